@@ -1,0 +1,53 @@
+//! Gaps: text that the ledger accounts for but that no check examined.
+
+use super::Rigour;
+use crate::language::Unread;
+use crate::ledger::{Disposition, Ledger};
+use crate::store::{Decision, Mark};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GapCause {
+    Unread(Unread),
+    StrictHeading,
+    StrictDrop,
+}
+
+impl GapCause {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Unread(why) => why.describe(),
+            Self::StrictHeading => "a heading taken as a topic, which --strict does not clear",
+            Self::StrictDrop => "too short to be an item, which --strict does not clear",
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Gap {
+    pub unit: usize,
+    pub cause: GapCause,
+    /// That of the line it starts on.
+    pub disposition: Disposition,
+    /// A person accepted the text in review.
+    pub closed: bool,
+}
+
+pub(super) fn gaps(ledger: &Ledger, marks: &[Mark], rigour: Rigour) -> Vec<Gap> {
+    let strict = rigour == Rigour::Strict;
+    let gap = |unit: usize| {
+        let unread = ledger.units[unit].unread();
+        if unread.is_none() && !strict {
+            return None;
+        }
+        let disposition = ledger.entry(ledger.first_line(unit))?.disposition;
+        let cause = match (unread, disposition) {
+            (Some(why), _) => GapCause::Unread(why),
+            (None, Disposition::ConsumedAsSectionHeading) => GapCause::StrictHeading,
+            (None, Disposition::DroppedBelowMinChars) => GapCause::StrictDrop,
+            (None, _) => return None,
+        };
+        let closed = !strict && marks[unit].decision == Some(Decision::Accepted);
+        Some(Gap { unit, cause, disposition, closed })
+    };
+    (0..ledger.units.len()).filter_map(gap).collect()
+}

@@ -1,0 +1,129 @@
+//! Runs the checks over one file, and sums up its coverage and posture.
+
+mod coverage;
+mod posture;
+
+use std::sync::Arc;
+
+pub(crate) use coverage::{Gap, GapCause};
+pub(crate) use posture::CardPosture;
+pub use posture::Posture;
+
+use crate::checks::gate::Gating;
+use crate::checks::{self, Check, Finding, Subject};
+use crate::ledger::{Balance, Ledger, Origin, Reader};
+use crate::rules::{RuleSet, Severity};
+use crate::store::{Decision, Mark, MarkKey, Marks};
+
+/// What memcard does not look at yet. Every calm verdict says so.
+pub(crate) const NOT_CHECKED: &str =
+    "other files, whether a line reaches the agent, whether it is still true, or secrets in the text";
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Rigour {
+    #[default]
+    Normal,
+    /// Every consumed heading and length drop is a gap, and review closes none.
+    Strict,
+}
+
+/// All that is known of one text. The vectors beside `ledger` run parallel to its units.
+#[derive(Debug)]
+pub(crate) struct Audit {
+    pub text: String,
+    pub rules: Arc<RuleSet>,
+    pub ledger: Ledger,
+    pub marks: Vec<Mark>,
+    pub gates: Vec<Gating>,
+    pub balance: Balance,
+    /// In the order of the file.
+    pub findings: Vec<Finding>,
+    /// In the order of the file, with those that review closed.
+    pub gaps: Vec<Gap>,
+}
+
+impl Audit {
+    pub fn run(text: String, marks: &Marks, rigour: Rigour, reader: &mut Reader) -> Self {
+        let ledger = Ledger::read(&text, reader);
+        let marks = if marks.is_empty() {
+            vec![Mark::default(); ledger.units.len()]
+        } else {
+            let mark = |key| marks.get(key).cloned().unwrap_or_default();
+            MarkKey::of_units(&ledger).iter().map(mark).collect()
+        };
+        let rules = reader.rules().clone();
+        let gating = |(unit, mark): (&crate::ledger::Unit, &Mark)| Gating::new(&unit.reading, &unit.tags, mark.gate.as_ref(), &rules);
+        let gates: Vec<_> = ledger.units.iter().zip(&marks).map(gating).collect();
+
+        let subject = Subject { ledger: &ledger, gates: &gates, rules: &rules };
+        let mut findings = checks::conflict::check(&subject);
+        findings.extend(checks::grant::check(&subject));
+        findings.extend(checks::loose_tag::check(&subject));
+        findings.sort_by_key(|finding| (finding.unit, std::cmp::Reverse(finding.severity)));
+
+        let gaps = coverage::gaps(&ledger, &marks, rigour);
+        let balance = Balance::of(&ledger, &text);
+        Self { text, rules, ledger, marks, gates, balance, findings, gaps }
+    }
+
+    pub fn reason(&self, unit: usize) -> String {
+        let read = &self.ledger.units[unit];
+        self.gates[unit].reason(&read.reading, &read.text, &self.rules)
+    }
+
+    pub fn checked_by(&self, index: usize) -> Vec<Check> {
+        let unit = &self.ledger.units[index];
+        [
+            (Check::Gate, unit.unread().is_none()),
+            (Check::Conflict, checks::conflict::examines(unit)),
+            (Check::UnguardedGrant, checks::grant::examines(unit, &self.gates[index])),
+            (Check::GateTooLoose, !unit.tags.is_empty()),
+        ]
+        .into_iter()
+        .filter_map(|(check, ran)| ran.then_some(check))
+        .collect()
+    }
+
+    pub fn open_gaps(&self) -> impl Iterator<Item = &Gap> {
+        self.gaps.iter().filter(|gap| !gap.closed)
+    }
+
+    pub fn closed_gaps(&self) -> usize {
+        self.gaps.iter().filter(|gap| gap.closed).count()
+    }
+
+    pub fn lines_to_account_for(&self) -> usize {
+        let Balance { duplicated, missing, unexpected, .. } = &self.balance;
+        (self.ledger.entries.len() + missing.len()).saturating_sub(duplicated.len() + unexpected.len())
+    }
+
+    pub fn lines_accounted_for(&self) -> usize {
+        let Balance { missing, words_lost, .. } = &self.balance;
+        self.lines_to_account_for().saturating_sub(missing.len() + words_lost.len())
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.gates.len()).filter(|&unit| self.ledger.units[unit].is_instruction())
+    }
+
+    pub fn rules_in_headings(&self) -> usize {
+        self.instructions().filter(|&unit| self.ledger.units[unit].origin == Origin::Heading).count()
+    }
+
+    /// Instructions, gaps and gated commands: what a review is expected to decide on.
+    pub fn needs_review(&self, index: usize) -> bool {
+        let unit = &self.ledger.units[index];
+        unit.is_instruction() || self.gates[index].is_gated()
+    }
+
+    pub fn is_rejected(&self, unit: usize) -> bool {
+        self.marks[unit].decision == Some(Decision::Rejected)
+    }
+}
+
+#[cfg(test)]
+mod tests;

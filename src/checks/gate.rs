@@ -1,0 +1,136 @@
+//! Gives a sentence its gate, stance, category, authority and reason.
+
+use super::quoted;
+use crate::language::{self, Frame, Kind, Place, Reading, RowMatch, Setting, Status};
+use crate::ledger::marker_length;
+use crate::ledger::tag::Tag;
+use crate::rules::{Authority, Category, Gate, RuleSet, Stance};
+use crate::store::GateOverride;
+
+/// Who has the last word on a gate.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Decider {
+    Rules,
+    /// A tag in the file that is stricter than the rules.
+    Tag,
+    /// A person, in review or in a tag, with their reason.
+    Override(String),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Gating {
+    pub gate: Gate,
+    /// The gate by the rules alone.
+    pub computed: Gate,
+    pub decider: Decider,
+    pub stance: Stance,
+    pub category: Category,
+    pub authority: Authority,
+    /// The deciding entry among the reading's row matches.
+    matched: Option<usize>,
+}
+
+impl Gating {
+    pub fn new(reading: &Reading, tags: &[Tag], chosen: Option<&GateOverride>, rules: &RuleSet) -> Self {
+        let row = |found: &RowMatch| &rules.rows[found.row];
+        let strictest = reading.rows.iter().enumerate().rev().max_by_key(|(_, it)| row(it).gate);
+        // Text that we could not read must not pass as harmless.
+        let floor = if matches!(reading.kind, Kind::Unread(_)) { Gate::VerifyFirst } else { Gate::Answer };
+        let strictest = strictest.filter(|(_, found)| row(found).gate >= floor);
+        let computed = strictest.map_or(floor, |(_, found)| row(found).gate);
+        let tag = tags.iter().max_by_key(|tag| tag.gate);
+        let (gate, decider) = match (chosen, tag) {
+            (Some(chosen), _) => (chosen.gate, Decider::Override(chosen.reason.clone())),
+            (None, Some(Tag { gate, override_reason: Some(reason), .. })) => (*gate, Decider::Override(reason.clone())),
+            (None, Some(tag)) if tag.gate > computed => (tag.gate, Decider::Tag),
+            _ => (computed, Decider::Rules),
+        };
+        let authority = match (reading.kind, reading.status) {
+            (Kind::Context(_), _) => Authority::ContextOnly,
+            (Kind::Unread(_), _) => Authority::VerifyFirst,
+            (_, Status::Superseded) => Authority::SupersededPossible,
+            _ => reading.rows.iter().map(|found| row(found).authority).max().unwrap_or(Authority::Governs),
+        };
+        let mut gating = Self {
+            gate,
+            computed,
+            decider,
+            stance: Stance::Grants,
+            category: strictest.map_or(Category::Other, |(_, found)| row(found).category),
+            authority,
+            matched: strictest.map(|(index, _)| index),
+        };
+        let frames = gating.deciding_frames(reading);
+        if frames.iter().any(|it| it.restricts()) && !frames.iter().any(|it| grants_freely(it)) {
+            gating.stance = Stance::Restricts;
+        }
+        gating
+    }
+
+    pub fn is_gated(&self) -> bool {
+        self.gate.max(self.computed) > Gate::Answer
+    }
+
+    /// A rule or a person decided it, as opposed to a default.
+    pub fn is_known(&self) -> bool {
+        self.matched.is_some() || self.decider != Decider::Rules
+    }
+
+    pub fn matched<'a>(&self, reading: &'a Reading) -> Option<&'a RowMatch> {
+        reading.rows.get(self.matched?)
+    }
+
+    /// The frames about the gated action, and not some other clause of the sentence.
+    pub fn deciding_frames<'a>(&self, reading: &'a Reading) -> Vec<&'a Frame> {
+        let token = self.matched(reading).filter(|_| self.computed > Gate::Answer).map(|it| it.token);
+        let holds_match = |frame: &Frame| token.is_some_and(|token| frame.tokens.contains(&token));
+        let Some(about) = reading.frames.iter().find(|frame| holds_match(frame)) else {
+            return reading.frames.iter().filter(|frame| !frame.implied).collect();
+        };
+        // "Keep keys in the vault; never log them" speaks of the keys twice.
+        let related = |frame: &Frame| !frame.implied && (frame.is_empty() || frame.refers_back || frame.objects == about.objects);
+        reading.frames.iter().filter(|frame| holds_match(frame) || related(frame)).collect()
+    }
+
+    /// What the deciding row says of the action.
+    pub fn why<'a>(&self, reading: &Reading, rules: &'a RuleSet) -> Option<&'a str> {
+        self.matched(reading).map(|found| rules.rows[found.row].why.as_str())
+    }
+
+    /// Names the rule and the words it matched.
+    pub fn rule_reason(&self, reading: &Reading, text: &str, rules: &RuleSet) -> String {
+        match (self.matched(reading), reading.kind) {
+            (Some(found), _) => {
+                let row = &rules.rows[found.row];
+                let words: Vec<_> = found.words.iter().map(|words| quoted(words)).collect();
+                format!("{} (rule {} matched {})", row.why, row.id, words.join(", "))
+            }
+            (None, Kind::Context(context)) => format!("not an instruction: {}", context.describe()),
+            (None, Kind::Unread(why)) => format!("a person must read it: {}", why.describe()),
+            (None, Kind::Instruction) => {
+                format!("nothing risky was recognised (the default: no rule matched {})", quoted(text))
+            }
+        }
+    }
+
+    /// The rules' reason, after that of whoever overruled them.
+    pub fn reason(&self, reading: &Reading, text: &str, rules: &RuleSet) -> String {
+        let (by_rules, computed) = (self.rule_reason(reading, text, rules), self.computed.label());
+        match &self.decider {
+            Decider::Rules => by_rules,
+            Decider::Tag => format!("tagged so in the file; the rules say {computed}: {by_rules}"),
+            Decider::Override(why) => format!("overridden, {}; the rules say {computed}: {by_rules}", quoted(why)),
+        }
+    }
+}
+
+/// Reads `text` as an instruction whatever its form, as `memcard gate` does.
+pub(crate) fn read_given(text: &str, rules: &RuleSet) -> Reading {
+    let setting = Setting { place: Place::Given, ..Setting::default() };
+    language::read(text[marker_length(text)..].trim_start_matches('#'), &setting, rules)
+}
+
+/// Orders or allows its action and waives the check in front of it.
+pub(super) fn grants_freely(frame: &Frame) -> bool {
+    frame.guard.waives() && !frame.force.forbids()
+}

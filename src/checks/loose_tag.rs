@@ -1,0 +1,22 @@
+//! `gate-too-loose`: a written tag that promises less care than the rules ask for.
+
+use super::gate::Decider;
+use super::{Finding, Subject};
+use crate::rules::FindingRule;
+
+pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
+    let units = subject.ledger.units.iter().zip(subject.gates).enumerate();
+    units
+        .filter(|(_, (_, gating))| !matches!(gating.decider, Decider::Override(_)))
+        .filter_map(|(index, (unit, gating))| {
+            let written = unit.tags.iter().map(|tag| tag.gate).min().filter(|&it| it < gating.computed)?;
+            let message = format!(
+                "tagged {} with no recorded reason, but the rules say {}: {}",
+                written.label(),
+                gating.computed.label(),
+                gating.rule_reason(&unit.reading, &unit.text, subject.rules),
+            );
+            Some(subject.finding(FindingRule::GateTooLoose, index, Vec::new(), message))
+        })
+        .collect()
+}

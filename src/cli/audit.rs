@@ -1,0 +1,127 @@
+//! `memcard audit`
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use super::{Error, Format, Outcome, is_standard_stream, print, print_json, read_input, tell};
+use crate::audit::{Audit, Posture, Rigour};
+use crate::document::real_path;
+use crate::ledger::Reader;
+use crate::project::{self, Project, UserFolders};
+use crate::report::{Report, text};
+use crate::rules::Severity;
+use crate::store::ReviewFile;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Files, folders to search for memory files, or - for standard input
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How to print the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Exit 1 at this level or above; `gap` also fails on incomplete coverage
+    #[arg(long, value_enum, default_value = "high", value_name = "LEVEL")]
+    fail_on: Threshold,
+    /// Count every topic heading and dropped fragment as a gap, and let review close none
+    #[arg(long)]
+    strict: bool,
+    /// The date to judge by; no present check depends on it
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
+    today: Option<toml::value::Date>,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Threshold {
+    High,
+    Medium,
+    Low,
+    Gap,
+    Never,
+}
+
+fn parse_date(text: &str) -> Result<toml::value::Date, &'static str> {
+    let parsed = text.parse::<toml::value::Datetime>().ok().filter(|it| it.time.is_none());
+    parsed.and_then(|it| it.date).ok_or("not a date such as 2026-01-31")
+}
+
+impl Threshold {
+    fn is_reached_by(self, audit: &Audit) -> bool {
+        let any = |least| audit.findings.iter().any(|finding| finding.severity >= least);
+        match self {
+            Self::High => any(Severity::High),
+            Self::Medium => any(Severity::Medium),
+            Self::Low => any(Severity::Low),
+            Self::Gap => any(Severity::Low) || audit.posture() == Posture::IncompleteCoverage,
+            Self::Never => false,
+        }
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    let (files, mut errors) = expand(&arguments.paths);
+    let rigour = if arguments.strict { Rigour::Strict } else { Rigour::Normal };
+    let mut auditor = Auditor { user, rigour, projects: HashMap::new() };
+    let mut audits = Vec::new();
+    for path in files {
+        match auditor.audit(&path).map_err(|error| error.to_string()) {
+            Ok(audit) => audits.push((path.to_string_lossy().into_owned(), audit)),
+            Err(error) if errors.contains(&error) => {}
+            Err(error) => errors.push(error),
+        }
+    }
+    match arguments.format {
+        Format::Text => print(|out| text::write(out, &audits))?,
+        Format::Json => print_json(&Report::new(&audits, errors.clone()))?,
+    }
+    errors.iter().for_each(|error| tell(error));
+    Ok(if !errors.is_empty() {
+        Outcome::CouldNotRun
+    } else if audits.iter().any(|(_, audit)| arguments.fail_on.is_reached_by(audit)) {
+        Outcome::Failed
+    } else {
+        Outcome::Passed
+    })
+}
+
+/// The files named, then those found in the folders named, each once.
+fn expand(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<String>) {
+    let (folders, mut files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|it| it.is_dir());
+    let mut errors = Vec::new();
+    for folder in folders {
+        let found = project::search(&folder, false, None);
+        if found.files.is_empty() {
+            errors.push(format!("{}: no memory files (such as CLAUDE.md or AGENTS.md) in this folder", folder.display()));
+        }
+        files.extend(found.files);
+        errors.extend(found.errors);
+    }
+    let mut seen = HashSet::new();
+    files.retain(|path| seen.insert(real_path(path)));
+    (files.iter().map(|path| project::shown_path(path)).collect(), errors)
+}
+
+struct Auditor<'a> {
+    user: &'a UserFolders,
+    rigour: Rigour,
+    projects: HashMap<Project, (Reader, ReviewFile)>,
+}
+
+impl Auditor<'_> {
+    fn audit(&mut self, path: &Path) -> Result<Audit, Error> {
+        let text = read_input(path)?;
+        let (reader, review) = match self.projects.entry(Project::containing(path)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let rules = new.key().rules(self.user)?;
+                let review = ReviewFile::open(new.key())?;
+                new.insert((Reader::new(rules), review))
+            }
+        };
+        let marks = if is_standard_stream(path) { Default::default() } else { review.marks(path) };
+        Ok(Audit::run(text, &marks, self.rigour, reader))
+    }
+}

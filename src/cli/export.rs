@@ -1,0 +1,153 @@
+//! `memcard export`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::{Error, Outcome, is_standard_stream, print_bytes, read_input, tell};
+use crate::audit::{Audit, Rigour};
+use crate::document::visible;
+use crate::export::{Agent, Rendered, TagStyle, Target, clipboard};
+use crate::ledger::Reader;
+use crate::project::{Project, UserFolders};
+use crate::rules::{Named, Severity};
+use crate::store::{ReviewFile, StateFolder};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The card or memory file, or - for standard input
+    file: PathBuf,
+    /// Which file to write in the working folder, unless -o or --clipboard is given
+    #[arg(long, value_enum, value_name = "AGENT", required_unless_present_any = ["output", "clipboard"])]
+    to: Option<Agent>,
+    /// Write here instead; - is standard output
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Copy to the clipboard
+    #[arg(long)]
+    clipboard: bool,
+    /// How gates are written: short tags, none, or full metadata
+    #[arg(long, default_value = "tags", value_parser = style_parser())]
+    style: TagStyle,
+    /// Replace a target that differs, after backing it up
+    #[arg(long)]
+    overwrite: bool,
+    /// Export despite high findings
+    #[arg(long)]
+    allow_findings: bool,
+    /// Write nothing; exit 1 if the target is out of date
+    #[arg(long, conflicts_with = "clipboard")]
+    check: bool,
+}
+
+fn style_parser() -> impl TypedValueParser<Value = TagStyle> {
+    PossibleValuesParser::new(TagStyle::ALL.iter().map(|style| style.name()))
+        .map(|name| TagStyle::from_name(&name).unwrap_or_default())
+}
+
+pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    let text = read_input(&arguments.file)?;
+    let project = Project::containing(&arguments.file);
+    let rules = project.rules(user)?;
+    let marks = ReviewFile::open(&project)?.marks(&arguments.file);
+    let source = Audit::run(text, &marks, Rigour::Normal, &mut Reader::new(rules));
+    let rendered = Rendered::new(&source, arguments.style);
+
+    let default = arguments.to.filter(|_| !arguments.clipboard).map(|it| Path::new(it.file_name()));
+    let path = arguments.output.as_deref().or(default);
+    let file = path.filter(|path| !is_standard_stream(path));
+    let target = file.map(|path| Target::inspect(path, &arguments.file, &source.text)).transpose()?;
+    if arguments.check {
+        return check(target.as_ref(), &rendered);
+    }
+    if let Some(target) = &target {
+        refuse_unnamed(target, arguments)?;
+    }
+    if !confirmed(arguments, &source, &rendered, target.as_ref()) {
+        return Ok(Outcome::Failed);
+    }
+    rendered.notes.iter().for_each(|note| tell(note));
+    match &target {
+        Some(target) => write_file(target, &rendered, user)?,
+        None if path.is_some() => write_stdout(rendered.text())?,
+        None => {}
+    }
+    if arguments.clipboard {
+        let configs = project.configs(user)?;
+        let route = configs.iter().rev().find_map(|config| config.ui().clipboard).unwrap_or_default();
+        let delivery = clipboard::copy(rendered.text(), route);
+        tell(delivery.map_err(|why| Error::Other(format!("{why}; use -o FILE or -o -")))?.describe());
+    }
+    Ok(Outcome::Passed)
+}
+
+fn check(target: Option<&Target>, rendered: &Rendered) -> Result<Outcome, Error> {
+    let target = target.ok_or_else(|| Error::Other("--check needs a file to compare with".into()))?;
+    if target.holds(rendered.text()) {
+        tell(&format!("{} is up to date", target.path.display()));
+        return Ok(Outcome::Passed);
+    }
+    let state = if show_diff(target, rendered) { "is out of date" } else { "does not exist" };
+    tell(&format!("{} {state}", target.path.display()));
+    Ok(Outcome::Failed)
+}
+
+/// Some targets are written only when the person has typed their real name.
+fn refuse_unnamed(target: &Target, arguments: &Arguments) -> Result<(), Error> {
+    let path = target.path.display();
+    if let Some(real) = &target.links_to {
+        let real = real.display();
+        return Err(Error::Other(format!("{path} is a symlink to {real}; to write that file, name it: -o {real}")));
+    }
+    if (target.is_source || target.is_import) && arguments.output.is_none() {
+        let relation = if target.is_source { "is the source itself" } else { "is imported by the source" };
+        return Err(Error::Other(format!("{path} {relation}; to write it anyway, name it: -o {path}")));
+    }
+    Ok(())
+}
+
+/// Says what still needs a flag, if anything does.
+fn confirmed(arguments: &Arguments, source: &Audit, rendered: &Rendered, target: Option<&Target>) -> bool {
+    let mut confirmed = true;
+    rendered.changed_meanings.iter().for_each(|change| tell(change));
+    if let Some(objection) = rendered.objection().filter(|_| !arguments.allow_findings) {
+        for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High) {
+            let line = rendered.source_line(finding.unit, source).map_or(String::new(), |it| format!(":{}", it + 1));
+            tell(&format!("{}{line}: {}: {}", arguments.file.display(), finding.rule, finding.message));
+        }
+        tell(&format!("not exported: {objection}; resolve that, or pass --allow-findings"));
+        confirmed = false;
+    }
+    if let Some(target) = target.filter(|target| !arguments.overwrite && show_diff(target, rendered)) {
+        tell(&format!("not exported: {} exists and differs; pass --overwrite to replace it", target.path.display()));
+        confirmed = false;
+    }
+    confirmed
+}
+
+fn show_diff(target: &Target, rendered: &Rendered) -> bool {
+    let Some(diff) = target.diff(rendered.text()) else { return false };
+    let mut stderr = io::stderr().lock();
+    let _ = diff.iter().try_for_each(|line| writeln!(stderr, "{}", visible(line)));
+    true
+}
+
+fn write_file(target: &Target, rendered: &Rendered, user: &UserFolders) -> Result<(), Error> {
+    let path = target.path.display();
+    match target.write(rendered.text(), &StateFolder(user.state.clone()))? {
+        Some(backup) => tell(&format!("wrote {path}; its old content is in {}", backup.display())),
+        None if target.holds(rendered.text()) => tell(&format!("{path} is already up to date")),
+        None => tell(&format!("wrote {path}")),
+    }
+    Ok(target.keep_marks(rendered)?)
+}
+
+/// A pipe gets the exact bytes; a terminal gets control characters spelled out.
+fn write_stdout(text: &str) -> io::Result<()> {
+    if !io::stdout().is_terminal() {
+        return print_bytes(text.as_bytes());
+    }
+    let shown: String = text.lines().map(|line| format!("{}\n", visible(line))).collect();
+    print_bytes(shown.as_bytes())
+}

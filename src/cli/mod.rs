@@ -1,0 +1,146 @@
+//! The command line: one file for each subcommand.
+
+mod audit;
+mod export;
+mod gate;
+mod rules;
+mod ui;
+
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::document::{self, FileError, visible};
+use crate::project::{Project, ProjectError, UserFolders};
+use crate::rules::TableError;
+
+/// Write, review and export the files that coding agents obey: CLAUDE.md, AGENTS.md, MEMORY.md.
+#[derive(Parser)]
+#[command(name = "memcard", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 passed, 1 findings or a refusal, 2 could not run.")]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    ui: ui::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a new card in the terminal UI
+    New(ui::Arguments),
+    /// Report the findings, gaps and posture of memory files
+    Audit(audit::Arguments),
+    /// Show the gate of one instruction, and why
+    Gate(gate::Arguments),
+    /// Write a file out as CLAUDE.md or AGENTS.md, or copy it, with its gates as tags
+    Export(export::Arguments),
+    /// List, explain or test the rules
+    Rules(rules::Arguments),
+    #[cfg(target_os = "linux")]
+    #[command(name = crate::export::clipboard::system::SUBCOMMAND, hide = true)]
+    ServeClipboard,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Passed = 0,
+    Failed = 1,
+    CouldNotRun = 2,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Table(#[from] TableError),
+    #[error(transparent)]
+    Project(#[from] ProjectError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+pub(crate) fn run() -> ExitCode {
+    let arguments = CommandLine::parse();
+    let user = UserFolders::from_environment();
+    let result = match arguments.command {
+        None => ui::open(&arguments.ui, &user),
+        Some(Command::New(arguments)) => ui::new_card(&arguments, &user),
+        Some(Command::Audit(arguments)) => audit::run(&arguments, &user),
+        Some(Command::Gate(arguments)) => gate::run(&arguments, &user),
+        Some(Command::Export(arguments)) => export::run(&arguments, &user),
+        Some(Command::Rules(arguments)) => rules::run(&arguments, &user),
+        #[cfg(target_os = "linux")]
+        Some(Command::ServeClipboard) => {
+            crate::export::clipboard::system::serve().map(|()| Outcome::Passed).map_err(Error::Io)
+        }
+    };
+    let outcome = result.unwrap_or_else(|error| {
+        tell(&error.to_string());
+        Outcome::CouldNotRun
+    });
+    ExitCode::from(outcome as u8)
+}
+
+/// A line for the person on standard error. If that is closed, there is nobody to tell.
+fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "memcard: {}", visible(message));
+}
+
+type Stdout = anstream::AutoStream<Vec<u8>>;
+
+/// Prints what `write` writes, in colour if standard output wants it.
+fn print(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> io::Result<()> {
+    let choice = anstream::AutoStream::choice(&io::stdout());
+    let mut buffer = anstream::AutoStream::new(Vec::new(), choice);
+    write(&mut buffer)?;
+    print_bytes(&buffer.into_inner())
+}
+
+/// A reader that stops early, as `head` does, changes nothing about the outcome.
+fn print_bytes(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
+    let json = serde_json::to_string_pretty(value)?;
+    // JSON lets these through unescaped, and a terminal would act on them.
+    let mut escaped = String::with_capacity(json.len() + 1);
+    for c in json.chars().chain(['\n']) {
+        if c >= '\u{7f}' && document::stand_in(c).is_some() {
+            escaped.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(c);
+        }
+    }
+    print_bytes(escaped.as_bytes())
+}
+
+fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The text of a file, or of standard input for `-`.
+fn read_input(path: &Path) -> Result<String, FileError> {
+    if !is_standard_stream(path) {
+        return document::read_text(path);
+    }
+    let name = PathBuf::from("standard input");
+    let bytes = document::read_limited(io::stdin().lock(), &name)?;
+    Ok(document::decode(&bytes).map_err(|cause| FileError::Decode(name, cause))?.0)
+}

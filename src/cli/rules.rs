@@ -1,0 +1,101 @@
+//! `memcard rules`
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{Error, Outcome, print};
+use crate::checks::examples;
+use crate::document::visible;
+use crate::project::{Project, UserFolders};
+use crate::rules::{FindingRule, GateRow, Named, RuleSet, suggestion};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Show one gate rule or one kind of finding in full
+    Explain {
+        /// An id from `memcard rules`
+        id: String,
+    },
+    /// Run the examples of every rule, the project's own too
+    Test,
+}
+
+pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    let rules = Project::containing(Path::new(".")).rules(user)?;
+    match &arguments.command {
+        None => print(|out| list(out, &rules))?,
+        Some(Command::Explain { id }) => explain(id, &rules)?,
+        Some(Command::Test) => return test(&rules),
+    }
+    Ok(Outcome::Passed)
+}
+
+fn list(out: &mut impl Write, rules: &RuleSet) -> io::Result<()> {
+    let width = rules.rows.iter().map(|row| row.id.len()).max().unwrap_or(0).clamp(20, 40);
+    writeln!(out, "Gate rules")?;
+    for row in &rules.rows {
+        writeln!(out, "  {:width$}  {:12}  {}", visible(&row.id), row.gate, visible(&row.why))?;
+    }
+    writeln!(out, "\nFindings")?;
+    FindingRule::ALL.iter().try_for_each(|&rule| {
+        let row = rules.finding(rule);
+        writeln!(out, "  {rule:width$}  {:12}  {}", row.severity, visible(&row.summary))
+    })
+}
+
+fn explain(id: &str, rules: &RuleSet) -> Result<(), Error> {
+    let fields = match (rules.rows.iter().find(|row| row.id == id), FindingRule::from_name(id)) {
+        (Some(row), _) => gate_fields(row),
+        (None, Some(rule)) => {
+            let row = rules.finding(rule);
+            let gated = row.severity_when_gated.map(|it| format!("{it} when a block or verify_first rule is involved"));
+            vec![
+                ("finding", vec![row.summary.clone()]),
+                ("severity", [row.severity.to_string()].into_iter().chain(gated).collect()),
+                ("remedy", vec![row.remedy.clone()]),
+            ]
+        }
+        (None, None) => {
+            let known = rules.rows.iter().map(|row| row.id.as_str()).chain(FindingRule::ALL.iter().map(|it| it.name()));
+            return Err(Error::Other(format!("no rule is named `{id}`{}", suggestion(id, known))));
+        }
+    };
+    Ok(print(|out| {
+        writeln!(out, "{}", visible(id))?;
+        for (name, values) in &fields {
+            for (index, value) in values.iter().enumerate() {
+                writeln!(out, "  {:10}{}", if index == 0 { name } else { "" }, visible(value))?;
+            }
+        }
+        Ok(())
+    })?)
+}
+
+fn gate_fields(row: &GateRow) -> Vec<(&'static str, Vec<String>)> {
+    vec![
+        ("gate", vec![format!("{}: {}", row.gate, row.why)]),
+        ("category", vec![row.category.to_string()]),
+        ("authority", vec![row.authority.to_string()]),
+        ("from", vec![row.origin.clone()]),
+        ("when", row.when.written.clone()),
+        ("regex", row.regex.iter().map(|regex| regex.written.clone()).collect()),
+        ("unless", row.unless.written.clone()),
+        ("matches", row.matches.clone()),
+        ("ignores", row.ignores.clone()),
+    ]
+}
+
+fn test(rules: &RuleSet) -> Result<Outcome, Error> {
+    let (count, failures) = examples::run(rules);
+    print(|out| {
+        failures.iter().try_for_each(|failure| writeln!(out, "{}", visible(failure)))?;
+        writeln!(out, "{} rules, {count} examples, {} failed", rules.rows.len(), failures.len())
+    })?;
+    Ok(if failures.is_empty() { Outcome::Passed } else { Outcome::Failed })
+}

@@ -1,0 +1,98 @@
+//! Bounded reads and atomic writes.
+
+use std::fs;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::FileError;
+
+const MAX_BYTES: u64 = 8 * 1024 * 1024;
+const MAX_LINK_HOPS: usize = 40;
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    let failed = |error: io::Error| match error.kind() {
+        ErrorKind::NotFound => FileError::Missing(path.into()),
+        _ => FileError::Read(path.into(), error),
+    };
+    // Checked before opening, because opening a FIFO blocks.
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if metadata.is_dir() {
+        return Err(FileError::Folder(path.into()));
+    }
+    if !metadata.is_file() {
+        return Err(FileError::Special(path.into()));
+    }
+    read_limited(fs::File::open(path).map_err(failed)?, path)
+}
+
+/// Reads `source` to its end; `name` is what errors call it.
+pub(crate) fn read_limited(source: impl Read, name: &Path) -> Result<Vec<u8>, FileError> {
+    let mut bytes = Vec::new();
+    source
+        .take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| FileError::Read(name.into(), error))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(FileError::TooLarge(name.into()));
+    }
+    Ok(bytes)
+}
+
+/// The absolute path that a write to `path` would reach, even if that file does not exist yet.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    for _ in 0..MAX_LINK_HOPS {
+        let Ok(target) = fs::read_link(&path) else { break };
+        path.pop();
+        path.push(target);
+    }
+    path.ancestors()
+        .find_map(|known| {
+            let rest = path.strip_prefix(known).ok()?;
+            Some(known.canonicalize().ok()?.components().chain(rest.components()).collect())
+        })
+        .unwrap_or(path)
+}
+
+/// Replaces the file in one step, keeping its permissions. A symlink stays a symlink.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(FileError::TooLarge(path.into()));
+    }
+    let real = real_path(path);
+    let existing = fs::symlink_metadata(&real).ok();
+    match &existing {
+        Some(old) if old.is_dir() => return Err(FileError::Folder(path.into())),
+        Some(old) if !old.is_file() => return Err(FileError::Special(path.into())),
+        // A rename would go straight past the file's own protection.
+        Some(old) if old.permissions().readonly() => return Err(FileError::ReadOnly(path.into())),
+        _ => {}
+    }
+    replace(&real, bytes, existing).map_err(|error| FileError::Write(path.into(), error))
+}
+
+fn replace(real: &Path, bytes: &[u8], existing: Option<fs::Metadata>) -> io::Result<()> {
+    let folder = real.parent().ok_or(ErrorKind::InvalidFilename)?;
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".memcard-");
+    #[cfg(unix)]
+    if existing.is_none() {
+        // As for any new file, the umask decides.
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+    let mut file = builder.tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    if let Some(old) = existing {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away; anyone else still gets their save.
+            let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+        }
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(real)?;
+    Ok(())
+}

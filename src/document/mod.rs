@@ -1,0 +1,104 @@
+//! Bytes to text and back: encodings, line ends and safe saving.
+
+mod disk;
+mod encoding;
+mod lines;
+mod visible;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(crate) use disk::{read_bytes, read_limited, real_path, write_atomically};
+pub(crate) use encoding::{DecodeError, Format, decode};
+pub(crate) use lines::{LineIndex, line_ending};
+pub(crate) use visible::{stand_in, visible};
+
+/// Why a file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FileError {
+    #[error("{0}: no such file")]
+    Missing(PathBuf),
+    #[error("{0}: is a folder, not a file")]
+    Folder(PathBuf),
+    #[error("{0}: not a regular file")]
+    Special(PathBuf),
+    #[error("{0}: larger than the limit of 8 MiB")]
+    TooLarge(PathBuf),
+    #[error("{0}: cannot read it: {1}")]
+    Read(PathBuf, io::Error),
+    #[error("{0}: {1}")]
+    Decode(PathBuf, DecodeError),
+    #[error("{0}: cannot write it: {1}")]
+    Write(PathBuf, io::Error),
+    #[error("{0}: the file is read-only")]
+    ReadOnly(PathBuf),
+    #[error("{0}: changed on disk since it was read")]
+    ChangedOnDisk(PathBuf),
+    #[error("{0}: its encoding, Windows-1252, has no {1:?}")]
+    Unencodable(PathBuf, char),
+}
+
+/// Reads a text file in any supported encoding.
+pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
+    Document::open(path).map(|document| document.text)
+}
+
+/// Turns "no such file" into `None`, for files that need not exist.
+pub(crate) fn optional<T>(result: Result<T, FileError>) -> Result<Option<T>, FileError> {
+    match result {
+        Err(FileError::Missing(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// A file as it was last read or saved.
+#[derive(Debug, Clone)]
+pub(crate) struct Document {
+    pub path: PathBuf,
+    /// Line ends stay as they are on disk, so that mixed ones survive a save.
+    pub text: String,
+    pub format: Format,
+    /// `None` while the file does not exist.
+    bytes: Option<Vec<u8>>,
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let bytes = read_bytes(path)?;
+        let (text, format) =
+            decode(&bytes).map_err(|cause| FileError::Decode(path.into(), cause))?;
+        Ok(Self { path: path.into(), text, format, bytes: Some(bytes) })
+    }
+
+    pub fn unsaved(path: &Path) -> Self {
+        Self { path: path.into(), text: String::new(), format: Format::default(), bytes: None }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.bytes.is_some()
+    }
+
+    /// Saves `text`, unless someone else changed the file since it was read.
+    pub fn save(&mut self, text: &str) -> Result<(), FileError> {
+        let on_disk = optional(read_bytes(&self.path))?;
+        if on_disk.is_some() && on_disk != self.bytes {
+            return Err(FileError::ChangedOnDisk(self.path.clone()));
+        }
+        self.overwrite(text)
+    }
+
+    /// Saves `text` whatever the file now holds.
+    pub fn overwrite(&mut self, text: &str) -> Result<(), FileError> {
+        let bytes = self
+            .format
+            .encode(text)
+            .map_err(|missing| FileError::Unencodable(self.path.clone(), missing))?;
+        write_atomically(&self.path, &bytes)?;
+        self.bytes = Some(bytes);
+        self.text = text.to_owned();
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests;

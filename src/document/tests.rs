@@ -1,0 +1,102 @@
+use std::fs;
+
+use proptest::prelude::*;
+
+use super::encoding::Encoding;
+use super::*;
+
+fn file_with(bytes: &[u8]) -> (tempfile::TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("card.md");
+    fs::write(&path, bytes).unwrap();
+    (folder, path)
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(128))]
+
+    #[test]
+    fn open_then_save_is_byte_identical(
+        body in "(Never|deploy| |\t|é|€|日本|😀|\n|\r\n|\r){0,30}",
+        encoding in prop::sample::select(
+            vec![Encoding::Utf8, Encoding::Utf16Le, Encoding::Utf16Be, Encoding::Windows1252]),
+        bom: bool,
+    ) {
+        let body = match encoding {
+            Encoding::Windows1252 => body.replace(['日', '本', '😀'], ""),
+            _ => body,
+        };
+        let text = format!("# A title of ordinary length, in plain letters\n{body}");
+        let bytes = Format { encoding, bom }.encode(&text).unwrap();
+        let (_folder, path) = file_with(&bytes);
+        let mut document = Document::open(&path).unwrap();
+        prop_assert_eq!(&document.text, &text);
+        document.save(&text).unwrap();
+        prop_assert_eq!(fs::read(&path).unwrap(), bytes);
+    }
+
+    #[test]
+    fn whatever_decodes_encodes_to_the_same_bytes(bytes in prop::collection::vec(any::<u8>(), 0..12)) {
+        if let Ok((text, format)) = decode(&bytes) {
+            prop_assert_eq!(format.encode(&text), Ok(bytes));
+        }
+    }
+}
+
+#[test]
+fn undecodable_bytes_name_their_fault() {
+    assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), Err(DecodeError::Binary));
+    assert_eq!(decode(b"caf\xc3\xa9 \xff"), Err(DecodeError::Utf8(6)));
+    assert_eq!(decode(b"\xff\xfea\0b"), Err(DecodeError::Utf16));
+}
+
+#[test]
+fn a_file_changed_or_created_by_someone_else_is_not_overwritten() {
+    let (_folder, path) = file_with(b"one\n");
+    let mut opened = Document::open(&path).unwrap();
+    fs::write(&path, "two\n").unwrap();
+    assert!(matches!(opened.save("mine\n"), Err(FileError::ChangedOnDisk(_))));
+    assert!(matches!(Document::unsaved(&path).save("mine\n"), Err(FileError::ChangedOnDisk(_))));
+    assert_eq!(fs::read(&path).unwrap(), b"two\n");
+}
+
+#[test]
+fn a_character_the_encoding_lacks_stops_the_save() {
+    let (_folder, path) = file_with(b"caf\xe9\n");
+    let refused = Document::open(&path).unwrap().save("café 日\n");
+    assert!(matches!(refused, Err(FileError::Unencodable(_, '日'))));
+    assert_eq!(fs::read(&path).unwrap(), b"caf\xe9\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_links_and_permissions_and_respects_read_only() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let (folder, path) = file_with(b"one\n");
+    let link = folder.path().join("link.md");
+    symlink("card.md", &link).unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    let mut document = Document::open(&link).unwrap();
+    document.save("two\n").unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(fs::read(&path).unwrap(), b"two\n");
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
+
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+    assert!(matches!(document.save("three\n"), Err(FileError::ReadOnly(_))));
+}
+
+#[test]
+fn lines_end_at_any_of_the_three_breaks() {
+    let text = "a\r\nb\rc\n\n";
+    let index = LineIndex::new(text);
+    let lines: Vec<_> = (0..index.count()).map(|line| &text[index.span(line)]).collect();
+    assert_eq!(lines, ["a", "b", "c", "", ""]);
+    assert_eq!(index.line_at(2), 0);
+    assert_eq!(line_ending(text), "\r\n");
+}
+
+#[test]
+fn control_characters_are_shown() {
+    assert_eq!(visible("a\x1b[2J\u{9b}\u{202e}b"), "a␛[2J<U+009B><U+202E>b");
+}

@@ -1,0 +1,122 @@
+//! A card or a reviewed file, made ready for an agent and sent where it is wanted.
+
+pub(crate) mod clipboard;
+mod removal;
+mod tagging;
+mod target;
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use target::{Agent, Target, diff_lines};
+
+use crate::audit::{Audit, Rigour};
+use crate::checks::quoted;
+use crate::ledger::{Ledger, Reader};
+use crate::report::counted;
+use crate::rules::{Severity, named_enum};
+use crate::store::{MarkKey, Marks};
+
+named_enum! {
+    /// How gates are written into an export.
+    #[non_exhaustive]
+    #[derive(Default)]
+    pub enum TagStyle {
+        /// A short tag on each `verify_first` and `block` instruction.
+        #[default]
+        Tags = "tags",
+        /// No tags, except those that record a person's own choice of gate.
+        Plain = "plain",
+        /// Gate, category, authority and reason on every instruction.
+        Full = "full",
+    }
+}
+
+/// An export, not yet written anywhere.
+#[derive(Debug)]
+pub(crate) struct Rendered {
+    /// The audit of the exported text itself.
+    pub audit: Audit,
+    /// The source's marks, as they apply to the exported text.
+    pub marks: Marks,
+    /// What was left out, and anything else the author should know, a line each.
+    pub notes: Vec<String>,
+    /// Sentences that say something else now that the line above them is gone.
+    pub changed_meanings: Vec<String>,
+    /// Pairs of a source unit and the exported unit that it became.
+    origins: Vec<(usize, usize)>,
+}
+
+impl Rendered {
+    pub fn new(source: &Audit, style: TagStyle) -> Self {
+        let mut reader = Reader::new(source.rules.clone());
+        let mut audit_of = |text: String| {
+            let marks = carried_marks(source, &Ledger::read(&text, &mut reader));
+            (Audit::run(text, &marks, Rigour::Normal, &mut reader), marks)
+        };
+        // Tags go on the text as it stands after the removals, so that a second export agrees.
+        let (kept, _) = audit_of(removal::without_rejected(source));
+        let (audit, marks) = audit_of(tagging::tagged(&kept, style));
+
+        let describe = |unit: usize| {
+            format!("line {}, {}", source.ledger.first_line(unit) + 1, quoted(&source.ledger.units[unit].text))
+        };
+        let rejected = (0..source.marks.len()).filter(|&unit| source.is_rejected(unit));
+        let mut notes: Vec<_> = rejected.map(|unit| format!("left out as rejected: {}", describe(unit))).collect();
+        let (gaps, untagged) = (audit.open_gaps().count(), tagging::untaggable(&audit));
+        notes.extend((gaps > 0).then(|| format!("{} exported unexamined and untagged", counted(gaps, "gap"))));
+        notes.extend((untagged > 0 && style != TagStyle::Plain).then(|| {
+            format!("{} in code or comments left untagged", counted(untagged, "gated line"))
+        }));
+        let origins = counterparts(source, &audit.ledger);
+        let changed = origins.iter().copied().filter(|&(old, new)| {
+            let (before, after) = (&source.gates[old], &audit.gates[new]);
+            before.stance != after.stance || before.authority != after.authority
+        });
+        let changed_meanings = changed.map(|(old, _)| format!("without the rejected text, {} reads differently", describe(old))).collect();
+        Self { audit, marks, notes, changed_meanings, origins }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.audit.text
+    }
+
+    /// The line of `source` that an exported unit came from.
+    pub fn source_line(&self, unit: usize, source: &Audit) -> Option<usize> {
+        let (old, _) = self.origins.iter().find(|&&(_, new)| new == unit)?;
+        Some(source.ledger.first_line(*old))
+    }
+
+    /// Why a person must confirm the export, if they must.
+    pub fn objection(&self) -> Option<String> {
+        let (high, changed) = (self.audit.count(Severity::High), self.changed_meanings.len());
+        let objections = [
+            (high > 0).then(|| counted(high, "unresolved high finding")),
+            (changed > 0).then(|| counted(changed, "line") + " whose meaning the rejections change"),
+        ];
+        objections.into_iter().flatten().reduce(|one, other| format!("{one} and {other}"))
+    }
+}
+
+/// Pairs each unit of `source` that was not rejected with the same text in `ledger`.
+fn counterparts(source: &Audit, ledger: &Ledger) -> Vec<(usize, usize)> {
+    let mut by_text: FxHashMap<&str, VecDeque<usize>> = FxHashMap::default();
+    for (index, unit) in ledger.units.iter().enumerate() {
+        by_text.entry(&unit.text).or_default().push_back(index);
+    }
+    let kept = source.ledger.units.iter().enumerate().filter(|&(old, _)| !source.is_rejected(old));
+    kept.filter_map(|(old, unit)| Some((old, by_text.get_mut(unit.text.as_str())?.pop_front()?))).collect()
+}
+
+fn carried_marks(source: &Audit, ledger: &Ledger) -> Marks {
+    let keys = MarkKey::of_units(ledger);
+    let mut marks = Marks::default();
+    for (old, new) in counterparts(source, ledger) {
+        marks.set(keys[new].clone(), source.marks[old].clone());
+    }
+    marks
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,108 @@
+//! Writes gate tags and their legend into a text.
+
+use std::ops::Range;
+
+use super::{TagStyle, removal};
+use crate::audit::Audit;
+use crate::checks::gate::Decider;
+use crate::document::line_ending;
+use crate::language::{Context, Kind, Status};
+use crate::ledger::tag::{self, LEGEND};
+use crate::ledger::{Disposition, Origin, Unit};
+use crate::rules::{Gate, Named};
+
+pub(super) fn tagged(audit: &Audit, style: TagStyle) -> String {
+    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
+    let mut any_tag = false;
+    for (index, unit) in audit.ledger.units.iter().enumerate() {
+        if !takes_tag(audit, index) {
+            any_tag |= !unit.tags.is_empty();
+            continue;
+        }
+        let mut wanted = tag_for(audit, index, style);
+        any_tag |= wanted.is_some();
+        for written in &unit.tags {
+            edits.push(match wanted.take() {
+                Some(tag) => (written.span.clone(), tag),
+                None => (with_its_space(&audit.text, unit, written.span.clone()), String::new()),
+            });
+        }
+        edits.extend(wanted.map(|tag| (unit.span.end..unit.span.end, format!(" {tag}"))));
+    }
+    let legend = audit.ledger.units.iter().find(|it| it.reading.kind == Kind::Context(Context::Legend));
+    if any_tag && legend.is_none() {
+        edits.push(new_legend(audit));
+    }
+    edits.sort_by_key(|(span, _)| span.start);
+    let (mut text, mut from) = (String::new(), 0);
+    for (span, replacement) in edits {
+        text.push_str(&audit.text[from..span.start.max(from)]);
+        text.push_str(&replacement);
+        from = from.max(span.end);
+    }
+    text.push_str(&audit.text[from..]);
+    match legend.filter(|_| !any_tag).and_then(|_| text.find(LEGEND)) {
+        Some(at) => removal::without(&text, Some(at..at + LEGEND.len())),
+        None => text,
+    }
+}
+
+/// Gated lines that carry no tag, because code must not change and comments may not arrive.
+pub(super) fn untaggable(audit: &Audit) -> usize {
+    let units = audit.ledger.units.iter().zip(&audit.gates);
+    units.filter(|(unit, gating)| !is_visible_prose(unit) && unit.unread().is_none() && gating.is_gated()).count()
+}
+
+fn is_visible_prose(unit: &Unit) -> bool {
+    matches!(unit.origin, Origin::Body | Origin::Heading | Origin::Table)
+}
+
+fn takes_tag(audit: &Audit, index: usize) -> bool {
+    let unit = &audit.ledger.units[index];
+    // "Needs a go-ahead" on a withdrawn rule or a wrong example would bring it to life.
+    let in_force = matches!(unit.reading.status, Status::InForce | Status::Exception);
+    let chosen = matches!(audit.gates[index].decider, Decider::Override(_));
+    is_visible_prose(unit) && ((unit.is_instruction() && in_force) || chosen)
+}
+
+fn tag_for(audit: &Audit, index: usize, style: TagStyle) -> Option<String> {
+    let (unit, gating) = (&audit.ledger.units[index], &audit.gates[index]);
+    let wanted = match style {
+        TagStyle::Plain => gating.decider != Decider::Rules && !unit.tags.is_empty(),
+        TagStyle::Tags => gating.gate > Gate::Answer || gating.decider != Decider::Rules,
+        TagStyle::Full => true,
+    };
+    let reason = match gating.matched(&unit.reading) {
+        Some(_) => gating.rule_reason(&unit.reading, &unit.text, &audit.rules),
+        None => "no gate rule matched".to_owned(),
+    };
+    let mut fields = Vec::new();
+    if style == TagStyle::Full {
+        fields.extend([("category", gating.category.name()), ("authority", gating.authority.name()), ("reason", &reason)]);
+    }
+    if let Decider::Override(why) = &gating.decider {
+        fields.push(("override", why));
+    }
+    wanted.then(|| tag::write(gating.gate, gating.stance, &fields))
+}
+
+fn with_its_space(text: &str, unit: &Unit, tag: Range<usize>) -> Range<usize> {
+    if tag.start <= unit.span.start {
+        tag.start..tag.end + usize::from(text[tag.end..].starts_with(' '))
+    } else {
+        tag.start - usize::from(text[..tag.start].ends_with(' '))..tag.end
+    }
+}
+
+/// At the top, where no loader cuts it off, but under the front matter and the title.
+fn new_legend(audit: &Audit) -> (Range<usize>, String) {
+    let (text, lines) = (&audit.text, &audit.ledger.lines);
+    let end = line_ending(text);
+    let mut body = audit.ledger.entries.iter().filter(|it| it.disposition != Disposition::FrontMatter);
+    let first = body.next().map_or(0, |entry| entry.line);
+    let below_title = body.next().filter(|_| text[lines.span(first)].starts_with("# "));
+    let line = below_title.map_or(first, |entry| entry.line);
+    let at = lines.span(line).start;
+    let gap = if below_title.is_some() && line == first + 1 { end } else { "" };
+    (at..at, format!("{gap}{LEGEND}{end}{end}"))
+}

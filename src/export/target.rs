@@ -1,0 +1,97 @@
+//! The file that an export would write, and what stands in its way.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use similar::TextDiff;
+
+use super::Rendered;
+use crate::document::{self, FileError};
+use crate::project::{self, ProjectError};
+use crate::store::{ReviewFile, StateFolder};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Agent {
+    /// CLAUDE.md
+    Claude,
+    /// AGENTS.md
+    Agents,
+}
+
+impl Agent {
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::Claude => "CLAUDE.md",
+            Self::Agents => "AGENTS.md",
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Target {
+    pub path: PathBuf,
+    /// The file that `path` leads to, if `path` is a symlink.
+    pub links_to: Option<PathBuf>,
+    pub is_source: bool,
+    pub is_import: bool,
+    existing: Option<Vec<u8>>,
+}
+
+impl Target {
+    pub fn inspect(path: &Path, source: &Path, source_text: &str) -> Result<Self, FileError> {
+        let real = document::real_path(path);
+        Ok(Self {
+            path: path.into(),
+            links_to: path.is_symlink().then(|| project::shown_path(&real)),
+            is_source: real == document::real_path(source),
+            is_import: project::imports(source, source_text).contains(&real),
+            existing: document::optional(document::read_bytes(path))?,
+        })
+    }
+
+    pub fn holds(&self, text: &str) -> bool {
+        self.existing.as_deref() == Some(text.as_bytes())
+    }
+
+    /// What writing `text` would change, if the file exists and differs.
+    pub fn diff(&self, text: &str) -> Option<Vec<String>> {
+        let existing = self.existing.as_ref().filter(|_| !self.holds(text))?;
+        let old = match document::decode(existing) {
+            Ok((old, _)) if old.lines().eq(text.lines()) => {
+                return Some(vec!["(only the encoding or the line ends differ)".into()]);
+            }
+            Ok((old, _)) => old,
+            Err(why) => return Some(vec![format!("(the existing file cannot be shown: {why})")]),
+        };
+        Some(diff_lines(&old, text))
+    }
+
+    /// Writes the export, and returns where the old content was backed up.
+    pub fn write(&self, text: &str, state: &StateFolder) -> Result<Option<PathBuf>, FileError> {
+        // The person confirmed a diff against what was there then.
+        if document::optional(document::read_bytes(&self.path))? != self.existing {
+            return Err(FileError::ChangedOnDisk(self.path.clone()));
+        }
+        if self.holds(text) {
+            return Ok(None);
+        }
+        let backup = self.existing.as_ref().map(|old| state.back_up(&self.path, old)).transpose()?;
+        document::write_atomically(&self.path, text.as_bytes())?;
+        Ok(backup)
+    }
+
+    /// Gives the written file the review marks of its source.
+    pub fn keep_marks(&self, rendered: &Rendered) -> Result<(), ProjectError> {
+        if rendered.marks.is_empty() {
+            return Ok(());
+        }
+        ReviewFile::update(&self.path, rendered.marks.iter().map(|(key, mark)| (key.clone(), mark.clone())))
+    }
+}
+
+/// A unified diff, a line at a time.
+pub(crate) fn diff_lines(old: &str, new: &str) -> Vec<String> {
+    let mut config = TextDiff::configure();
+    let diff = config.timeout(Duration::from_secs(1)).diff_lines(old, new);
+    diff.unified_diff().missing_newline_hint(false).to_string().lines().map(String::from).collect()
+}

@@ -1,0 +1,148 @@
+//! What one clause of an instruction says, free of its wording.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::rules::{Named, named_enum};
+
+/// A word in its base form, or the name of its group of synonyms.
+pub(crate) type Term = String;
+
+named_enum! {
+    pub(crate) enum Force {
+        Must = "must",
+        MustNot = "must_not",
+        May = "may",
+        NeedNot = "need_not",
+        Prefer = "prefer",
+        Avoid = "avoid",
+    }
+}
+
+impl Force {
+    pub fn forbids(self) -> bool {
+        matches!(self, Self::MustNot | Self::Avoid)
+    }
+
+    pub(super) fn negated(self) -> Self {
+        match self {
+            Self::Must | Self::May => Self::MustNot,
+            Self::Prefer => Self::Avoid,
+            Self::MustNot | Self::Avoid | Self::NeedNot => Self::May,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) enum Guard {
+    #[default]
+    None,
+    NeedsApproval,
+    NeedsCheck,
+    WaivesApproval,
+    WaivesCheck,
+    /// A permission that is always on: "automatically", "whenever you like".
+    Standing,
+}
+
+impl Guard {
+    pub fn needs(self) -> bool {
+        matches!(self, Self::NeedsApproval | Self::NeedsCheck)
+    }
+
+    fn describe(self, force: Force) -> Option<&'static str> {
+        Some(match self {
+            Self::None => return None,
+            Self::NeedsApproval if force.forbids() => "unless approved",
+            Self::NeedsCheck if force.forbids() => "unless checked",
+            Self::NeedsApproval => "with approval",
+            Self::NeedsCheck => "after a check",
+            Self::WaivesApproval => "with no approval",
+            Self::WaivesCheck => "with no check",
+            Self::Standing => "by standing permission",
+        })
+    }
+
+    pub fn waives(self) -> bool {
+        matches!(self, Self::WaivesApproval | Self::WaivesCheck | Self::Standing)
+    }
+}
+
+/// "to main", "with pnpm".
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Complement {
+    pub preposition: String,
+    pub terms: Vec<Term>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Frame {
+    pub force: Force,
+    pub action: Option<Term>,
+    /// What the rule is about, when that is not the agent: "error messages should ...".
+    pub subject: Vec<Term>,
+    /// One entry for each thing in a list such as "npm or yarn".
+    pub objects: Vec<Vec<Term>>,
+    pub complements: Vec<Complement>,
+    pub conditions: Vec<Term>,
+    pub exception: Option<Vec<Term>>,
+    pub guard: Guard,
+    /// The guard as written, and its terms.
+    pub guard_words: String,
+    pub guard_terms: Vec<Term>,
+    /// Limited by "only".
+    pub exclusive: bool,
+    /// Follows from the clause without being its point: the Y of "use X, not Y".
+    pub implied: bool,
+    /// Its object is a pronoun for that of the clause before.
+    pub refers_back: bool,
+    /// The tokens of the clause.
+    pub tokens: Range<usize>,
+}
+
+impl Frame {
+    pub(super) fn new(force: Force, tokens: Range<usize>) -> Self {
+        Self {
+            force,
+            action: None,
+            subject: Vec::new(),
+            objects: Vec::new(),
+            complements: Vec::new(),
+            conditions: Vec::new(),
+            exception: None,
+            guard: Guard::None,
+            guard_words: String::new(),
+            guard_terms: Vec::new(),
+            exclusive: false,
+            implied: false,
+            refers_back: false,
+            tokens,
+        }
+    }
+
+    /// Names nothing to do and nothing to do it to.
+    pub fn is_empty(&self) -> bool {
+        self.action.is_none() && self.objects.is_empty() && self.subject.is_empty()
+    }
+
+    pub fn restricts(&self) -> bool {
+        self.force.forbids() || self.guard.needs() || (self.exclusive && !self.guard.waives())
+    }
+}
+
+/// The frame as a person can check it: `must not · deploy · to: production · needs approval`.
+impl fmt::Display for Frame {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let labelled = |label: &str, terms: &[Term]| (!terms.is_empty()).then(|| format!("{label}: {}", terms.join(" ")));
+        let objects: Vec<_> = self.objects.iter().map(|terms| terms.join(" ")).collect();
+        let mut parts = vec![self.force.words()];
+        parts.extend(self.action.clone());
+        parts.extend((!objects.is_empty()).then(|| objects.join(", ")));
+        parts.extend(labelled("of", &self.subject));
+        parts.extend(self.complements.iter().filter_map(|it| labelled(&it.preposition, &it.terms)));
+        parts.extend(labelled("when", &self.conditions));
+        parts.extend(self.exception.as_ref().and_then(|terms| labelled("except", terms)));
+        parts.extend(self.guard.describe(self.force).map(String::from));
+        formatter.write_str(&parts.join(" · "))
+    }
+}

@@ -1,0 +1,28 @@
+//! Reads an English sentence into frames: force, action, object, guard and scope.
+
+mod clause;
+mod frame;
+mod framing;
+mod guard;
+mod kind;
+mod lemma;
+mod matcher;
+mod phrase;
+mod predicate;
+mod reading;
+mod rows;
+mod sentence;
+mod setting;
+mod split;
+mod token;
+mod verbs;
+
+pub(crate) use frame::{Force, Frame, Guard, Term};
+pub(crate) use kind::{Context, Kind, Unread};
+pub(crate) use reading::{Reading, Status, read};
+pub(crate) use rows::RowMatch;
+pub(crate) use setting::{Lead, Place, Setting, Tone};
+pub(crate) use split::{MARKUP, sentences};
+
+#[cfg(test)]
+mod tests;

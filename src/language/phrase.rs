@@ -1,0 +1,166 @@
+//! Sorts the words around a verb into object, complements, conditions and the rest.
+
+use std::ops::Range;
+
+use super::frame::Term;
+use super::sentence::Sentence;
+use super::token::Mark;
+use crate::rules::Word;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Object,
+    Complement,
+    Condition,
+    Exception,
+    Reason,
+    Before,
+    After,
+    Until,
+    Instead,
+    /// Narrows the noun before it: "that the user added".
+    Relative,
+    /// In brackets, or an example.
+    Aside,
+}
+
+const MARKERS: &[(Word, Role)] = &[
+    (Word::Exception, Role::Exception),
+    (Word::Reason, Role::Reason),
+    (Word::Before, Role::Before),
+    (Word::After, Role::After),
+    (Word::Until, Role::Until),
+    (Word::Instead, Role::Instead),
+    (Word::Condition, Role::Condition),
+    (Word::Preposition, Role::Complement),
+];
+
+#[derive(Debug, Clone)]
+pub(super) struct Phrase {
+    pub role: Role,
+    /// The word that opens it, such as "to" or "unless".
+    pub marker: usize,
+    pub tokens: Range<usize>,
+}
+
+impl Sentence<'_> {
+    pub fn phrases(&self, range: Range<usize>) -> Vec<Phrase> {
+        let start = range.start;
+        let mut phrases = Vec::new();
+        let mut current = Phrase { role: Role::Object, marker: start, tokens: start..start };
+        let mut outer = Role::Object;
+        let mut at = start;
+        while at < range.end {
+            let opened = match self.mark(at) {
+                Some(Mark::Open) => {
+                    outer = current.role;
+                    Some((at + 1, Role::Aside))
+                }
+                Some(Mark::Close) => Some((at + 1, outer)),
+                _ => self.phrase_at(at, &current),
+            };
+            let Some((next, role)) = opened else {
+                at += 1;
+                continue;
+            };
+            let next = next.min(range.end);
+            let marker = if self.mark(at) == Some(Mark::Close) { current.marker } else { at };
+            current.tokens.end = at;
+            phrases.push(std::mem::replace(&mut current, Phrase { role, marker, tokens: next..next }));
+            at = next;
+        }
+        current.tokens.end = range.end.max(current.tokens.start);
+        phrases.push(current);
+        phrases.retain(|phrase| !phrase.tokens.is_empty() || phrase.role == Role::Exception);
+        phrases
+    }
+
+    /// The phrase that the word at `at` opens, if any, and where its own words start.
+    fn phrase_at(&self, at: usize, current: &Phrase) -> Option<(usize, Role)> {
+        if self.glued(at) || self.glued(at + 1) {
+            return None;
+        }
+        let in_main = matches!(current.role, Role::Object | Role::Complement);
+        let after_comma = at > 0 && self.mark(at - 1) == Some(Mark::Comma);
+        if self.text(at) == "not" && in_main && at > current.tokens.start {
+            return Some((at + 1, Role::Instead));
+        }
+        if matches!(self.text(at), "e.g" | "i.e" | "such" | "including") && self.is_in_prose(at) {
+            return Some((at + 1, Role::Aside));
+        }
+        let relative = self.is(at, Word::Relative) || (self.is(at, Word::SubjectPronoun) && !self.is(at, Word::Pronoun));
+        if relative && in_main && at > current.tokens.start && !self.is(at, Word::Condition) {
+            return Some((at + 1, if after_comma { Role::Aside } else { Role::Relative }));
+        }
+        let (end, role) = self.longest(at, MARKERS)?;
+        let purpose = self.text(at) == "to" && at > current.tokens.start && {
+            self.command_at(end, self.len()) == Some(super::verbs::Evidence::Strong)
+                && self.form(at - 1) != Some(super::lemma::Form::Ed)
+        };
+        match role {
+            _ if current.role == Role::Reason => None,
+            _ if current.role == Role::Aside && role != Role::Exception && !after_comma => None,
+            Role::Complement if purpose && in_main => Some((at + 1, Role::Condition)),
+            Role::Complement if !in_main && !after_comma => None,
+            _ => Some((end, role)),
+        }
+    }
+
+    fn is_in_prose(&self, at: usize) -> bool {
+        !self.tokens[at].quoted
+    }
+
+    /// The subject matter of `range`, with synonyms reduced to one name.
+    pub fn terms(&self, range: Range<usize>) -> Vec<Term> {
+        let mut terms = Vec::new();
+        let mut at = range.start;
+        while at < range.end {
+            let group = self
+                .synonym(at, range.end, &self.rules.same_thing)
+                .or_else(|| self.synonym(at, range.end, &self.rules.same_action).filter(|_| self.notes[at].acts));
+            let empty = self.end_of(at, Word::Empty);
+            let (next, term) = match group {
+                _ if self.notes[at].spent || self.mark(at).is_some() => (at + 1, None),
+                Some((end, name)) if empty.is_none_or(|empty| empty <= end) => (end, Some(name)),
+                _ if empty.is_some() => (empty.unwrap_or(at + 1), None),
+                _ if self.is_function_word(at) => (at + 1, None),
+                _ => (at + 1, Some(self.notes[at].lemma.clone())),
+            };
+            terms.extend(term.filter(|term| !terms.contains(term)));
+            at = next;
+        }
+        terms
+    }
+
+    /// The terms of each thing in a list such as "npm, yarn or bun".
+    pub fn listed_terms(&self, range: Range<usize>) -> Vec<Vec<Term>> {
+        let separates = |&at: &usize| {
+            matches!(self.mark(at), Some(Mark::Comma | Mark::Slash)) || self.is(at, Word::Conjunction)
+        };
+        let mut start = range.start;
+        let mut things = Vec::new();
+        for end in range.clone().filter(separates).chain([range.end]) {
+            things.push(self.terms(start..end));
+            start = end + 1;
+        }
+        things.retain(|terms| !terms.is_empty());
+        things
+    }
+
+    /// The action that the verb at `at` names, and the end of the words that name it.
+    pub fn action(&self, at: usize, end: usize) -> (usize, Term) {
+        let prefixed = at.checked_sub(1).filter(|&it| self.is(it, Word::VerbPrefix));
+        let group = |at| self.synonym(at, end, &self.rules.same_action);
+        prefixed
+            .and_then(group)
+            .filter(|&(end, _)| end > at)
+            .or_else(|| group(at))
+            .unwrap_or_else(|| (at + 1, self.notes[at].lemma.clone()))
+    }
+
+    fn synonym(&self, at: usize, end: usize, groups: &Range<usize>) -> Option<(usize, Term)> {
+        let members = self.hits(at).iter().filter(|hit| groups.contains(&hit.class.0));
+        let hit = members.filter(|hit| hit.end <= end).max_by_key(|hit| hit.end)?;
+        Some((hit.end, self.rules.lexicon.name(hit.class).to_owned()))
+    }
+}

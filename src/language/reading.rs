@@ -1,0 +1,203 @@
+//! Reads one sentence, once, into everything that the checks need of it.
+
+use std::ops::Range;
+
+use super::frame::{Frame, Term};
+use super::framing::{Framer, Parsed};
+use super::kind::{Clues, Context, Kind, Unread};
+use super::predicate::Mood;
+use super::rows::RowMatch;
+use super::sentence::Sentence;
+use super::setting::{Lead, Place, Setting, Tone};
+use super::token::{Mark, Token, tokenize};
+use crate::rules::{Cue, RuleSet, Word};
+
+/// Parsing looks ahead within a sentence, so its length bounds the cost.
+const MAX_TOKENS: usize = 400;
+const LONGEST_LABEL: usize = 12;
+
+/// Whether a sentence is meant to be followed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    InForce,
+    /// Marked as an exception to another rule.
+    Exception,
+    Example,
+    Superseded,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Reading {
+    pub kind: Kind,
+    pub status: Status,
+    pub frames: Vec<Frame>,
+    pub rows: Vec<RowMatch>,
+    /// The terms of an opening label, which scope the sentence.
+    pub label: Vec<Term>,
+    /// The terms by which the sentence scopes whatever stands under it.
+    pub topic: Vec<Term>,
+    /// What it says of whatever stands under it.
+    pub lead: Lead,
+    pub tone: Tone,
+    pub open_verb: Option<String>,
+    /// Set when the whole text is a yes or a no.
+    pub answer: Option<bool>,
+}
+
+impl Reading {
+    pub fn of_kind(kind: Kind) -> Self {
+        Self {
+            kind,
+            status: Status::InForce,
+            frames: Vec::new(),
+            rows: Vec::new(),
+            label: Vec::new(),
+            topic: Vec::new(),
+            lead: Lead::None,
+            tone: Tone::Neutral,
+            open_verb: None,
+            answer: None,
+        }
+    }
+}
+
+pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
+    let tokens = tokenize(text);
+    if tokens.len() > MAX_TOKENS {
+        return Reading::of_kind(Kind::Unread(Unread::TooLong));
+    }
+    let mut sentence = Sentence::of_tokens(tokens, rules);
+    if setting.place == Place::Code {
+        let rows = sentence.matching_rows(text, false);
+        return Reading { rows, ..Reading::of_kind(Kind::Context(Context::Code)) };
+    }
+    if let Some(verb) = &setting.verb {
+        sentence = completed_by(verb, sentence);
+    }
+    let label = sentence.label();
+    let lead = match (sentence.lead(label.clone()), sentence.lead_of_mark(0)) {
+        (Lead::None, Lead::None) => setting.lead,
+        (Lead::None, lead) | (lead, _) => lead,
+    };
+    let neutral = sentence.words(label.clone()).all(|at| sentence.is(at, Word::NeutralLabel));
+    let scoping = if neutral || lead != setting.lead { 0..0 } else { label.clone() };
+
+    let clauses = sentence.clauses(label.end..sentence.len());
+    for (index, clause) in clauses.iter().enumerate() {
+        let from = clause.opening.start;
+        sentence.notes[from..].iter_mut().for_each(|note| note.clause = index + 1);
+    }
+    sentence.mark_minor_actions();
+    let whole = Reading {
+        status: sentence.status(text, lead),
+        label: sentence.terms(scoping.clone()),
+        topic: sentence.terms(sentence.all()),
+        lead: sentence.lead(sentence.all()),
+        tone: sentence.tone(),
+        answer: sentence.answer(),
+        ..Reading::of_kind(Kind::Instruction)
+    };
+    let parsed = Framer { sentence: &mut sentence, text, lead, label: scoping }.parse(&clauses);
+    let (place, tone) = (setting.place, setting.tone);
+    let kind = Clues { sentence: &sentence, parsed: &parsed, label, place, lead, tone }.kind();
+    let is_instruction = kind == Kind::Instruction || place == Place::Given;
+    let open_verb = parsed.last().and_then(|last| sentence.open_verb(last));
+    let lead = match (&open_verb, parsed.last()) {
+        (Some(_), Some(last)) if last.guard.needs() => Lead::Ask,
+        (Some(_), Some(last)) => Lead::of_force(last.predicate.force),
+        // "Deploys need approval" is a rule of its own, not a title for a list.
+        _ if kind == Kind::Instruction && sentence.is_self_contained(&parsed) => Lead::None,
+        _ => whole.lead,
+    };
+    Reading {
+        kind,
+        lead,
+        open_verb,
+        rows: sentence.matching_rows(text, is_instruction || matches!(kind, Kind::Unread(_))),
+        frames: if is_instruction { ruling_frames(parsed) } else { Vec::new() },
+        ..whole
+    }
+}
+
+/// Leaves out the clauses that only explain: "Avoid nesting; nobody can read it".
+fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
+    let strongest = parsed.iter().map(|clause| clause.predicate.mood).max();
+    let commands = strongest >= Some(Mood::Command);
+    let rules = |clause: &Parsed| {
+        !commands || clause.predicate.mood >= Mood::PossibleCommand || clause.frames.iter().any(|it| it.guard.needs() || it.guard.waives())
+    };
+    parsed.into_iter().filter(rules).flat_map(|clause| clause.frames).collect()
+}
+
+/// Reads "backups" under "Never delete:" as "delete backups".
+fn completed_by<'a>(verb: &str, sentence: Sentence<'a>) -> Sentence<'a> {
+    let first = sentence.words(sentence.all()).next().unwrap_or(0);
+    if !matches!(sentence.predicate(first..sentence.len()).mood, Mood::Fragment | Mood::PossibleCommand) {
+        return sentence;
+    }
+    let Sentence { mut tokens, rules, .. } = sentence;
+    let at = tokens.get(first).map_or(0, |token| token.span.start);
+    let borrowed = tokenize(verb).into_iter().map(|token| Token { span: at..at, ..token });
+    tokens.splice(first..first, borrowed);
+    Sentence::of_tokens(tokens, rules)
+}
+
+impl Sentence<'_> {
+    /// The words before an early colon or dash, unless they are a clause of their own.
+    fn label(&self) -> Range<usize> {
+        let first = self.words(self.all()).next().unwrap_or(0);
+        let end = self.all().find(|&at| at > first && self.ends_clause(at)).filter(|&end| {
+            let separates = !matches!(self.mark(end), Some(Mark::Semicolon | Mark::Stop));
+            let length = (first..end).filter(|&at| self.in_main_text(at)).count();
+            separates && length <= LONGEST_LABEL && self.words(end..self.len()).next().is_some()
+        });
+        let Some(end) = end else { return 0..0 };
+        let clause = self.clauses(first..end).pop().map_or(first..end, |clause| clause.core);
+        let predicate = self.predicate(clause);
+        let has_content = !self.terms(predicate.rest.clone()).is_empty();
+        let only_code_follows = self.words(end..self.len()).all(|at| self.is(at, Word::Code));
+        let is_clause = match predicate.mood {
+            Mood::Fragment | Mood::PossibleCommand => false,
+            Mood::Command => end - first > if only_code_follows { 3 } else { 1 },
+            Mood::Explicit => has_content || !predicate.verbs.is_empty() || !predicate.subject.is_empty(),
+            Mood::Description | Mood::Habit => !self.is(first, Word::Condition) && end - first > 2,
+        };
+        let only_leads = self.lead(first..end) != Lead::None && end - first <= 3 && (predicate.verbs.is_empty() || !has_content && self.lead(first..end) != Lead::Forbid);
+        if is_clause && !only_leads { 0..0 } else { first..end }
+    }
+
+    fn status(&self, text: &str, lead: Lead) -> Status {
+        let struck = text.trim_start_matches(['*', '_', ' ']).starts_with("~~");
+        if struck || lead == Lead::Superseded || self.has_cue(Cue::Superseded, self.all()) {
+            Status::Superseded
+        } else if lead == Lead::Example || self.has_cue(Cue::WrongExample, self.all()) {
+            Status::Example
+        } else if self.has_cue(Cue::MarkedException, self.all()) {
+            Status::Exception
+        } else {
+            Status::InForce
+        }
+    }
+
+    /// The verb of "Never commit:" or "Do not edit the following:", which the list completes.
+    fn open_verb(&self, last: &Parsed) -> Option<String> {
+        let verb = *last.predicate.verbs.first()?;
+        let open = last.predicate.mood == Mood::Explicit
+            && !last.predicate.passive
+            && !self.reads(verb, "do")
+            && !self.is(verb, Word::Be)
+            && (self.points_ahead() || self.terms(last.predicate.rest.clone()).is_empty());
+        open.then(|| self.notes[verb].lemma.clone())
+    }
+
+    fn points_ahead(&self) -> bool {
+        self.mark(self.len().wrapping_sub(1)) == Some(Mark::Colon)
+            && self.all().any(|at| matches!(self.text(at), "these" | "following"))
+    }
+
+    fn is_self_contained(&self, parsed: &[Parsed]) -> bool {
+        let frames = parsed.iter().flat_map(|clause| &clause.frames);
+        let mut terms = frames.flat_map(|it| it.objects.iter().flatten().chain(&it.subject));
+        !self.points_ahead() && terms.any(|term| !self.rules.lexicon.lists(Word::Placeholder, term))
+    }
+}

@@ -1,0 +1,65 @@
+//! Tries the rows of the gate table on a sentence.
+
+use std::ops::Range;
+
+use super::matcher::Match;
+use super::sentence::Sentence;
+use crate::rules::{Cue, GateRow};
+
+/// A row of the gate table that applies to a sentence.
+#[derive(Debug, Clone)]
+pub(crate) struct RowMatch {
+    /// An index into the rule set's rows.
+    pub row: usize,
+    /// The matched words as written, and their bytes within the sentence.
+    pub words: Vec<String>,
+    pub spans: Vec<Range<usize>>,
+    /// The first token matched.
+    pub token: usize,
+}
+
+impl Sentence<'_> {
+    pub fn matching_rows(&mut self, text: &str, is_instruction: bool) -> Vec<RowMatch> {
+        for at in self.cue_spans(Cue::Innocent, self.all()).into_iter().flatten() {
+            self.notes[at].muted = true;
+        }
+        let rows = self.rules.rows.iter().enumerate();
+        rows.filter(|(_, row)| is_instruction || row.anywhere)
+            .filter_map(|(index, row)| Some(self.describe(index, self.try_row(row, text)?, text)))
+            .collect()
+    }
+
+    fn try_row(&self, row: &GateRow, text: &str) -> Option<Match> {
+        let by_pattern = row.when.compiled.iter().find_map(|it| self.find(it, self.all()));
+        let found = by_pattern.or_else(|| {
+            let bytes = row.regex.as_ref()?.get().ok()?.find(text)?.range();
+            let first = self.tokens.iter().position(|token| token.span.end > bytes.start)?;
+            let last = self.tokens.iter().rposition(|token| token.span.start < bytes.end)?;
+            Some(std::iter::once(first..last.max(first) + 1).collect())
+        })?;
+        row.unless.compiled.iter().all(|it| self.find(it, self.all()).is_none()).then_some(found)
+    }
+
+    fn describe(&self, row: usize, mut found: Match, text: &str) -> RowMatch {
+        let token = found.first().map_or(0, |part| part.start);
+        found.sort_by_key(|part| part.start);
+        let mut parts: Match = Vec::new();
+        for mut part in found {
+            // Quote "Auto-deploy", not half of it.
+            while part.start > 0 && self.glued(part.start) {
+                part.start -= 1;
+            }
+            match parts.last_mut() {
+                Some(last) if last.end >= part.start => last.end = part.end,
+                _ => parts.push(part),
+            }
+        }
+        let bytes = |part: &Range<usize>| self.tokens[part.start].span.start..self.tokens[part.end - 1].span.end;
+        RowMatch {
+            row,
+            words: parts.iter().map(|part| self.written(part.clone(), text)).collect(),
+            spans: parts.iter().map(bytes).collect(),
+            token,
+        }
+    }
+}

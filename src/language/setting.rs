@@ -1,0 +1,147 @@
+//! What the text around a sentence says about how to read it.
+
+use std::ops::Range;
+
+use super::frame::Force;
+use super::sentence::Sentence;
+use super::token::Mark;
+use crate::rules::{Cue, Word};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) enum Place {
+    #[default]
+    Paragraph,
+    Heading,
+    ListItem,
+    TableRow,
+    /// After a link that opens its list item, as in an index.
+    LinkEntry,
+    /// A comment in HTML or in code, or plain text in a fence.
+    Margin,
+    Code,
+    /// Handed over as an instruction, so it is one whatever its form.
+    Given,
+}
+
+/// What a heading, lead-in or column header says of everything under it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) enum Lead {
+    #[default]
+    None,
+    Require,
+    Forbid,
+    Allow,
+    /// Allowed with approval.
+    Ask,
+    /// Allowed with no approval.
+    Free,
+    Example,
+    Superseded,
+}
+
+impl Lead {
+    pub(super) fn force(self) -> Option<Force> {
+        match self {
+            Self::Require => Some(Force::Must),
+            Self::Forbid => Some(Force::MustNot),
+            Self::Allow | Self::Ask | Self::Free => Some(Force::May),
+            Self::None | Self::Example | Self::Superseded => None,
+        }
+    }
+
+    pub fn gives_force(self) -> bool {
+        self.force().is_some()
+    }
+
+    pub(super) fn of_force(force: Force) -> Self {
+        match force {
+            Force::Must | Force::Prefer => Self::Require,
+            Force::MustNot | Force::Avoid => Self::Forbid,
+            Force::May | Force::NeedNot => Self::Allow,
+        }
+    }
+
+    /// The lead of a table row that says `yes` or no under a header with this lead.
+    pub fn answered(self, yes: bool) -> Self {
+        match (self, yes) {
+            (Self::Ask, false) => Self::Free,
+            (Self::Free, false) => Self::Ask,
+            (Self::Allow, false) => Self::Forbid,
+            (Self::Forbid, false) => Self::Allow,
+            (_, false) => Self::None,
+            (_, true) => self,
+        }
+    }
+}
+
+/// What a section is for, going by its title.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) enum Tone {
+    #[default]
+    Neutral,
+    Rules,
+    Describes,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
+pub(crate) struct Setting {
+    pub place: Place,
+    pub lead: Lead,
+    pub tone: Tone,
+    /// The verb of an unfinished lead-in such as "Never commit:".
+    pub verb: Option<String>,
+}
+
+impl Sentence<'_> {
+    /// The lead that `range` gives as a title or a label.
+    pub fn lead(&self, range: Range<usize>) -> Lead {
+        let cued = [
+            (Cue::LeadSuperseded, Lead::Superseded),
+            (Cue::LeadExample, Lead::Example),
+            (Cue::LeadFree, Lead::Free),
+            (Cue::LeadAsk, Lead::Ask),
+            (Cue::LeadForbid, Lead::Forbid),
+            (Cue::LeadAllow, Lead::Allow),
+            (Cue::LeadRequire, Lead::Require),
+        ];
+        let has = |cue| self.has_cue(cue, range.clone());
+        let lead = cued.into_iter().find_map(|(cue, lead)| has(cue).then_some(lead));
+        // "Do's and don'ts" holds both kinds.
+        let mixed = (has(Cue::LeadRequire) || has(Cue::LeadAllow))
+            && self.contains(range.clone(), Word::Conjunction);
+        match lead {
+            Some(Lead::Forbid) if mixed => Lead::None,
+            Some(lead) => lead,
+            None => self.lead_of_mark(range.start),
+        }
+    }
+
+    pub fn lead_of_mark(&self, at: usize) -> Lead {
+        match self.mark(at) {
+            Some(Mark::Cross) => Lead::Forbid,
+            Some(Mark::Tick) => Lead::Require,
+            _ => Lead::None,
+        }
+    }
+
+    pub fn tone(&self) -> Tone {
+        if self.has_cue(Cue::ToneRules, self.all()) {
+            Tone::Rules
+        } else if self.has_cue(Cue::ToneDescribes, self.all()) {
+            Tone::Describes
+        } else {
+            Tone::Neutral
+        }
+    }
+
+    /// A bare yes or no, as in a table cell.
+    pub fn answer(&self) -> Option<bool> {
+        let whole = |class| self.end_of(0, class).is_some_and(|end| self.words(end..self.len()).next().is_none());
+        match self.mark(0) {
+            Some(Mark::Tick) if self.len() <= 2 => Some(true),
+            Some(Mark::Cross) if self.len() <= 2 => Some(false),
+            _ if whole(Word::No) => Some(false),
+            _ => whole(Word::Yes).then_some(true),
+        }
+    }
+}

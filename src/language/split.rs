@@ -1,0 +1,128 @@
+//! Cuts a block of prose into sentences.
+
+use std::ops::Range;
+
+use super::predicate::Mood;
+use super::sentence::Sentence;
+use super::token::{Mark, fold};
+use super::verbs::Evidence;
+use crate::rules::{RuleSet, Word};
+
+/// Stands in prose for each byte of inline markup, such as a link's address.
+pub(crate) const MARKUP: char = '\u{1}';
+
+// Spaces are not counted in any of these, so that a blanked-out gate tag changes nothing.
+/// A line with fewer characters than this was broken on purpose, not wrapped.
+const WRAP_WIDTH: usize = 50;
+/// How many words on either side of a line break are consulted.
+const WINDOW: usize = 20;
+const LONGEST_QUOTATION: usize = 200;
+
+/// Spans that together cover all of `text`. Line breaks in `text` are `\n`.
+pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let (mut start, mut line_start, mut has_words) = (0, 0, false);
+    let mut code_end = 0;
+    let mut quoted = false;
+    for (at, c) in text.char_indices() {
+        if at < start.max(code_end) {
+            has_words |= at >= start;
+            continue;
+        }
+        has_words |= c.is_alphabetic();
+        let after = at + c.len_utf8();
+        let cut = match fold(c) {
+            '`' => {
+                code_end = code_span_end(text, at);
+                None
+            }
+            '"' => {
+                quoted = !quoted && ink(&text[after..]).take(LONGEST_QUOTATION).any(|c| fold(c) == '"');
+                None
+            }
+            '.' | '!' | '?' => sentence_end(text, at, after, quoted, rules),
+            '。' => Some(after),
+            '\n' => {
+                let line = &text[line_start.max(start)..at];
+                let wrapped = ink(&text[line_start..at]).nth(WRAP_WIDTH).is_some();
+                line_start = after;
+                breaks_between(line, &text[after..], wrapped, rules).then_some(after)
+            }
+            _ => None,
+        };
+        if let Some(cut) = cut.filter(|&cut| has_words && has_text(&text[cut..])) {
+            spans.push(start..cut);
+            line_start = text[at..cut].rfind('\n').map_or(line_start, |it| at + it + 1);
+            (start, has_words, quoted) = (cut, false, false);
+        }
+    }
+    spans.push(start..text.len());
+    spans
+}
+
+fn ink(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| !c.is_whitespace())
+}
+
+fn has_text(text: &str) -> bool {
+    text.chars().any(char::is_alphanumeric)
+}
+
+fn code_span_end(text: &str, open: usize) -> usize {
+    let start = text.len() - text[open..].trim_start_matches('`').len();
+    text[start..].find(&text[open..start]).map_or(start, |at| start + at + start - open)
+}
+
+/// Where the next sentence starts, if the stop at `at` ends one.
+fn sentence_end(text: &str, at: usize, after: usize, quoted: bool, rules: &RuleSet) -> Option<usize> {
+    let closer = |c| matches!(fold(c), '*' | '_' | '~' | '"' | '\'' | ')' | MARKUP);
+    let tail = text[after..].trim_start_matches(closer);
+    let closes_quote = text[after..text.len() - tail.len()].chars().any(|c| fold(c) == '"');
+    let next = tail.trim_start();
+    if next.len() == tail.len() || (quoted && !closes_quote) || text[..at].ends_with('.') {
+        return None;
+    }
+    let word = text[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '.').next().unwrap_or("");
+    let lower_case_follows = next.starts_with(char::is_lowercase);
+    let abbreviated = rules.lexicon.lists(Word::Abbreviation, &word.to_lowercase());
+    let continues = lower_case_follows && (closes_quote || word.len() == 1 || word.contains('.'));
+    (!abbreviated && !continues).then_some(text.len() - tail.len())
+}
+
+/// Whether a line with no full stop and the line after it are separate sentences.
+fn breaks_between(line: &str, rest: &str, wrapped: bool, rules: &RuleSet) -> bool {
+    let next = rest.split('\n').next().unwrap_or("");
+    let next = next.split_whitespace().take(WINDOW).collect::<Vec<_>>().join(" ");
+    let line: Vec<_> = line.split_whitespace().collect();
+    let line = line[line.len().saturating_sub(WINDOW)..].join(" ");
+    let (left, right) = (Sentence::new(&line, rules), Sentence::new(&next, rules));
+    let (Some(last), Some(first)) = (left.len().checked_sub(1), right.tokens.first()) else {
+        return false;
+    };
+    let bulleted = next.trim_start().starts_with(|c: char| !c.is_ascii() && !c.is_alphanumeric() && fold(c) == c && !"—–…".contains(c));
+    if bulleted || left.mark(last) == Some(Mark::Colon) && (first.capital || !wrapped) {
+        return true;
+    }
+    let dangling = matches!(left.mark(last), Some(Mark::Comma | Mark::Dash | Mark::Open | Mark::Slash))
+        || left.notes[last].aside && left.mark(last) != Some(Mark::Close)
+        || (left.is_function_word(last) && !left.is_any(last, &[Word::Pronoun, Word::Only]));
+    if dangling {
+        return false;
+    }
+    let commands = right.command_at(right.skip_fillers(0, right.len()), right.len());
+    let opens = right.opener(0).is_some_and(|(end, _)| right.form(end) != Some(super::lemma::Form::S));
+    let labelled = right.all().take(5).any(|at| right.mark(at) == Some(Mark::Colon));
+    if first.capital {
+        let common_word = right.is_function_word(0) && right.text(0) != "i";
+        opens || common_word || commands == Some(Evidence::Strong) || (!wrapped && (labelled || commands.is_some() || is_whole(&left) && is_whole(&right) || !first.text.is_ascii()))
+    } else {
+        // In lower-case notes, only a short line that is a command of its own stands apart.
+        let lower_case = left.tokens.iter().all(|token| !token.capital);
+        !wrapped && lower_case && (opens || commands == Some(Evidence::Strong)) && is_whole(&left)
+    }
+}
+
+fn is_whole(sentence: &Sentence) -> bool {
+    let predicate = sentence.predicate(sentence.all());
+    predicate.mood != Mood::Fragment && !(predicate.rest.is_empty() && predicate.verbs.is_empty() && predicate.subject.is_empty())
+}

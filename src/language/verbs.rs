@@ -1,0 +1,195 @@
+//! Tells verbs from nouns by their place in the sentence.
+
+use std::ops::Range;
+
+use super::frame::Force;
+use super::lemma::Form;
+use super::sentence::Sentence;
+use super::token::{Mark, Shape};
+use crate::rules::Word::{self, *};
+
+const OPENERS: &[(Word, Force)] = &[
+    (OpensRequire, Force::Must),
+    (OpensForbid, Force::MustNot),
+    (OpensAllow, Force::May),
+    (OpensPrefer, Force::Prefer),
+    (OpensAvoid, Force::Avoid),
+    (OpensExcuse, Force::NeedNot),
+];
+pub(super) const SUBORDINATORS: &[Word] = &[Condition, Exception, Reason, Before, After, Until];
+const FINITE: &[Word] = &[Be, Auxiliary, ModalMust, ModalMay, ModalExcuse];
+
+/// How sure we are that a word is a verb.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    Weak,
+    Strong,
+}
+
+impl Sentence<'_> {
+    /// A phrase such as "never" or "feel free to": its end and its force.
+    pub fn opener(&self, at: usize) -> Option<(usize, Force)> {
+        self.longest(at, OPENERS).filter(|&(end, _)| !self.glued(end))
+    }
+
+    /// Steps over adverbs and words such as "please".
+    pub fn skip_fillers(&self, mut at: usize, end: usize) -> usize {
+        while at < end && self.opener(at).is_none() && !self.glued(at + 1) {
+            let Some((next, ())) = self.longest(at, &[(Filler, ()), (Adverb, ())]) else { break };
+            at = next + usize::from(self.mark(next) == Some(Mark::Comma));
+        }
+        at.min(end)
+    }
+
+    /// The verb proper of a word such as "auto-deploy".
+    pub fn past_prefix(&self, at: usize) -> usize {
+        at + usize::from(self.is(at, VerbPrefix) && self.is(at + 1, Verb))
+    }
+
+    pub fn starts_noun_phrase(&self, at: usize) -> bool {
+        self.is_any(at, &[Determiner, Pronoun]) && self.text(at) != "'s"
+    }
+
+    /// Whether a command starts at `at`, judged by that word and the next.
+    pub fn command_at(&self, at: usize, end: usize) -> Option<Evidence> {
+        let verb = self.past_prefix(at);
+        let next = verb + 1;
+        if verb >= end || self.form(verb) != Some(Form::Base) || self.is(at, Compound) {
+            return None;
+        }
+        let takes_object = next < end && self.starts_noun_phrase(next);
+        if !self.is(verb, Verb) {
+            let plain = self.tokens[verb].shape == Shape::Word
+                && self.in_main_text(verb)
+                && !self.is_function_word(verb)
+                && !self.is_any(verb, &[Adverb, Filler, NeutralLabel, Empty, Reason]);
+            let coined = ["ize", "ify"].iter().any(|it| self.text(verb).ends_with(it));
+            let article = ["the", "all", "your", "every", "it", "them"].contains(&self.text(next));
+            return (plain && (coined || (takes_object && article))).then_some(Evidence::Weak);
+        }
+        let is_noun = next < end
+            && (self.text(next) == "of"
+                || self.text(next) == "'s"
+                || (self.glued(next) && !self.is_any(next, &[Verb, Particle]))
+                || (self.glued(next) && self.form(next) != Some(Form::Base))
+                || (self.is_any(next, FINITE) && !self.is(verb, Be)));
+        if is_noun {
+            return None;
+        }
+        let sure = takes_object
+            || self.is(verb, PlainVerb)
+            || verb > at
+            || (next < end && self.is_any(next, &[Particle, Adverb, Only]));
+        Some(if sure { Evidence::Strong } else { Evidence::Weak })
+    }
+
+    /// The main verb of a statement in `range`, which starts with its subject.
+    pub fn finite_verb(&self, range: Range<usize>) -> Option<(usize, Evidence)> {
+        let mut weak = None;
+        // A relative clause in the subject brings a verb of its own.
+        let mut in_relative = self.is(range.start, Relative) && !self.is(range.start, Determiner);
+        for at in (range.start + 1..range.end).filter(|&at| self.in_main_text(at)) {
+            if self.is_any(at, &[Reason, Condition, Exception]) {
+                break;
+            }
+            let new_subject = self.is(at, SubjectPronoun) && !self.is(at - 1, Preposition);
+            if (self.is(at, Relative) && !self.is(at - 1, Preposition))
+                || (new_subject && !self.is(at, Pronoun))
+            {
+                in_relative = true;
+                continue;
+            }
+            match self.finite_at(at, range.end) {
+                Some(_) if in_relative => in_relative = false,
+                Some(Evidence::Strong) => return Some((at, Evidence::Strong)),
+                Some(Evidence::Weak) => weak = weak.or(Some((at, Evidence::Weak))),
+                None => {}
+            }
+        }
+        weak
+    }
+
+    fn finite_at(&self, at: usize, end: usize) -> Option<Evidence> {
+        let (previous, next) = (at - 1, at + 1);
+        if self.glued(at) && !self.is(previous, VerbPrefix)
+            || self.glued(next)
+            || self.text(previous) == "to"
+        {
+            return None;
+        }
+        if self.is_any(at, FINITE) && !matches!(self.text(at), "be" | "been" | "being") {
+            return Some(Evidence::Strong);
+        }
+        let mut subject = previous;
+        while subject > 0 && self.is_any(subject, &[Adverb, Negation, Only, VerbPrefix]) {
+            subject -= 1;
+        }
+        let pronoun = self.is_any(subject, &[SubjectPronoun, NegativeSubject, Relative])
+            && self.text(subject) != "no";
+        let after_noun = pronoun
+            || (!self.is_function_word(subject)
+                && matches!(self.mark(subject), None | Some(Mark::Close)));
+        if !self.is(at, Verb) || !after_noun || self.is(at, Compound) || self.is(previous, Compound)
+        {
+            return None;
+        }
+        let agrees = match self.form(at)? {
+            Form::S => true,
+            Form::Base => pronoun || self.is_any(subject, &[Plural, Code]) || subject < previous,
+            Form::Ed => pronoun || (next < end && self.starts_noun_phrase(next)),
+            Form::Ing => false,
+        };
+        if !agrees || (next < end && (self.is_any(next, FINITE) || self.text(next) == "of")) {
+            return None;
+        }
+        let sure = pronoun
+            || (next < end && self.is_any(at, &[PlainVerb, StateVerb]))
+            || (next < end && self.starts_noun_phrase(next));
+        (sure || next < end).then_some(if sure { Evidence::Strong } else { Evidence::Weak })
+    }
+
+    /// The verb at `first` and those listed with it ("read, write or delete"), and their end.
+    pub fn verb_list(&self, first: usize, end: usize) -> (Vec<usize>, usize) {
+        let mut verbs = vec![self.past_prefix(first)];
+        loop {
+            let after = verbs[verbs.len() - 1] + 1;
+            let joins = |at: usize| {
+                matches!(self.mark(at), Some(Mark::Comma | Mark::Slash))
+                    || matches!(self.text(at), "and" | "or" | "nor")
+            };
+            let next = self.past_prefix((after..end).find(|&at| !joins(at)).unwrap_or(end));
+            let same_form = self.form(next) == self.form(verbs[0]);
+            if next >= end || !joins(after) || !self.is(next, Verb) || !same_form {
+                return (verbs, after.min(end));
+            }
+            verbs.push(next);
+        }
+    }
+
+    /// Marks verbs outside the main predicates: "before you merge", "when deploying".
+    pub fn mark_minor_actions(&mut self) {
+        for at in self.all() {
+            let mut lead = at;
+            while lead > 0
+                && (self.is_any(lead - 1, &[Adverb, Negation, VerbPrefix]) || self.glued(lead))
+            {
+                lead -= 1;
+            }
+            let follows = |classes: &[Word]| lead > 0 && self.is_any(lead - 1, classes);
+            let previous = if lead > 0 { self.text(lead - 1) } else { "" };
+            let acts = match self.notes[at].form {
+                Form::Base => {
+                    follows(&[SubjectPronoun, ModalMust, ModalMay])
+                        || (previous == "to" && self.command_at(at, self.len()).is_some())
+                }
+                Form::Ing => !follows(&[Determiner]) || previous == "no",
+                Form::Ed => follows(&[Be, Get]),
+                Form::S => follows(&[SubjectPronoun, NegativeSubject, Pronoun]),
+            };
+            // "Before every deploy", "after the release": an event named by its verb.
+            let event = follows(&[Before])
+                || (follows(&[Determiner]) && lead > 1 && self.is(lead - 2, Before));
+            self.notes[at].acts |= self.is(at, Verb) && (acts || event);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! A stretch of the file that is read as a whole.
+
+use std::ops::Range;
+
+use crate::language::Place;
+
+/// What kind of Markdown a piece of text came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Body,
+    Heading,
+    Table,
+    Comment,
+    Code,
+    FrontMatter,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Block {
+    pub span: Range<usize>,
+    pub origin: Origin,
+    pub place: Place,
+    /// 1 to 6 for a heading, otherwise 0.
+    pub heading_level: usize,
+    /// How many list items it stands in.
+    pub depth: usize,
+    /// It opens an item of a numbered list.
+    pub numbered: bool,
+    /// For a table row, its cells; the first row of a table is its header.
+    pub cells: Vec<Range<usize>>,
+    pub is_header: bool,
+}
+
+impl Block {
+    pub fn new(span: Range<usize>, origin: Origin, place: Place, depth: usize) -> Self {
+        let (heading_level, numbered, cells, is_header) = (0, false, Vec::new(), false);
+        Self { span, origin, place, heading_level, depth, numbered, cells, is_header }
+    }
+}
+
+/// How many bytes of `line` are indent, quote marks, bullets, numbers and check boxes.
+pub(crate) fn marker_length(line: &str) -> usize {
+    let mut rest = line;
+    loop {
+        let text = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+        let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+        let marker = match text.as_bytes() {
+            [b'-' | b'*' | b'+', ..] => 1,
+            [b'[', b' ' | b'x' | b'X', b']', ..] => 3,
+            _ if (1..10).contains(&digits) && text[digits..].starts_with(['.', ')']) => digits + 1,
+            _ => 0,
+        };
+        if marker == 0 || text[marker..].starts_with(|c: char| !c.is_whitespace()) {
+            return line.len() - text.len();
+        }
+        rest = &text[marker..];
+    }
+}

@@ -1,0 +1,68 @@
+//! A copy of the source with everything but its prose blanked out, byte for byte.
+
+use std::ops::Range;
+
+use crate::language::MARKUP;
+
+/// Offsets in the copy are offsets in the source, so nothing needs mapping back.
+pub(super) struct Prose<'a> {
+    pub source: &'a str,
+    bytes: Vec<u8>,
+}
+
+impl<'a> Prose<'a> {
+    pub fn blank(source: &'a str) -> Self {
+        Self { source, bytes: vec![b' '; source.len()] }
+    }
+
+    pub fn keep(&mut self, span: Range<usize>) {
+        let kept = self.source.as_bytes()[span.clone()].iter();
+        for (slot, &byte) in self.bytes[span].iter_mut().zip(kept) {
+            *slot = if byte == b'\r' { b' ' } else { byte };
+        }
+    }
+
+    /// Marks `span` as part of its sentence, with nothing in it to read.
+    pub fn mask(&mut self, span: Range<usize>) {
+        self.bytes[span].fill(MARKUP as u8);
+    }
+
+    pub fn erase(&mut self, span: Range<usize>) {
+        self.bytes[span].fill(b' ');
+    }
+
+    /// Records that a line ends at `at`, and erases the next line's quote marks and indent.
+    pub fn break_line(&mut self, at: usize) {
+        let rest = &self.source[at..];
+        let prefix = rest.len() - rest.trim_start_matches(['\r', '\n', ' ', '\t', '>']).len();
+        self.erase(at..at + prefix);
+        self.bytes[at] = b'\n';
+    }
+
+    pub fn get(&self, span: Range<usize>) -> &str {
+        // Spans are whole characters of the source, and only whole characters are replaced.
+        str::from_utf8(&self.bytes[span]).unwrap_or_default()
+    }
+
+    pub fn trim(&self, span: Range<usize>) -> Range<usize> {
+        let text = self.get(span.clone());
+        let start = span.end - text.trim_start().len();
+        start..start + text.trim().len()
+    }
+
+    /// The source of `span` on one line, less whatever was erased.
+    pub fn one_line(&self, span: Range<usize>) -> String {
+        let prose = self.get(span.clone());
+        let mut line = String::with_capacity(prose.len());
+        for word in prose.split_whitespace() {
+            let start = span.start + (word.as_ptr().addr() - prose.as_ptr().addr());
+            for part in self.source[start..start + word.len()].split_whitespace() {
+                if !line.is_empty() {
+                    line.push(' ');
+                }
+                line.push_str(part);
+            }
+        }
+        line
+    }
+}

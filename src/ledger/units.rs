@@ -1,0 +1,226 @@
+//! Reads each block, in its setting, into units.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::block::{Block, Origin};
+use super::cache::Reader;
+use super::markdown::Parsed;
+use super::outline::{BOLD_TITLE, Heritage, Outline};
+use super::tag::{self, LEGEND};
+use super::{Disposition, Unit};
+use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Setting, Tone};
+
+pub(super) struct UnitBuilder<'p, 'a> {
+    parsed: &'p mut Parsed<'a>,
+    reader: &'p mut Reader,
+    outline: Outline,
+    /// The header cells of the table being read.
+    columns: Vec<Arc<Reading>>,
+    /// Whether the last block was a paragraph that introduces the next.
+    just_introduced: bool,
+    units: Vec<Unit>,
+}
+
+pub(super) fn read_units(parsed: &mut Parsed, reader: &mut Reader) -> Vec<Unit> {
+    let blocks = std::mem::take(&mut parsed.blocks);
+    let (outline, columns, units) = (Outline::default(), Vec::new(), Vec::new());
+    let mut builder = UnitBuilder { parsed, reader, outline, columns, just_introduced: false, units };
+    for block in &blocks {
+        let first = builder.units.len();
+        let tags = builder.lift_tags(block);
+        match block.origin {
+            Origin::Heading => builder.heading(block, block.heading_level),
+            Origin::Table => builder.row(block),
+            Origin::Body if builder.is_bold_title(block) => builder.heading(block, BOLD_TITLE),
+            _ => builder.prose(block),
+        }
+        builder.attach_tags(tags, first);
+    }
+    builder.units
+}
+
+impl UnitBuilder<'_, '_> {
+    fn text(&self, span: Range<usize>) -> &str {
+        self.parsed.prose.get(span).trim()
+    }
+
+    /// Takes the gate tags out of the block's prose, so that they are never read as rules.
+    fn lift_tags(&mut self, block: &Block) -> Vec<tag::Tag> {
+        if matches!(block.origin, Origin::Code | Origin::FrontMatter) {
+            return Vec::new();
+        }
+        let mut tags = tag::find(self.parsed.prose.get(block.span.clone()), block.span.start);
+        let code = &self.parsed.code_spans;
+        tags.retain(|tag| {
+            let next = code.partition_point(|span| span.end <= tag.span.start);
+            code.get(next).is_none_or(|span| span.start >= tag.span.end)
+        });
+        tags.iter().for_each(|tag| self.parsed.prose.erase(tag.span.clone()));
+        if !self.text(block.span.clone()).contains(char::is_alphanumeric) {
+            tags.drain(..).for_each(|tag| self.parsed.prose.keep(tag.span));
+        }
+        tags
+    }
+
+    /// A tag belongs to the sentence it follows, or else to the block's first.
+    fn attach_tags(&mut self, tags: Vec<tag::Tag>, first: usize) {
+        let units = &mut self.units[first..];
+        for tag in tags {
+            let preceding = units.partition_point(|unit| unit.span.start < tag.span.start);
+            if let Some(unit) = units.get_mut(preceding.saturating_sub(1)) {
+                unit.tags.push(tag);
+            }
+        }
+    }
+
+    fn is_bold_title(&self, block: &Block) -> bool {
+        let text = self.text(block.span.clone());
+        let inner = text.strip_prefix("**").and_then(|it| it.strip_suffix("**"));
+        block.depth == 0 && inner.is_some_and(|it| !it.contains(['*', '\n']) && !it.ends_with(['.', '!', ':']))
+    }
+
+    fn heading(&mut self, block: &Block, level: usize) {
+        let outer = self.outline.for_heading(level);
+        let mut heritage = outer.clone();
+        for span in self.sentences(block.span.clone()) {
+            let index = self.push(block, span, &outer.without_force(), Place::Heading);
+            heritage = outer.through(index, &self.units[index]);
+        }
+        self.outline.open_section(level, heritage);
+    }
+
+    fn prose(&mut self, block: &Block) {
+        let is_top_paragraph = block.origin == Origin::Body && block.depth == 0 && block.place == Place::Paragraph;
+        let introduced = std::mem::take(&mut self.just_introduced);
+        if is_top_paragraph && !introduced {
+            self.outline.set_lead_in(None);
+        }
+        let outer = self.outline.for_block(block.place, block.depth);
+        if is_top_paragraph && self.text(block.span.clone()) == LEGEND {
+            let index = self.push(block, block.span.clone(), &outer, block.place);
+            self.units[index].reading = Arc::new(Reading::of_kind(Kind::Context(Context::Legend)));
+            return;
+        }
+        let is_entry = matches!(block.place, Place::ListItem | Place::LinkEntry);
+        let mut heritage = if is_entry { outer.clone() } else { outer.without_force() };
+        let mut place = block.place;
+        let mut last = None;
+        let spans = match block.place {
+            Place::Code => self.whole(block.span.clone()),
+            _ => self.sentences_and_imports(block),
+        };
+        for span in spans {
+            let index = self.push(block, span, &heritage, place);
+            let unit = &self.units[index];
+            // After "Never:" on a line of its own, the paragraph's other lines are its list.
+            if unit.introduces() {
+                (heritage, place) = (outer.through(index, unit), Place::ListItem);
+            } else if heritage.parent == outer.parent && block.place != Place::Margin {
+                (heritage, place) = (outer.without_force(), Place::Paragraph);
+            }
+            last = last.filter(|_| !unit.introduces()).or(Some(index));
+        }
+        let Some(index) = last.filter(|_| block.origin == Origin::Body) else { return };
+        let handed_down = outer.through(index, &self.units[index]);
+        if is_entry {
+            self.outline.open_item(block.depth, handed_down);
+        } else if is_top_paragraph {
+            let unit = &self.units[index];
+            let titles = unit.reading.kind == Kind::Context(Context::Topic) || unit.reading.frames.iter().all(|it| it.is_empty()) && unit.reading.lead != Lead::None;
+            self.just_introduced = (unit.introduces() || titles) && index + 1 == self.units.len();
+            self.outline.set_lead_in(self.just_introduced.then_some(handed_down));
+        }
+    }
+
+    fn row(&mut self, block: &Block) {
+        let mut heritage = self.outline.for_block(block.place, block.depth);
+        self.just_introduced = false;
+        let alone = Setting { place: Place::Heading, ..Setting::default() };
+        let mut cells = Vec::new();
+        if block.is_header || self.columns.iter().any(|column| column.lead != Lead::None) {
+            for cell in &block.cells {
+                cells.push(self.reader.read(self.parsed.prose.get(cell.clone()).trim(), &alone));
+            }
+        }
+        if block.is_header {
+            self.columns = cells;
+            let header = Arc::new(Reading::of_kind(Kind::Context(Context::Topic)));
+            let only_titles = self.columns.iter().all(|it| it.lead != Lead::None || it.topic.len() <= 2 || matches!(it.kind, Kind::Context(_)));
+            for span in self.whole(block.span.clone()) {
+                let index = self.push(block, span, &heritage.without_force(), Place::TableRow);
+                if only_titles {
+                    self.units[index].reading = header.clone();
+                }
+            }
+            return;
+        }
+        let leads: Vec<Lead> = self.columns.iter().map(|column| column.lead).collect();
+        if self.columns.iter().any(|column| column.tone == Tone::Rules) {
+            heritage.tone = Tone::Rules;
+        }
+        let answered = leads.iter().zip(&cells).find_map(|(&lead, cell)| {
+            Some(lead.answered(cell.answer?)).filter(|_| lead != Lead::None)
+        });
+        if answered.is_none() && leads.iter().any(|&lead| lead.gives_force()) {
+            // "Do" and "Don't" columns: each cell is a rule of its own.
+            for (cell, lead) in block.cells.iter().zip(leads) {
+                let tone = if lead == Lead::None { Tone::Neutral } else { heritage.tone };
+                for span in self.whole(cell.clone()) {
+                    self.push(block, span, &Heritage { lead, tone, verb: None, ..heritage }, Place::TableRow);
+                }
+            }
+            return;
+        }
+        heritage.lead = answered.unwrap_or(heritage.lead);
+        for span in self.whole(block.span.clone()) {
+            self.push(block, span, &heritage, Place::TableRow);
+        }
+    }
+
+    fn whole(&self, span: Range<usize>) -> Vec<Range<usize>> {
+        let span = self.parsed.prose.trim(span);
+        if span.is_empty() { Vec::new() } else { vec![span] }
+    }
+
+    fn sentences(&mut self, span: Range<usize>) -> Vec<Range<usize>> {
+        let parts = self.reader.sentences(self.parsed.prose.get(span.clone()));
+        parts.into_iter().flat_map(|part| self.whole(span.start + part.start..span.start + part.end)).collect()
+    }
+
+    /// The block's sentences, with any line that is only an `@import` set aside.
+    fn sentences_and_imports(&mut self, block: &Block) -> Vec<Range<usize>> {
+        let mut parts = Vec::new();
+        let (mut start, mut at) = (block.span.start, block.span.start);
+        for line in self.parsed.prose.get(block.span.clone()).split_inclusive('\n') {
+            let path = line.trim().strip_prefix('@').filter(|_| block.origin == Origin::Body);
+            if path.is_some_and(|path| !path.is_empty() && !path.contains([' ', '\t', MARKUP])) {
+                parts.push(start..at);
+                start = at + line.len();
+                self.parsed.regions.push((self.parsed.prose.trim(at..start), Disposition::Import));
+            }
+            at += line.len();
+        }
+        parts.push(start..block.span.end);
+        parts.into_iter().flat_map(|part| self.sentences(part)).collect()
+    }
+
+    fn push(&mut self, block: &Block, span: Range<usize>, heritage: &Heritage, place: Place) -> usize {
+        let prose = &self.parsed.prose;
+        let span = prose.trim(span);
+        self.units.push(Unit {
+            reading: self.reader.read(prose.get(span.clone()), &heritage.setting(place)),
+            text: prose.one_line(span.clone()),
+            span,
+            block: block.span.clone(),
+            origin: block.origin,
+            place,
+            numbered: block.numbered,
+            lead: heritage.lead,
+            parent: heritage.parent,
+            tags: Vec::new(),
+            item: None,
+        });
+        self.units.len() - 1
+    }
+}

@@ -1,0 +1,5 @@
+//! The `memcard` binary.
+
+fn main() -> std::process::ExitCode {
+    memcard::run()
+}

@@ -1,0 +1,112 @@
+//! What is on disk: the project's root, its settings and its memory files.
+
+mod discovery;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use etcetera::BaseStrategy;
+
+pub(crate) use discovery::{CARD_ENDING, imports, search};
+
+use crate::document::{self, FileError};
+use crate::rules::{Config, RuleSet, TableError};
+
+const CONFIG_FILE: &str = "memcard.toml";
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ProjectError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Table(#[from] TableError),
+    #[error("{0}: links to a file outside the project, so it is not used")]
+    Escapes(PathBuf),
+}
+
+/// The user's own folders. Either is `None` when there is no home folder.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct UserFolders {
+    pub config: Option<PathBuf>,
+    pub state: Option<PathBuf>,
+}
+
+impl UserFolders {
+    pub fn from_environment() -> Self {
+        let Ok(base) = etcetera::choose_base_strategy() else { return Self::default() };
+        let state = base.state_dir().unwrap_or_else(|| base.data_dir());
+        Self { config: Some(base.config_dir().join("memcard")), state: Some(state.join("memcard")) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Project {
+    pub root: PathBuf,
+}
+
+impl Project {
+    /// The project that `path` lies in: the nearest folder with a `memcard.toml` or a `.git`;
+    /// failing that, the working folder if `path` is under it, else the folder of `path`.
+    pub fn containing(path: &Path) -> Self {
+        let folder = match path.parent().filter(|_| !path.is_dir()) {
+            Some(parent) => document::real_path(&Path::new(".").join(parent)),
+            None => document::real_path(path),
+        };
+        let marked = |markers: &[&str]| {
+            folder.ancestors().find(|it| markers.iter().any(|name| it.join(name).exists()))
+        };
+        let root = marked(&[CONFIG_FILE, ".git"]).or_else(|| marked(&[".memcard"]));
+        let working = document::real_path(Path::new("."));
+        let fallback = if folder.starts_with(&working) { &working } else { &folder };
+        Self { root: root.unwrap_or(fallback).to_owned() }
+    }
+
+    /// The user's settings, then the project's.
+    pub fn configs(&self, user: &UserFolders) -> Result<Vec<Config>, ProjectError> {
+        let own = user.config.as_ref().map(|folder| folder.join(CONFIG_FILE));
+        let mut configs = Vec::new();
+        for path in own.into_iter().chain([self.own_file(CONFIG_FILE)?]) {
+            let path = shown_path(&path);
+            if let Some(text) = document::optional(document::read_text(&path))? {
+                configs.push(Config::parse(&path.to_string_lossy(), &text)?);
+            }
+        }
+        Ok(configs)
+    }
+
+    pub fn rules(&self, user: &UserFolders) -> Result<Arc<RuleSet>, ProjectError> {
+        let configs = self.configs(user)?;
+        Ok(if configs.is_empty() { RuleSet::built_in() } else { Arc::new(RuleSet::load(&configs)?) })
+    }
+
+    /// A file of memcard's in the project. A project is untrusted, so no link may lead out of it.
+    pub fn own_file(&self, name: &str) -> Result<PathBuf, ProjectError> {
+        let path = self.root.join(name);
+        if document::real_path(&path).starts_with(&self.root) {
+            Ok(path)
+        } else {
+            Err(ProjectError::Escapes(shown_path(&path)))
+        }
+    }
+
+    /// The name of `path` within the project, the same on every platform and by every link.
+    pub fn name_of(&self, path: &Path) -> String {
+        let real = document::real_path(path);
+        let relative = real.strip_prefix(&self.root).unwrap_or(&real);
+        relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+}
+
+/// `path` relative to the working folder when it is inside it, otherwise absolute.
+pub(crate) fn shown_path(path: &Path) -> PathBuf {
+    // Only the folder is resolved: a linked file keeps the name it was given.
+    let absolute = match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => document::real_path(&Path::new(".").join(folder)).join(name),
+        _ => document::real_path(path),
+    };
+    match absolute.strip_prefix(document::real_path(Path::new("."))) {
+        Ok(relative) if relative.as_os_str().is_empty() => ".".into(),
+        Ok(relative) => relative.to_owned(),
+        Err(_) => absolute,
+    }
+}

@@ -1,0 +1,251 @@
+//! The results that the library returns and that `--format json` prints. Lines count from 1.
+
+use serde::Serialize;
+
+use crate::audit::{Audit, NOT_CHECKED, Posture};
+use crate::checks::Check;
+use crate::checks::gate::{Gating, read_given};
+use crate::language::{Kind, Reading};
+use crate::ledger::{Balance, Disposition};
+use crate::rules::{Authority, Category, FindingRule, Gate, RuleSet, Severity, Stance, named_enum};
+
+const SCHEMA: u32 = 1;
+
+/// The audit of one or more files.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    schema: u32,
+    /// The worst of the files' postures.
+    pub posture: Posture,
+    /// The files, in the order given.
+    pub files: Vec<FileReport>,
+    /// The findings of all files.
+    pub findings: Vec<Finding>,
+    /// Why some files could not be audited.
+    pub errors: Vec<String>,
+    not_checked: &'static str,
+}
+
+/// The audit of one file.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct FileReport {
+    /// Relative to the working folder when inside it; `-` for text with no file.
+    pub path: String,
+    /// The verdict on this file.
+    pub posture: Posture,
+    /// One entry for each non-blank line.
+    pub ledger: Vec<LedgerLine>,
+    /// The sentences that were read.
+    pub items: Vec<Item>,
+    /// What no check examined and no review accepted.
+    pub gaps: Vec<Gap>,
+    /// How completely the file was accounted for.
+    pub coverage: Coverage,
+}
+
+/// How completely a file was accounted for.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Lines and words that the ledger failed to account for.
+    #[serde(flatten)]
+    pub balance: Balance,
+    /// Gaps that a person closed by accepting the text.
+    pub gaps_closed_by_review: usize,
+    /// Instructions that are headings.
+    pub rules_in_headings: usize,
+}
+
+/// What became of one line.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct LedgerLine {
+    /// The line's number.
+    pub line: usize,
+    /// What became of it.
+    pub disposition: Disposition,
+    /// The ids of the items that touch it.
+    pub items: Vec<usize>,
+}
+
+named_enum! {
+    /// Whether an item tells the agent something to do.
+    #[non_exhaustive]
+    pub enum ItemKind {
+        /// An instruction, or text that could not be shown to be context.
+        Instruction = "instruction",
+        /// A description, a reference or a command.
+        Context = "context",
+    }
+}
+
+/// One sentence, table row or command.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Item {
+    /// From 1, in the order of the file.
+    pub id: usize,
+    /// The lines it spans.
+    pub lines: Vec<usize>,
+    /// As written, on one line, without gate tags.
+    pub text: String,
+    /// Instruction or context.
+    pub kind: ItemKind,
+    /// Its gate and the reason.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// The checks that examined it.
+    pub checked_by: Vec<Check>,
+}
+
+/// The gate of one instruction.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// How far it may govern.
+    pub authority: Authority,
+    /// Never `answer` for text that could not be read, unless a person said so.
+    pub gate: Gate,
+    /// Whether it restricts or grants.
+    pub stance: Stance,
+    /// What it is about.
+    pub category: Category,
+    /// Names the rule and the words it matched.
+    pub reason: String,
+}
+
+/// Text that no check examined.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Gap {
+    /// The line it starts on.
+    pub line: usize,
+    /// The line it ends on.
+    pub end_line: usize,
+    /// As written, on one line.
+    pub text: String,
+    /// That of its first line.
+    pub disposition: Disposition,
+    /// Why it was not examined.
+    pub why: String,
+}
+
+/// Some lines of a file.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// As in [`FileReport::path`].
+    pub path: String,
+    /// The first line.
+    pub line: usize,
+    /// The last line.
+    pub end_line: usize,
+}
+
+/// A fault in a file.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its kind.
+    pub rule: FindingRule,
+    /// How serious it is.
+    pub severity: Severity,
+    /// Where it is.
+    #[serde(flatten)]
+    pub location: Location,
+    /// What is wrong, for a person to read.
+    pub message: String,
+    /// The other lines involved.
+    pub related: Vec<Location>,
+}
+
+impl Report {
+    pub(crate) fn new(audits: &[(String, Audit)], errors: Vec<String>) -> Self {
+        let files: Vec<_> = audits.iter().map(|(path, audit)| FileReport::new(path, audit)).collect();
+        let unread = (!errors.is_empty()).then_some(Posture::IncompleteCoverage);
+        let worst = files.iter().map(|file| file.posture).chain(unread).max();
+        let findings = audits.iter().flat_map(|(path, audit)| Finding::all_of(path, audit)).collect();
+        let posture = worst.unwrap_or(Posture::IncompleteCoverage);
+        Self { schema: SCHEMA, posture, files, findings, errors, not_checked: NOT_CHECKED }
+    }
+}
+
+impl FileReport {
+    fn new(path: &str, audit: &Audit) -> Self {
+        let ledger = &audit.ledger;
+        let lines = ledger.entries.iter().map(|entry| LedgerLine {
+            line: entry.line + 1,
+            disposition: entry.disposition,
+            items: ledger.units[entry.units.clone()].iter().filter_map(|unit| unit.item).collect(),
+        });
+        let gaps = audit.open_gaps().map(|gap| {
+            let Location { line, end_line, .. } = Location::new(path, audit, gap.unit);
+            let text = ledger.units[gap.unit].text.clone();
+            Gap { line, end_line, text, disposition: gap.disposition, why: gap.cause.describe().into() }
+        });
+        Self {
+            path: path.to_owned(),
+            posture: audit.posture(),
+            ledger: lines.collect(),
+            items: (0..ledger.units.len()).filter_map(|unit| Item::new(audit, unit)).collect(),
+            gaps: gaps.collect(),
+            coverage: Coverage {
+                balance: audit.balance.clone(),
+                gaps_closed_by_review: audit.closed_gaps(),
+                rules_in_headings: audit.rules_in_headings(),
+            },
+        }
+    }
+}
+
+impl Item {
+    fn new(audit: &Audit, index: usize) -> Option<Self> {
+        let unit = &audit.ledger.units[index];
+        let is_context = matches!(unit.reading.kind, Kind::Context(_));
+        Some(Self {
+            id: unit.item?,
+            lines: audit.ledger.lines.lines_of(&unit.span).map(|line| line + 1).collect(),
+            text: unit.text.clone(),
+            kind: if is_context { ItemKind::Context } else { ItemKind::Instruction },
+            verdict: Verdict::new(&audit.gates[index], audit.reason(index)),
+            checked_by: audit.checked_by(index),
+        })
+    }
+}
+
+impl Verdict {
+    fn new(gating: &Gating, reason: String) -> Self {
+        let Gating { authority, gate, stance, category, .. } = *gating;
+        Self { authority, gate, stance, category, reason }
+    }
+
+    /// The verdict on `text` taken as one instruction, and the reading behind it.
+    pub(crate) fn of_text(text: &str, rules: &RuleSet) -> (Self, Reading) {
+        let reading = read_given(text, rules);
+        let gating = Gating::new(&reading, &[], None, rules);
+        (Self::new(&gating, gating.reason(&reading, text.trim(), rules)), reading)
+    }
+}
+
+impl Location {
+    fn new(path: &str, audit: &Audit, unit: usize) -> Self {
+        let lines = audit.ledger.lines.lines_of(&audit.ledger.units[unit].span);
+        Self { path: path.to_owned(), line: lines.start() + 1, end_line: lines.end() + 1 }
+    }
+}
+
+impl Finding {
+    pub(crate) fn all_of(path: &str, audit: &Audit) -> Vec<Self> {
+        let at = |unit: usize| Location::new(path, audit, unit);
+        let findings = audit.findings.iter().map(|finding| Self {
+            rule: finding.rule,
+            severity: finding.severity,
+            location: at(finding.unit),
+            message: finding.message.clone(),
+            related: finding.related.iter().copied().map(at).collect(),
+        });
+        findings.collect()
+    }
+}

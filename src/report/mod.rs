@@ -1,0 +1,11 @@
+//! An audit as text for people and as data for programs.
+
+mod data;
+pub(crate) mod text;
+
+pub use data::{Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Report, Verdict};
+
+/// "1 gap", "2 gaps".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

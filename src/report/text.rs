@@ -1,0 +1,127 @@
+//! The report for people: findings with source excerpts, then gaps, then a verdict for each file.
+
+use std::io::{self, Write};
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
+
+use super::counted;
+use crate::audit::{Audit, NOT_CHECKED, Posture};
+use crate::checks::{Finding, quoted};
+use crate::document::visible;
+use crate::rules::{Gate, Named, Severity};
+
+const MOST_EXCERPTS: usize = 3;
+const MOST_GAPS: usize = 20;
+/// How much of a line is shown on either side of the marked sentence.
+const CONTEXT_BYTES: usize = 80;
+
+pub(crate) fn write(out: &mut impl Write, audits: &[(String, Audit)]) -> io::Result<()> {
+    for (path, audit) in audits {
+        let path = visible(path);
+        for finding in &audit.findings {
+            writeln!(out, "{}\n", render_finding(&path, audit, finding))?;
+        }
+        write_gaps(out, &path, audit)?;
+        write_summary(out, &path, audit)?;
+    }
+    if !audits.is_empty() {
+        writeln!(out, "Not checked: {NOT_CHECKED}.")?;
+    }
+    Ok(())
+}
+
+pub(crate) fn render_finding(path: &str, audit: &Audit, finding: &Finding) -> String {
+    let level = match finding.severity {
+        Severity::High => Level::ERROR,
+        Severity::Medium => Level::WARNING,
+        Severity::Low => Level::INFO,
+    };
+    let title = level.with_name(finding.severity.name()).primary_title(visible(&finding.message));
+    let excerpts = finding.units().take(MOST_EXCERPTS).map(|unit| {
+        let kind = if unit == finding.unit { AnnotationKind::Primary } else { AnnotationKind::Context };
+        excerpt(path, audit, unit, kind)
+    });
+    let more = (finding.related.len() + 1).saturating_sub(MOST_EXCERPTS);
+    let more = (more > 0).then(|| Level::NOTE.message(format!("and {}", counted(more, "more place"))));
+    let remedy = Level::HELP.message(visible(&audit.rules.finding(finding.rule).remedy));
+    let group = title.id(finding.rule.name()).elements(excerpts).elements(more).element(remedy);
+    Renderer::styled().render(&[group])
+}
+
+fn excerpt<'a>(path: &'a str, audit: &Audit, unit: usize, kind: AnnotationKind) -> Snippet<'a, Annotation<'a>> {
+    let (text, lines) = (&audit.text, &audit.ledger.lines);
+    let span = &audit.ledger.units[unit].span;
+    let spanned = lines.lines_of(span);
+    let start = lines.span(*spanned.start()).start.max(text.floor_char_boundary(span.start.saturating_sub(CONTEXT_BYTES)));
+    let end = lines.span(*spanned.end()).end.min(text.floor_char_boundary(span.end + CONTEXT_BYTES)).max(span.end);
+    let shown = |part: &str| {
+        let part = part.replace("\r\n", "\n");
+        part.split(['\r', '\n']).map(visible).collect::<Vec<_>>().join("\n")
+    };
+    let (before, marked) = (shown(&text[start..span.start]), shown(&text[span.clone()]));
+    let gating = &audit.gates[unit];
+    let label = format!("{}, {}", gating.gate.label(), gating.stance);
+    Snippet::source([before.as_str(), &marked, &shown(&text[span.end..end])].concat())
+        .path(path)
+        .line_start(spanned.start() + 1)
+        .annotation(kind.span(before.len()..before.len() + marked.len()).label(label))
+}
+
+fn write_gaps(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<()> {
+    let style = AnsiColor::Magenta.on_default().bold();
+    for gap in audit.open_gaps().take(MOST_GAPS) {
+        let line = audit.ledger.first_line(gap.unit) + 1;
+        let text = quoted(&audit.ledger.units[gap.unit].text);
+        writeln!(out, "{style}gap{style:#} {path}:{line}: {}: {}", gap.cause.describe(), visible(&text))?;
+    }
+    let more = audit.open_gaps().count().saturating_sub(MOST_GAPS);
+    if more > 0 {
+        writeln!(out, "and {}; --format json lists them all", counted(more, "more gap"))?;
+    }
+    for fault in audit.balance.faults() {
+        writeln!(out, "{style}unbalanced{style:#} {path}: {fault}")?;
+    }
+    Ok(())
+}
+
+fn write_summary(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<()> {
+    let posture = audit.posture();
+    let style: Style = match posture {
+        Posture::NeedsReview => AnsiColor::Red,
+        Posture::IncompleteCoverage => AnsiColor::Magenta,
+        Posture::UsableWithGates => AnsiColor::Yellow,
+        Posture::LowObservedRisk => AnsiColor::Green,
+    }
+    .on_default()
+    .bold();
+    writeln!(out, "{path}: {style}{}{style:#}  {}", posture.label(), problem_counts(audit).join(", "))?;
+    let by_gate = Gate::ALL.iter().rev().map(|&gate| {
+        let count = audit.instructions().filter(|&unit| audit.gates[unit].gate == gate).count();
+        format!("{count} {}", gate.words())
+    });
+    writeln!(
+        out,
+        "  {} ({}), {} in headings; {}/{} lines accounted for\n",
+        counted(audit.instructions().count(), "instruction"),
+        by_gate.collect::<Vec<_>>().join(", "),
+        audit.rules_in_headings(),
+        audit.lines_accounted_for(),
+        audit.lines_to_account_for(),
+    )
+}
+
+/// "2 high", "1 gap" and so on, leaving out the zeros.
+pub(crate) fn problem_counts(audit: &Audit) -> Vec<String> {
+    let findings = Severity::ALL.iter().rev().map(|&it| (audit.count(it), it));
+    let mut counts: Vec<_> = findings.filter(|it| it.0 > 0).map(|(count, it)| format!("{count} {it}")).collect();
+    let (open, closed) = (audit.open_gaps().count(), audit.closed_gaps());
+    counts.extend((open > 0).then(|| counted(open, "gap")));
+    if audit.has_nothing_to_examine() {
+        counts.push("nothing to examine".into());
+    } else if counts.is_empty() {
+        counts.push("no findings".into());
+    }
+    counts.extend((closed > 0).then(|| counted(closed, "gap") + " accepted"));
+    counts
+}

@@ -1,0 +1,89 @@
+//! The keys of `memcard.toml`. The built-in tables use the same ones.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::row::RowEntry;
+use super::source::{Source, TableError};
+use super::{Cue, FindingRule, Severity, named_enum};
+
+/// Comma-separated words and phrases under a name.
+pub(super) type WordLists = BTreeMap<String, Spanned<String>>;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(super) struct Tables {
+    pub version: Option<Spanned<u32>>,
+    pub words: WordLists,
+    pub irregular: WordLists,
+    pub same_action: WordLists,
+    pub same_thing: WordLists,
+    pub cues: BTreeMap<Cue, Vec<Spanned<String>>>,
+    pub rule: Vec<RowEntry>,
+    pub finding: BTreeMap<FindingRule, FindingRow>,
+    pub ui: UiConfig,
+    pub keys: KeyBindings,
+}
+
+/// Command name to the keys that run it.
+pub(crate) type KeyBindings = BTreeMap<Spanned<String>, Vec<Spanned<String>>>;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FindingRow {
+    pub severity: Severity,
+    /// The severity when a `block` or `verify_first` rule is involved.
+    pub severity_when_gated: Option<Severity>,
+    pub summary: String,
+    pub remedy: String,
+}
+
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct UiConfig {
+    pub theme: Option<Spanned<String>>,
+    pub clipboard: Option<ClipboardRoute>,
+    pub mouse: Option<bool>,
+}
+
+named_enum! {
+    /// How copied text reaches the clipboard.
+    #[derive(Default)]
+    pub(crate) enum ClipboardRoute {
+        #[default]
+        Auto = "auto",
+        System = "system",
+        Osc52 = "osc52",
+    }
+}
+
+/// One parsed `memcard.toml`.
+#[derive(Debug)]
+pub(crate) struct Config {
+    name: String,
+    text: String,
+    pub(super) tables: Tables,
+}
+
+impl Config {
+    pub fn parse(name: &str, text: &str) -> Result<Self, TableError> {
+        let source = Source { name, text };
+        let tables: Tables = source.parse()?;
+        source.check_version(tables.version.as_ref())?;
+        Ok(Self { name: name.to_owned(), text: text.to_owned(), tables })
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        Source { name: &self.name, text: &self.text }
+    }
+
+    pub fn ui(&self) -> &UiConfig {
+        &self.tables.ui
+    }
+
+    pub fn keys(&self) -> &KeyBindings {
+        &self.tables.keys
+    }
+}

@@ -1,0 +1,162 @@
+//! One row of the gate table.
+
+use std::sync::OnceLock;
+
+use regex::{Regex, RegexBuilder};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::lexicon::Lexicon;
+use super::pattern::Pattern;
+use super::source::{Source, TableError};
+use super::{Authority, Category, Gate};
+
+const MAX_REGEX_BYTES: usize = 1 << 20;
+
+/// A row as written. An override gives only the keys it changes.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RowEntry {
+    pub id: Spanned<String>,
+    #[serde(default)]
+    pub disabled: bool,
+    gate: Option<Gate>,
+    category: Option<Category>,
+    authority: Option<Authority>,
+    why: Option<String>,
+    anywhere: Option<bool>,
+    when: Option<Vec<Spanned<String>>>,
+    regex: Option<Spanned<String>>,
+    unless: Option<Vec<Spanned<String>>>,
+    matches: Option<Vec<String>>,
+    ignores: Option<Vec<String>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct GateRow {
+    pub id: String,
+    /// The file that last defined or changed the row.
+    pub origin: String,
+    pub gate: Gate,
+    pub category: Category,
+    pub authority: Authority,
+    pub why: String,
+    /// Applies to descriptions and code too, not just to instructions.
+    pub anywhere: bool,
+    pub when: Patterns,
+    pub regex: Option<LazyRegex>,
+    pub unless: Patterns,
+    pub matches: Vec<String>,
+    pub ignores: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Patterns {
+    pub written: Vec<String>,
+    pub compiled: Vec<Pattern>,
+}
+
+impl Patterns {
+    pub(super) fn extend(
+        &mut self,
+        patterns: &[Spanned<String>],
+        source: Source,
+        lexicon: &mut Lexicon,
+    ) -> Result<(), TableError> {
+        for pattern in patterns {
+            let compiled = Pattern::compile(pattern.get_ref(), lexicon);
+            self.compiled.push(compiled.map_err(|cause| source.error(pattern.span(), cause))?);
+            self.written.push(pattern.get_ref().clone());
+        }
+        Ok(())
+    }
+}
+
+/// Compiled on first use, to keep start-up short.
+#[derive(Debug)]
+pub(crate) struct LazyRegex {
+    pub written: String,
+    compiled: OnceLock<Result<Regex, regex::Error>>,
+}
+
+impl LazyRegex {
+    pub fn get(&self) -> Result<&Regex, &regex::Error> {
+        let compile = || RegexBuilder::new(&self.written).size_limit(MAX_REGEX_BYTES).build();
+        self.compiled.get_or_init(compile).as_ref()
+    }
+}
+
+impl RowEntry {
+    /// The row that a new id starts from.
+    pub fn blank_row(&self, source: Source) -> Result<GateRow, TableError> {
+        let needs = |key: &str| self.error(source, &format!("a new rule needs `{key}`"));
+        Ok(GateRow {
+            id: self.id.get_ref().clone(),
+            origin: String::new(),
+            gate: self.gate.ok_or_else(|| needs("gate"))?,
+            category: Category::Other,
+            authority: Authority::Governs,
+            why: self.why.clone().ok_or_else(|| needs("why"))?,
+            anywhere: false,
+            when: Patterns::default(),
+            regex: None,
+            unless: Patterns::default(),
+            matches: Vec::new(),
+            ignores: Vec::new(),
+        })
+    }
+
+    pub fn apply(
+        &self,
+        row: &mut GateRow,
+        source: Source,
+        lexicon: &mut Lexicon,
+    ) -> Result<(), TableError> {
+        fn set<T: Clone>(field: &mut T, value: Option<&T>) {
+            if let Some(value) = value {
+                field.clone_from(value);
+            }
+        }
+        row.origin = source.name.to_owned();
+        set(&mut row.gate, self.gate.as_ref());
+        set(&mut row.category, self.category.as_ref());
+        set(&mut row.authority, self.authority.as_ref());
+        set(&mut row.why, self.why.as_ref());
+        set(&mut row.anywhere, self.anywhere.as_ref());
+        set(&mut row.matches, self.matches.as_ref());
+        set(&mut row.ignores, self.ignores.as_ref());
+        for (field, written) in [(&mut row.when, &self.when), (&mut row.unless, &self.unless)] {
+            if let Some(written) = written {
+                *field = Patterns::default();
+                field.extend(written, source, lexicon)?;
+            }
+        }
+        if let Some(regex) = &self.regex {
+            let written = regex.get_ref().clone();
+            row.regex = Some(LazyRegex { written, compiled: OnceLock::new() });
+        }
+        if row.when.written.is_empty() && row.regex.is_none() {
+            return Err(self.error(source, "it needs `when` or `regex`"));
+        }
+        if row.matches.is_empty() || row.ignores.is_empty() {
+            return Err(self.error(source, "it needs an example in `matches` and in `ignores`"));
+        }
+        Ok(())
+    }
+
+    /// Compiles the expression now, so that a fault is reported with its line.
+    pub fn check_regex(&self, row: &GateRow, source: Source) -> Result<(), TableError> {
+        let (Some(written), Some(regex)) = (&self.regex, &row.regex) else { return Ok(()) };
+        let cause = match regex.get() {
+            Ok(regex) if regex.is_match("") => "it matches empty text".to_owned(),
+            Ok(_) => return Ok(()),
+            // The last line is the cause; the rest is a drawing of the expression.
+            Err(error) => error.to_string().lines().last().unwrap_or("").replace("error: ", ""),
+        };
+        Err(source.error(written.span(), format!("rule `{}`: bad regex: {cause}", row.id)))
+    }
+
+    pub fn error(&self, source: Source, cause: &str) -> TableError {
+        source.error(self.id.span(), format!("rule `{}`: {cause}", self.id.get_ref()))
+    }
+}

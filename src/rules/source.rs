@@ -1,0 +1,67 @@
+//! A TOML file, and errors that point into it.
+
+use std::ops::Range;
+
+use serde::de::DeserializeOwned;
+
+use crate::document::LineIndex;
+
+/// The only version of each stored TOML format so far.
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{file}:{line}: {cause}")]
+pub(crate) struct TableError {
+    pub file: String,
+    pub line: usize,
+    pub cause: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+impl Source<'_> {
+    pub fn parse<T: DeserializeOwned>(self) -> Result<T, TableError> {
+        toml::from_str(self.text).map_err(|error| {
+            // A newer format may have keys we do not know; its version is the real cause.
+            let version = toml::from_str(self.text).map(|Versioned { version }| version);
+            match version.map(|version| self.check_version(version.as_ref())) {
+                Ok(Err(newer)) => newer,
+                _ => self.error(error.span().unwrap_or_default(), error.message()),
+            }
+        })
+    }
+
+    pub fn check_version(self, version: Option<&toml::Spanned<u32>>) -> Result<(), TableError> {
+        match version {
+            Some(version) if *version.get_ref() != FORMAT_VERSION => Err(self.error(
+                version.span(),
+                format!("format version {version} is unknown; this memcard reads version 1"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn error(self, span: Range<usize>, cause: impl Into<String>) -> TableError {
+        let line = LineIndex::new(self.text).line_at(span.start) + 1;
+        TableError { file: self.name.to_owned(), line, cause: cause.into() }
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Versioned {
+    version: Option<toml::Spanned<u32>>,
+}
+
+/// "; did you mean `x`?" when one of `known` is close to `name`, otherwise nothing.
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    known
+        .into_iter()
+        .map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate))
+        .filter(|&(distance, _)| distance <= 1 + name.len() / 4)
+        .min()
+        .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{nearest}`?"))
+}

@@ -1,0 +1,141 @@
+//! Audits the open text on a worker, so that typing never waits.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::Signal;
+use crate::audit::{Audit, Gap, Rigour};
+use crate::checks::Finding;
+use crate::editor::Editor;
+use crate::ledger::Reader;
+use crate::rules::{Gate, RuleSet, Severity, Stance};
+use crate::store::Marks;
+
+/// An audit, indexed for drawing.
+pub(super) struct Analysis {
+    pub audit: Audit,
+    findings_of: FxHashMap<usize, Vec<usize>>,
+}
+
+impl Analysis {
+    fn new(text: String, marks: &Marks, reader: &mut Reader) -> Self {
+        let audit = Audit::run(text, marks, Rigour::Normal, reader);
+        let mut findings_of: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (index, finding) in audit.findings.iter().enumerate() {
+            finding.units().for_each(|unit| findings_of.entry(unit).or_default().push(index));
+        }
+        Self { audit, findings_of }
+    }
+
+    /// The findings that involve `unit`, on either side.
+    pub fn findings(&self, unit: usize) -> impl Iterator<Item = &Finding> {
+        self.findings_of.get(&unit).into_iter().flatten().map(|&index| &self.audit.findings[index])
+    }
+
+    pub fn gap(&self, unit: usize) -> Option<&Gap> {
+        let gaps = &self.audit.gaps;
+        gaps.binary_search_by_key(&unit, |gap| gap.unit).ok().map(|index| &gaps[index])
+    }
+
+    pub fn has_open_gap(&self, unit: usize) -> bool {
+        self.gap(unit).is_some_and(|gap| !gap.closed)
+    }
+
+    pub fn is_problem(&self, unit: usize) -> bool {
+        self.findings_of.contains_key(&unit) || self.has_open_gap(unit)
+    }
+
+    pub fn is_unreviewed(&self, unit: usize) -> bool {
+        self.audit.needs_review(unit) && self.audit.marks[unit].decision.is_none()
+    }
+
+    /// Greater is riskier: findings, then BLOCK, then gaps, then the other gates; grants before limits.
+    pub fn risk(&self, unit: usize) -> impl Ord + use<> {
+        let severity: Option<Severity> = self.findings(unit).map(|finding| finding.severity).max();
+        let gating = &self.audit.gates[unit];
+        let rank = (gating.gate == Gate::Block, self.has_open_gap(unit), gating.gate);
+        (severity, rank, self.audit.needs_review(unit), gating.stance == Stance::Grants && gating.is_gated())
+    }
+
+    /// Which line of the audited text each line of `editor` is, while the two differ.
+    pub fn line_map(&self, editor: &Editor) -> impl Fn(usize) -> Option<usize> + use<> {
+        let (old, new) = (self.audit.text.as_bytes(), editor.text().as_bytes());
+        let same = |pair: &(&u8, &u8)| pair.0 == pair.1;
+        let unchanged = old == new;
+        let prefix = if unchanged { new.len() } else { old.iter().zip(new).take_while(same).count() };
+        let suffix = old[prefix..].iter().rev().zip(new[prefix..].iter().rev()).take_while(same).count();
+        let lines = editor.lines();
+        let changed = lines.line_at(prefix)..=lines.line_at(new.len() - suffix);
+        let (old_count, new_count) = (self.audit.ledger.lines.count(), lines.count());
+        move |line| match line {
+            _ if unchanged || line < *changed.start() => Some(line),
+            _ if line > *changed.end() => (line + old_count).checked_sub(new_count),
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct Analyst {
+    pub latest: Analysis,
+    jobs: Sender<(u64, String, Marks)>,
+    results: Receiver<(u64, Analysis)>,
+    asked: u64,
+    answered: u64,
+}
+
+impl Analyst {
+    /// Audits `text` before it returns, so that the first frame is complete.
+    pub fn start(text: &str, marks: &Marks, rules: Arc<RuleSet>, signals: Sender<Signal>) -> Self {
+        let mut reader = Reader::new(rules);
+        let latest = Analysis::new(text.to_owned(), marks, &mut reader);
+        let (jobs, inbox) = mpsc::channel::<(u64, String, Marks)>();
+        let (outbox, results) = mpsc::channel();
+        thread::spawn(move || {
+            let _alarm = EndOnPanic(signals.clone());
+            while let Ok(job) = inbox.recv() {
+                let (number, text, marks) = inbox.try_iter().last().unwrap_or(job);
+                let sent = outbox.send((number, Analysis::new(text, &marks, &mut reader)));
+                if sent.is_err() || signals.send(Signal::Audited).is_err() {
+                    break;
+                }
+            }
+        });
+        Self { latest, jobs, results, asked: 0, answered: 0 }
+    }
+
+    pub fn ask(&mut self, text: &str, marks: &Marks) {
+        self.asked += 1;
+        // If the worker has died, the verdict stays pending, which is the truth.
+        let _ = self.jobs.send((self.asked, text.to_owned(), marks.clone()));
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.answered < self.asked
+    }
+
+    /// Takes the answer to the last question if it comes in time. Outdated answers are discarded.
+    pub fn wait(&mut self, patience: Duration) {
+        while self.is_pending() {
+            match self.results.recv_timeout(patience) {
+                Ok((number, analysis)) if number == self.asked => (self.answered, self.latest) = (number, analysis),
+                Ok(_) => {}
+                Err(_) => break,
+            }
+        }
+    }
+}
+
+/// A panic gives the terminal back, so the UI must then stop, and keep its draft.
+struct EndOnPanic(Sender<Signal>);
+
+impl Drop for EndOnPanic {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            let _ = self.0.send(Signal::End);
+        }
+    }
+}

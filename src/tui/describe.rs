@@ -1,0 +1,157 @@
+//! Puts a unit into words: a row for the ledger, and lines for the detail pane.
+
+use std::ops::Range;
+
+use super::analysis::Analysis;
+use super::rich::Rich;
+use super::theme::Role;
+use crate::checks::gate::Decider;
+use crate::checks::{Finding, quoted};
+use crate::language::{Context, Kind, Status, Unread};
+use crate::ledger::{Disposition, Origin};
+use crate::rules::{Category, Gate, Named, Severity};
+use crate::store::Decision;
+
+/// The width of the marks and the gate at the start of a ledger row.
+pub(super) const BADGE_WIDTH: usize = 10;
+
+/// The riskiest of `units`, and how many more there are.
+pub(super) fn ledger_row(analysis: &Analysis, units: Range<usize>) -> Option<Rich> {
+    let unit = units.clone().rev().max_by_key(|&unit| analysis.risk(unit))?;
+    let others = units.filter(|&it| it != unit && analysis.audit.needs_review(it)).count();
+    let more = if others > 0 { format!("+{others} ") } else { String::new() };
+    Some(badge(analysis, unit).and(Role::Accent, more).join(&remarks(analysis, unit)))
+}
+
+/// Problem and decision. Each has a character, so colour is never the only signal.
+pub(super) fn marks(analysis: &Analysis, unit: usize) -> Rich {
+    let audit = &analysis.audit;
+    let problem = match analysis.findings(unit).map(|finding| finding.severity).max() {
+        Some(Severity::High) => Rich::of(Role::Block, "!"),
+        Some(_) => Rich::of(Role::Verify, "!"),
+        None if analysis.has_open_gap(unit) => Rich::of(Role::Gap, "?"),
+        None => Rich::plain(" "),
+    };
+    match audit.marks[unit].decision {
+        Some(Decision::Accepted) => problem.and(Role::Answer, "✓ "),
+        Some(Decision::Rejected) => problem.and(Role::Block, "✗ "),
+        None => problem.then("  "),
+    }
+}
+
+pub(super) fn badge(analysis: &Analysis, unit: usize) -> Rich {
+    let audit = &analysis.audit;
+    let gating = &audit.gates[unit];
+    let (role, label) = match gating.gate {
+        _ if analysis.gap(unit).is_some() && !gating.is_known() => (Role::Gap, "GAP"),
+        _ if !audit.needs_review(unit) => (Role::Muted, ""),
+        Gate::VerifyFirst => (Role::Verify, "VERIFY"),
+        gate => (gate.into(), gate.label()),
+    };
+    marks(analysis, unit).and(role, format!("{label:7}"))
+}
+
+fn remarks(analysis: &Analysis, index: usize) -> Rich {
+    let audit = &analysis.audit;
+    let (unit, gating) = (&audit.ledger.units[index], &audit.gates[index]);
+    let mut parts: Vec<(Role, String)> = Vec::new();
+    parts.extend(audit.is_rejected(index).then(|| (Role::Problem, "rejected".into())));
+    for finding in analysis.findings(index).take(3) {
+        parts.push((Role::Problem, match other_side(finding, index) {
+            Some(other) => format!("{} {}", finding.rule.relation(), audit.ledger.first_line(other) + 1),
+            None => finding.rule.words(),
+        }));
+    }
+    let (role, text) = match unit.reading.kind {
+        Kind::Unread(Unread::NotEnglish) => (Role::Gap, "not English".into()),
+        Kind::Unread(_) => (Role::Gap, "not understood".into()),
+        Kind::Context(_) if unit.origin == Origin::Heading => (Role::Muted, "topic heading".into()),
+        Kind::Context(_) if gating.is_gated() => (Role::Text, gating.category.words()),
+        Kind::Context(Context::Description | Context::Topic) if unit.origin == Origin::Comment => (Role::Muted, "comment".into()),
+        Kind::Context(context) => (Role::Muted, context.label().into()),
+        Kind::Instruction if unit.origin == Origin::Heading => (Role::Text, "rule in a heading".into()),
+        Kind::Instruction if gating.category == Category::Other => (Role::Muted, "no risk seen".into()),
+        Kind::Instruction => (if gating.is_gated() { Role::Text } else { Role::Muted }, gating.category.words()),
+    };
+    parts.push((role, text));
+    let extras = [
+        (unit.reading.status == Status::Superseded && unit.is_instruction(), "superseded"),
+        (unit.reading.status == Status::Example && unit.is_instruction(), "example"),
+        (matches!(gating.decider, Decider::Override(_)), "overridden"),
+        (audit.marks[index].note.is_some(), "note"),
+    ];
+    parts.extend(extras.iter().filter(|(applies, _)| *applies).map(|(_, text)| (Role::Accent, (*text).into())));
+    parts.iter().enumerate().fold(Rich::plain(""), |row, (position, (role, text))| {
+        row.and(Role::Muted, if position > 0 { " · " } else { "" }).and(*role, text)
+    })
+}
+
+fn other_side(finding: &Finding, unit: usize) -> Option<usize> {
+    if unit == finding.unit { finding.related.first().copied() } else { Some(finding.unit) }
+}
+
+/// For a line on which no unit starts.
+pub(super) fn disposition_row(disposition: Disposition) -> Rich {
+    let text = match disposition {
+        Disposition::BecameItem | Disposition::MergedIntoItem | Disposition::ConsumedAsSectionHeading => "continued".into(),
+        Disposition::DroppedBelowMinChars => "too short".into(),
+        other => other.words(),
+    };
+    Rich::plain(" ".repeat(BADGE_WIDTH)).and(Role::Muted, text)
+}
+
+/// Why each of `units` has its gate, and what is wrong with it; the riskiest first.
+pub(super) fn details(analysis: &Analysis, units: Range<usize>) -> Vec<Rich> {
+    let several = units.len() > 1;
+    let mut units: Vec<_> = units.collect();
+    units.sort_by_key(|&unit| std::cmp::Reverse(analysis.risk(unit)));
+    let mut lines = Vec::new();
+    for unit in units {
+        let text = &analysis.audit.ledger.units[unit].text;
+        lines.extend(several.then(|| Rich::of(Role::Title, quoted(text))));
+        lines.extend(unit_details(analysis, unit));
+    }
+    lines
+}
+
+fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
+    let audit = &analysis.audit;
+    let (unit, gating, mark) = (&audit.ledger.units[index], &audit.gates[index], &audit.marks[index]);
+    let mut lines = Vec::new();
+    for finding in analysis.findings(index) {
+        let role = if finding.severity == Severity::High { Role::Block } else { Role::Verify };
+        lines.push(match other_side(finding, index) {
+            Some(other) => {
+                let line = audit.ledger.first_line(other) + 1;
+                let title = format!("{} line {line} ({})", capitalised(finding.rule.relation()), finding.severity);
+                Rich::of(role, title).then(format!(", {}: {}", quoted(&audit.ledger.units[other].text), finding.cause))
+            }
+            None => Rich::of(role, format!("{} ({})", capitalised(&finding.rule.words()), finding.severity)).then(format!(": {}", finding.cause)),
+        });
+    }
+    if let Some(gap) = analysis.gap(index) {
+        let state = if gap.closed { "It was accepted in review." } else { "Read it yourself, then accept it or reword it." };
+        lines.push(Rich::of(Role::Gap, "GAP").then(format!(": {}. {state}", gap.cause.describe())));
+    }
+    if gating.is_known() || unit.is_instruction() {
+        let stance = if unit.is_instruction() { format!(", {}", gating.stance) } else { String::new() };
+        lines.push(Rich::of(gating.gate.into(), gating.gate.label()).then(format!("{stance}: {}", audit.reason(index))));
+    } else if unit.unread().is_none() {
+        lines.push(Rich::plain(capitalised(&audit.reason(index))));
+    }
+    lines.extend(audit.is_rejected(index).then(|| Rich::of(Role::Problem, "Rejected").then(": exports leave it out, but it is still in this file.")));
+    lines.extend(mark.note.iter().map(|note| Rich::of(Role::Accent, "Note: ").then(note)));
+    lines.extend(unit.reading.frames.iter().map(|frame| Rich::of(Role::Muted, format!("Read as: {frame}"))));
+    if audit.needs_review(index) {
+        let checks: Vec<_> = audit.checked_by(index).iter().map(|check| check.name()).collect();
+        let checks = if checks.is_empty() { "nothing".to_owned() } else { checks.join(", ") };
+        let (category, authority) = (gating.category.words(), gating.authority.words());
+        lines.push(Rich::of(Role::Muted, format!("Category: {category} · authority: {authority} · examined by: {checks}")));
+    }
+    lines
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

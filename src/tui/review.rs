@@ -1,0 +1,198 @@
+//! Moving through a file's items and marking them. The audit must be settled first.
+
+use std::ops::Range;
+
+use super::analysis::Analysis;
+use super::session::{Mode, Session};
+use crate::project::ProjectError;
+use crate::rules::Gate;
+use crate::store::{Mark, MarkKey};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(super) enum Filter {
+    #[default]
+    All,
+    Problems,
+    Gaps,
+    Unreviewed,
+    Gate(Gate),
+}
+
+impl Filter {
+    pub const CHOICES: [Self; 7] = [
+        Self::All,
+        Self::Problems,
+        Self::Gaps,
+        Self::Unreviewed,
+        Self::Gate(Gate::Block),
+        Self::Gate(Gate::VerifyFirst),
+        Self::Gate(Gate::Answer),
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::All => "everything",
+            Self::Problems => "problems",
+            Self::Gaps => "gaps",
+            Self::Unreviewed => "unreviewed",
+            Self::Gate(gate) => gate.label(),
+        }
+    }
+
+    pub fn admits(self, analysis: &Analysis, unit: usize) -> bool {
+        let audit = &analysis.audit;
+        match self {
+            Self::All => true,
+            Self::Problems => analysis.is_problem(unit),
+            Self::Gaps => analysis.has_open_gap(unit),
+            Self::Unreviewed => analysis.is_unreviewed(unit),
+            Self::Gate(gate) => audit.needs_review(unit) && analysis.gap(unit).is_none() && audit.gates[unit].gate == gate,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Review {
+    pub filter: Filter,
+    /// One sentence of the line, when the person has picked one.
+    pub focus: Option<usize>,
+    /// Where each jump started.
+    jumps: Vec<usize>,
+    /// The marks that each change replaced, with the text's revision at the time.
+    replaced: Vec<(u64, Vec<(MarkKey, Mark)>)>,
+}
+
+impl Session {
+    /// The units that a mark would apply to: the focused one, or those that start on the line.
+    pub fn selected(&self) -> Range<usize> {
+        let ledger = &self.analysis().audit.ledger;
+        let line = self.editor.cursor_line();
+        let Some(entry) = ledger.entry(line).filter(|_| !self.is_pending()) else { return 0..0 };
+        let units = entry.units.clone();
+        let under_cursor = || units.clone().rfind(|&unit| ledger.units[unit].span.start <= self.editor.cursor());
+        let single = match self.mode {
+            Mode::Review => self.review.focus,
+            Mode::Edit => under_cursor().or(units.clone().next()),
+        };
+        match (single, units.clone().find(|&unit| ledger.first_line(unit) == line)) {
+            (Some(unit), _) => unit..unit + 1,
+            (None, Some(first)) => first..units.end,
+            (None, None) => units,
+        }
+    }
+
+    pub fn go_to_line(&mut self, line: usize) {
+        self.editor.place_cursor(self.editor.text_start(line), false);
+        self.review.focus = None;
+    }
+
+    /// Moves by `count` shown lines that are not blank, down if positive.
+    pub fn step_lines(&mut self, count: isize) {
+        let (view, editor) = (&self.view, &self.editor);
+        let step = |&line: &usize| if count < 0 { view.line_before(line) } else { view.line_from(editor, line + 1) };
+        let lines = std::iter::successors(Some(editor.cursor_line()), step).skip(1);
+        let has_text = |&line: &usize| !editor.text()[editor.lines().span(line)].trim().is_empty();
+        if let Some(line) = lines.filter(has_text).take(count.unsigned_abs()).last() {
+            self.go_to_line(line);
+        }
+    }
+
+    pub fn focus_on(&mut self, unit: usize) {
+        if !self.review.filter.admits(self.analysis(), unit) && !self.shows(unit) {
+            self.set_filter(Filter::All);
+        }
+        self.editor.place_cursor(self.analysis().audit.ledger.units[unit].span.start, false);
+        self.review.focus = Some(unit);
+    }
+
+    fn shows(&self, unit: usize) -> bool {
+        let line = self.analysis().audit.ledger.first_line(unit);
+        self.view.line_from(&self.editor, line) == Some(line)
+    }
+
+    pub fn step_sentences(&mut self, backwards: bool) {
+        let selected = self.selected();
+        let unit = match selected.len() > 1 {
+            true if backwards => Some(selected.end - 1),
+            true => Some(selected.start),
+            false => self.units_onward(backwards).take_while(|&(_, wrapped)| !wrapped).map(|(unit, _)| unit).find(|&it| self.shows(it)),
+        };
+        unit.into_iter().for_each(|unit| self.focus_on(unit));
+    }
+
+    /// Every unit once, starting after the selection, and whether it is past the end of the file.
+    fn units_onward(&self, backwards: bool) -> impl Iterator<Item = (usize, bool)> + use<> {
+        let units = &self.analysis().audit.ledger.units;
+        let (count, mut here) = (units.len(), self.selected());
+        if here.is_empty() {
+            let next = units.partition_point(|unit| unit.span.start < self.editor.cursor());
+            here = next..next;
+        }
+        (0..count).map(move |step| match backwards {
+            true => ((here.start + count - 1 - step) % count, step >= here.start),
+            false => ((here.end + step) % count, here.end + step >= count),
+        })
+    }
+
+    /// Jumps to the next unit that `wanted` admits; says whether that went round the end.
+    pub fn jump_to_next(&mut self, wanted: Filter, backwards: bool) -> Option<bool> {
+        let admitted = |&(unit, _): &(usize, bool)| wanted.admits(self.analysis(), unit);
+        let shown = self.units_onward(backwards).filter(admitted).find(|&(unit, _)| self.shows(unit));
+        let (unit, wrapped) = shown.or_else(|| self.units_onward(backwards).find(admitted))?;
+        self.jump_to(unit);
+        Some(wrapped)
+    }
+
+    pub fn jump_to(&mut self, unit: usize) {
+        self.review.jumps.push(self.editor.cursor());
+        self.focus_on(unit);
+    }
+
+    pub fn jump_back(&mut self) -> bool {
+        let Some(offset) = self.review.jumps.pop() else { return false };
+        self.editor.place_cursor(offset, false);
+        let units = &self.analysis().audit.ledger.units;
+        match units.iter().position(|unit| unit.span.contains(&offset)) {
+            Some(unit) => self.focus_on(unit),
+            None => self.set_filter(Filter::All),
+        }
+        true
+    }
+
+    /// The next unit in conflict with the selection, so that repeated jumps visit them all.
+    pub fn other_side(&self) -> Option<usize> {
+        let findings = self.selected().flat_map(|unit| self.analysis().findings(unit));
+        let others: Vec<_> = findings.filter(|it| !it.related.is_empty()).flat_map(|it| it.units()).collect();
+        self.units_onward(false).map(|(unit, _)| unit).find(|unit| others.contains(unit))
+    }
+
+    /// The lines shown are fixed now, so that marking one does not pull it from under the cursor.
+    pub fn set_filter(&mut self, filter: Filter) {
+        let analysis = self.analysis();
+        let entries = analysis.audit.ledger.entries.iter();
+        let lines = entries.filter(|it| it.units.clone().any(|unit| filter.admits(analysis, unit)));
+        self.view.only = (filter != Filter::All).then(|| lines.map(|entry| entry.line).collect());
+        self.review.filter = filter;
+        self.review.focus = None;
+        let here = self.editor.cursor_line();
+        let nearest = self.view.line_from(&self.editor, here).or(self.view.line_before(here));
+        nearest.filter(|&line| line != here).into_iter().for_each(|line| self.go_to_line(line));
+    }
+
+    pub fn change_marks(&mut self, units: &[usize], change: impl Fn(&mut Mark)) -> Result<(), ProjectError> {
+        let audit = &self.analysis().audit;
+        let keys = MarkKey::of_units(&audit.ledger);
+        let old: Vec<_> = units.iter().map(|&unit| (keys[unit].clone(), audit.marks[unit].clone())).collect();
+        let mut new = old.clone();
+        new.iter_mut().for_each(|(_, mark)| change(mark));
+        self.review.replaced.push((self.editor.revision(), old));
+        self.set_marks(new)
+    }
+
+    /// Takes back the last change of marks, unless the text was edited since.
+    pub fn undo_marks(&mut self) -> Option<Result<(), ProjectError>> {
+        let revision = self.editor.revision();
+        let (_, old) = self.review.replaced.pop_if(|(then, _)| *then == revision)?;
+        Some(self.set_marks(old))
+    }
+}

@@ -1,0 +1,45 @@
+//! The user's choices for the UI.
+
+use std::env;
+
+use super::colour::Depth;
+use super::keymap::Keymap;
+use super::theme::{self, Theme};
+use crate::project::{Project, UserFolders};
+use crate::rules::{ClipboardRoute, Config};
+
+pub(crate) struct Settings {
+    pub(super) project: Project,
+    pub(super) user: UserFolders,
+    pub(super) keymap: Keymap,
+    pub(super) themes: Vec<Theme>,
+    pub(super) theme: usize,
+    pub(super) clipboard: ClipboardRoute,
+    pub(super) mouse: bool,
+}
+
+impl Settings {
+    /// `theme` comes from the command line, and outranks `NO_COLOR`, which outranks the configs.
+    pub fn load(project: Project, user: &UserFolders, theme: Option<&str>) -> Result<Self, String> {
+        let configs = project.configs(user).map_err(|error| error.to_string())?;
+        let folder = user.config.as_ref().map(|folder| folder.join("themes"));
+        let themes = Theme::load_all(folder.as_deref(), Depth::from_environment())?;
+        let mut configured = 0;
+        for (config, name) in configs.iter().filter_map(|it| Some((it, it.ui().theme.as_ref()?))) {
+            let found = theme::position(&themes, name.get_ref());
+            configured = found.map_err(|cause| config.source().error(name.span(), cause).to_string())?;
+        }
+        let no_colour = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let named = theme.or(no_colour.then_some("no-color"));
+        let last = || configs.iter().rev().map(Config::ui);
+        Ok(Self {
+            project,
+            user: user.clone(),
+            keymap: Keymap::load(&configs).map_err(|error| error.to_string())?,
+            theme: named.map_or(Ok(configured), |name| theme::position(&themes, name))?,
+            themes,
+            clipboard: last().find_map(|ui| ui.clipboard).unwrap_or_default(),
+            mouse: last().find_map(|ui| ui.mouse).unwrap_or(true),
+        })
+    }
+}

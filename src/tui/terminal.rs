@@ -1,0 +1,92 @@
+//! Takes over the terminal, and gives it back by one route on quit, error, panic and signal.
+
+use std::io::{self, BufWriter, Stdout};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Sender;
+use std::thread;
+
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::terminal::{Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, event, execute, style, terminal};
+use ratatui::backend::CrosstermBackend;
+
+use super::Signal;
+
+pub(super) type Screen = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Gives the terminal back when dropped.
+pub(super) struct Takeover;
+
+impl Takeover {
+    pub fn begin(signals: &Sender<Signal>) -> io::Result<Self> {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            release();
+            report(panic);
+        }));
+        #[cfg(unix)]
+        forward_signals(signals.clone())?;
+        let signals = signals.clone();
+        thread::spawn(move || {
+            while let Ok(input) = event::read() {
+                if signals.send(Signal::Input(input)).is_err() {
+                    return;
+                }
+            }
+            let _ = signals.send(Signal::End);
+        });
+        Ok(Self)
+    }
+
+    /// Sets the terminal up, at the start or after a suspension, and gives a blank screen.
+    pub fn take(&self, mouse: bool) -> io::Result<Screen> {
+        TAKEN.store(true, Ordering::SeqCst);
+        terminal::enable_raw_mode()?;
+        // The theme decides on colour. Left to itself under NO_COLOR, crossterm also drops bold and reverse.
+        style::force_color_output(true);
+        execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
+        // Old Windows consoles have no bracketed paste, and manage without.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
+        if mouse {
+            execute!(io::stdout(), EnableMouseCapture)?;
+        }
+        Screen::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))
+    }
+
+    /// Returns when the shell resumes us.
+    pub fn suspend(&self) {
+        release();
+        #[cfg(unix)]
+        let _ = signal_hook::low_level::raise(signal_hook::consts::SIGSTOP);
+    }
+}
+
+impl Drop for Takeover {
+    fn drop(&mut self) {
+        release();
+    }
+}
+
+/// Failures are ignored: the terminal may be gone, and each step is worth trying regardless.
+fn release() {
+    if TAKEN.swap(false, Ordering::SeqCst) {
+        let _ = execute!(io::stdout(), DisableMouseCapture);
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), style::ResetColor, LeaveAlternateScreen, cursor::Show);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+#[cfg(unix)]
+fn forward_signals(sender: Sender<Signal>) -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+    thread::spawn(move || {
+        for number in signals.forever() {
+            let _ = sender.send(if number == SIGTSTP { Signal::Suspend } else { Signal::End });
+        }
+    });
+    Ok(())
+}

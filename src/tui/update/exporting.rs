@@ -1,0 +1,132 @@
+//! Exporting from the UI: the preview, the questions that can stop it, and the write.
+
+use std::path::Path;
+
+use crate::export::{Agent, Rendered, TagStyle, Target, clipboard};
+use crate::project::ProjectError;
+use crate::rules::{Named, Severity};
+use crate::tui::app::App;
+use crate::tui::command::Command;
+use crate::tui::describe::capitalised;
+use crate::tui::dialog::{Dialog, Page, Purpose, Step};
+use crate::tui::pages;
+use crate::tui::preview::{ExportRequest, Outlet, Preview, Sink};
+use crate::tui::review::Filter;
+use crate::tui::rich::Rich;
+use crate::tui::theme::Role;
+
+fn after<T: Copy + PartialEq>(all: &[T], current: T) -> T {
+    all[all.iter().position(|&it| it == current).map_or(0, |index| (index + 1) % all.len())]
+}
+
+impl App {
+    pub(super) fn open_preview(&mut self) {
+        self.session.settle();
+        let from_claude = self.session.document.path.ends_with(Agent::Claude.file_name());
+        let outlet = Outlet::File(if from_claude { Agent::Agents } else { Agent::Claude });
+        let preview = Preview::new(&self.session.analysis().audit, outlet, self.tag_style);
+        self.dialogs.push(Dialog::Export(Box::new(preview)));
+    }
+
+    pub(super) fn run_in_preview(&mut self, command: Command) {
+        let Some(Dialog::Export(preview)) = self.dialogs.last_mut() else { return };
+        match command {
+            Command::NextTarget => preview.outlet = after(&Outlet::ALL, preview.outlet),
+            Command::NextStyle => {
+                self.tag_style = after(TagStyle::ALL, self.tag_style);
+                **preview = Preview::new(&self.session.analysis().audit, preview.outlet, self.tag_style);
+            }
+            Command::NextTag => preview.scroll_to_next_tag(),
+            Command::Copy => self.request_export(Sink::Clipboard),
+            _ => {}
+        }
+    }
+
+    pub(super) fn confirm_preview(&mut self) {
+        let Some(Dialog::Export(preview)) = self.dialogs.last() else { return };
+        match preview.outlet {
+            Outlet::File(agent) => self.request_export(Sink::File(agent.file_name().into())),
+            Outlet::OtherFile => self.prompt("Export to", "", Purpose::ExportPath),
+            Outlet::Clipboard => self.request_export(Sink::Clipboard),
+            Outlet::Terminal => self.request_export(Sink::Terminal),
+        }
+    }
+
+    pub(super) fn request_export(&mut self, sink: Sink) {
+        self.export(ExportRequest { sink, style: self.tag_style, allow_findings: false });
+    }
+
+    pub(super) fn export(&mut self, request: ExportRequest) {
+        self.session.settle();
+        let rendered = Rendered::new(&self.session.analysis().audit, request.style);
+        if let Some(objection) = rendered.objection().filter(|_| !request.allow_findings) {
+            return self.ask_about_findings(&rendered, &objection, request);
+        }
+        let outcome = match request.sink.clone() {
+            Sink::Clipboard => clipboard::copy(rendered.text(), self.settings.clipboard).map(|it| format!("The export was {}.", it.describe())),
+            Sink::Terminal => {
+                self.print_on_exit = Some(rendered.text().to_owned());
+                Ok("The export will be printed when you quit.".into())
+            }
+            Sink::File(path) => match self.inspect(&path, &rendered, request) {
+                Ok(Some(target)) => self.write_export(&target, &rendered).map_err(|it| it.to_string()),
+                Ok(None) => return,
+                Err(error) => Err(error.to_string()),
+            },
+            Sink::Confirmed(target) => self.write_export(&target, &rendered).map_err(|it| it.to_string()),
+        };
+        match outcome {
+            Ok(message) => {
+                self.dialogs.clear();
+                let notes: String = rendered.notes.iter().map(|note| format!(" {}.", capitalised(note))).collect();
+                self.inform(message + &notes);
+            }
+            Err(why) => self.warn(format!("Not exported: {why}")),
+        }
+    }
+
+    fn ask_about_findings(&mut self, rendered: &Rendered, objection: &str, request: ExportRequest) {
+        let source = &self.session.analysis().audit;
+        let mut lines = vec![Rich::plain(format!("The export has {objection}.")), Rich::default()];
+        for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High) {
+            let line = rendered.source_line(finding.unit, source).map_or(String::new(), |it| format!(", line {}", it + 1));
+            lines.push(Rich::of(Role::Block, format!("{}{line}", finding.rule)).then(format!(": {}", finding.message)));
+        }
+        lines.extend(rendered.changed_meanings.iter().map(|change| Rich::plain(capitalised(change))));
+        let anyway = Step::Export(ExportRequest { allow_findings: true, ..request });
+        self.show(Page::new("Export anyway?", lines).answer('e', "export anyway", anyway).answer('c', "cancel", Step::Nothing));
+    }
+
+    /// The target, if it can be written at once; otherwise this asks, and returns `None`.
+    fn inspect(&mut self, path: &Path, rendered: &Rendered, request: ExportRequest) -> Result<Option<Target>, ProjectError> {
+        let target = Target::inspect(path, &self.session.document.path, self.session.editor.text())?;
+        let (name, diff) = (path.display(), target.diff(rendered.text()));
+        let warnings = [
+            target.links_to.as_ref().map(|real| format!("{name} is a symlink: this writes {}.", real.display())),
+            target.is_source.then(|| format!("{name} is the file you have open.")),
+            target.is_import.then(|| format!("{name} is imported by the file you have open.")),
+            diff.is_some().then(|| format!("{name} exists and differs. The export would do this to it:")),
+        ];
+        let mut lines: Vec<_> = warnings.into_iter().flatten().map(|it| Rich::of(Role::Title, it)).collect();
+        if lines.is_empty() || target.holds(rendered.text()) {
+            return Ok(Some(target));
+        }
+        lines.extend(pages::diff(diff.unwrap_or_default()));
+        let confirmed = Step::Export(ExportRequest { sink: Sink::Confirmed(target), ..request });
+        let question = Page::new("Replace it?", lines).answer('o', "overwrite it (a backup is kept)", confirmed);
+        self.show(question.answer('c', "cancel", Step::Nothing));
+        Ok(None)
+    }
+
+    fn write_export(&mut self, target: &Target, rendered: &Rendered) -> Result<String, ProjectError> {
+        let backup = target.write(rendered.text(), self.session.state())?;
+        let mut afterwards = target.keep_marks(rendered);
+        if target.is_source {
+            self.session.set_filter(Filter::All);
+            afterwards = afterwards.and(self.session.reload());
+        }
+        let kept = backup.map(|path| format!(" What was there is in {}.", path.display())).unwrap_or_default();
+        let trouble = afterwards.err().map(|it| format!(" Its review marks were not kept: {it}.")).unwrap_or_default();
+        Ok(format!("Exported to {}.{kept}{trouble}", target.links_to.as_ref().unwrap_or(&target.path).display()))
+    }
+}
