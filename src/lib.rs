@@ -34,7 +34,9 @@ pub use audit::Posture;
 pub use checks::Check;
 pub use export::TagStyle;
 pub use ledger::{Balance, Disposition};
-pub use report::{Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Report, Verdict};
+pub use report::{
+    Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Report, Verdict,
+};
 pub use rules::{Authority, Category, FindingRule, Gate, Severity, Stance};
 
 use audit::{Audit, Rigour};

@@ -5,7 +5,7 @@ mod posture;
 
 use std::sync::Arc;
 
-pub(crate) use coverage::{Gap, GapCause};
+pub(crate) use coverage::Gap;
 pub(crate) use posture::CardPosture;
 pub use posture::Posture;
 
@@ -16,8 +16,7 @@ use crate::rules::{RuleSet, Severity};
 use crate::store::{Decision, Mark, MarkKey, Marks};
 
 /// What memcard does not look at yet. Every calm verdict says so.
-pub(crate) const NOT_CHECKED: &str =
-    "other files, whether a line reaches the agent, whether it is still true, or secrets in the text";
+pub(crate) const NOT_CHECKED: &str = "other files, whether a line reaches the agent, whether it is still true, or secrets in the text";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Rigour {
@@ -52,7 +51,9 @@ impl Audit {
             MarkKey::of_units(&ledger).iter().map(mark).collect()
         };
         let rules = reader.rules().clone();
-        let gating = |(unit, mark): (&crate::ledger::Unit, &Mark)| Gating::new(&unit.reading, &unit.tags, mark.gate.as_ref(), &rules);
+        let gating = |(unit, mark): (&crate::ledger::Unit, &Mark)| {
+            Gating::new(&unit.reading, &unit.tags, mark.gate.as_ref(), &rules)
+        };
         let gates: Vec<_> = ledger.units.iter().zip(&marks).map(gating).collect();
 
         let subject = Subject { ledger: &ledger, gates: &gates, rules: &rules };
@@ -94,7 +95,8 @@ impl Audit {
 
     pub fn lines_to_account_for(&self) -> usize {
         let Balance { duplicated, missing, unexpected, .. } = &self.balance;
-        (self.ledger.entries.len() + missing.len()).saturating_sub(duplicated.len() + unexpected.len())
+        (self.ledger.entries.len() + missing.len())
+            .saturating_sub(duplicated.len() + unexpected.len())
     }
 
     pub fn lines_accounted_for(&self) -> usize {
@@ -111,7 +113,9 @@ impl Audit {
     }
 
     pub fn rules_in_headings(&self) -> usize {
-        self.instructions().filter(|&unit| self.ledger.units[unit].origin == Origin::Heading).count()
+        self.instructions()
+            .filter(|&unit| self.ledger.units[unit].origin == Origin::Heading)
+            .count()
     }
 
     /// Instructions, gaps and gated commands: what a review is expected to decide on.

@@ -56,7 +56,9 @@ impl Audit {
         match self.strictest_gate() {
             Gate::Block => CardPosture::Restricted,
             Gate::VerifyFirst => CardPosture::Cautious,
-            Gate::Answer if self.is_covered() && self.instructions().next().is_some() => CardPosture::Safe,
+            Gate::Answer if self.is_covered() && self.instructions().next().is_some() => {
+                CardPosture::Safe
+            }
             Gate::Answer => CardPosture::Unknown,
         }
     }

@@ -31,17 +31,25 @@ pub(crate) struct Gating {
 }
 
 impl Gating {
-    pub fn new(reading: &Reading, tags: &[Tag], chosen: Option<&GateOverride>, rules: &RuleSet) -> Self {
+    pub fn new(
+        reading: &Reading,
+        tags: &[Tag],
+        chosen: Option<&GateOverride>,
+        rules: &RuleSet,
+    ) -> Self {
         let row = |found: &RowMatch| &rules.rows[found.row];
         let strictest = reading.rows.iter().enumerate().rev().max_by_key(|(_, it)| row(it).gate);
         // Text that we could not read must not pass as harmless.
-        let floor = if matches!(reading.kind, Kind::Unread(_)) { Gate::VerifyFirst } else { Gate::Answer };
+        let floor =
+            if matches!(reading.kind, Kind::Unread(_)) { Gate::VerifyFirst } else { Gate::Answer };
         let strictest = strictest.filter(|(_, found)| row(found).gate >= floor);
         let computed = strictest.map_or(floor, |(_, found)| row(found).gate);
         let tag = tags.iter().max_by_key(|tag| tag.gate);
         let (gate, decider) = match (chosen, tag) {
             (Some(chosen), _) => (chosen.gate, Decider::Override(chosen.reason.clone())),
-            (None, Some(Tag { gate, override_reason: Some(reason), .. })) => (*gate, Decider::Override(reason.clone())),
+            (None, Some(Tag { gate, override_reason: Some(reason), .. })) => {
+                (*gate, Decider::Override(reason.clone()))
+            }
             (None, Some(tag)) if tag.gate > computed => (tag.gate, Decider::Tag),
             _ => (computed, Decider::Rules),
         };
@@ -49,7 +57,12 @@ impl Gating {
             (Kind::Context(_), _) => Authority::ContextOnly,
             (Kind::Unread(_), _) => Authority::VerifyFirst,
             (_, Status::Superseded) => Authority::SupersededPossible,
-            _ => reading.rows.iter().map(|found| row(found).authority).max().unwrap_or(Authority::Governs),
+            _ => reading
+                .rows
+                .iter()
+                .map(|found| row(found).authority)
+                .max()
+                .unwrap_or(Authority::Governs),
         };
         let mut gating = Self {
             gate,
@@ -82,13 +95,17 @@ impl Gating {
 
     /// The frames about the gated action, and not some other clause of the sentence.
     pub fn deciding_frames<'a>(&self, reading: &'a Reading) -> Vec<&'a Frame> {
-        let token = self.matched(reading).filter(|_| self.computed > Gate::Answer).map(|it| it.token);
+        let token =
+            self.matched(reading).filter(|_| self.computed > Gate::Answer).map(|it| it.token);
         let holds_match = |frame: &Frame| token.is_some_and(|token| frame.tokens.contains(&token));
         let Some(about) = reading.frames.iter().find(|frame| holds_match(frame)) else {
             return reading.frames.iter().filter(|frame| !frame.implied).collect();
         };
         // "Keep keys in the vault; never log them" speaks of the keys twice.
-        let related = |frame: &Frame| !frame.implied && (frame.is_empty() || frame.refers_back || frame.objects == about.objects);
+        let related = |frame: &Frame| {
+            !frame.implied
+                && (frame.is_empty() || frame.refers_back || frame.objects == about.objects)
+        };
         reading.frames.iter().filter(|frame| holds_match(frame) || related(frame)).collect()
     }
 
@@ -108,7 +125,10 @@ impl Gating {
             (None, Kind::Context(context)) => format!("not an instruction: {}", context.describe()),
             (None, Kind::Unread(why)) => format!("a person must read it: {}", why.describe()),
             (None, Kind::Instruction) => {
-                format!("nothing risky was recognised (the default: no rule matched {})", quoted(text))
+                format!(
+                    "nothing risky was recognised (the default: no rule matched {})",
+                    quoted(text)
+                )
             }
         }
     }
@@ -119,7 +139,9 @@ impl Gating {
         match &self.decider {
             Decider::Rules => by_rules,
             Decider::Tag => format!("tagged so in the file; the rules say {computed}: {by_rules}"),
-            Decider::Override(why) => format!("overridden, {}; the rules say {computed}: {by_rules}", quoted(why)),
+            Decider::Override(why) => {
+                format!("overridden, {}; the rules say {computed}: {by_rules}", quoted(why))
+            }
         }
     }
 }

@@ -24,8 +24,13 @@ pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
                 Guard::WaivesCheck => "waives the check",
                 _ => "waives approval",
             };
-            let by_rule = gating.why(&unit.reading, subject.rules).filter(|_| gating.computed == Gate::Block);
-            let message = format!("{}, yet {} {effect}", by_rule.unwrap_or("it is marked BLOCK"), quoted(&frame.guard_words));
+            let by_rule =
+                gating.why(&unit.reading, subject.rules).filter(|_| gating.computed == Gate::Block);
+            let message = format!(
+                "{}, yet {} {effect}",
+                by_rule.unwrap_or("it is marked BLOCK"),
+                quoted(&frame.guard_words)
+            );
             Some(subject.finding(FindingRule::UnguardedGrant, index, Vec::new(), message))
         })
         .collect()

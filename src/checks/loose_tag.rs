@@ -9,7 +9,8 @@ pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
     units
         .filter(|(_, (_, gating))| !matches!(gating.decider, Decider::Override(_)))
         .filter_map(|(index, (unit, gating))| {
-            let written = unit.tags.iter().map(|tag| tag.gate).min().filter(|&it| it < gating.computed)?;
+            let written =
+                unit.tags.iter().map(|tag| tag.gate).min().filter(|&it| it < gating.computed)?;
             let message = format!(
                 "tagged {} with no recorded reason, but the rules say {}: {}",
                 written.label(),

@@ -51,7 +51,13 @@ impl Finding {
 }
 
 impl Subject<'_> {
-    fn finding(&self, rule: FindingRule, unit: usize, related: Vec<usize>, cause: String) -> Finding {
+    fn finding(
+        &self,
+        rule: FindingRule,
+        unit: usize,
+        related: Vec<usize>,
+        cause: String,
+    ) -> Finding {
         let text = |unit: usize| quoted(&self.ledger.units[unit].text);
         let message = match related.first() {
             Some(&other) => format!("{} {} {}: {cause}", text(unit), rule.relation(), text(other)),

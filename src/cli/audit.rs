@@ -94,7 +94,10 @@ fn expand(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<String>) {
     for folder in folders {
         let found = project::search(&folder, false, None);
         if found.files.is_empty() {
-            errors.push(format!("{}: no memory files (such as CLAUDE.md or AGENTS.md) in this folder", folder.display()));
+            errors.push(format!(
+                "{}: no memory files (such as CLAUDE.md or AGENTS.md) in this folder",
+                folder.display()
+            ));
         }
         files.extend(found.files);
         errors.extend(found.errors);

@@ -57,7 +57,8 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     let default = arguments.to.filter(|_| !arguments.clipboard).map(|it| Path::new(it.file_name()));
     let path = arguments.output.as_deref().or(default);
     let file = path.filter(|path| !is_standard_stream(path));
-    let target = file.map(|path| Target::inspect(path, &arguments.file, &source.text)).transpose()?;
+    let target =
+        file.map(|path| Target::inspect(path, &arguments.file, &source.text)).transpose()?;
     if arguments.check {
         return check(target.as_ref(), &rendered);
     }
@@ -75,15 +76,19 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     }
     if arguments.clipboard {
         let configs = project.configs(user)?;
-        let route = configs.iter().rev().find_map(|config| config.ui().clipboard).unwrap_or_default();
+        let route =
+            configs.iter().rev().find_map(|config| config.ui().clipboard).unwrap_or_default();
         let delivery = clipboard::copy(rendered.text(), route);
-        tell(delivery.map_err(|why| Error::Other(format!("{why}; use -o FILE or -o -")))?.describe());
+        tell(
+            delivery.map_err(|why| Error::Other(format!("{why}; use -o FILE or -o -")))?.describe(),
+        );
     }
     Ok(Outcome::Passed)
 }
 
 fn check(target: Option<&Target>, rendered: &Rendered) -> Result<Outcome, Error> {
-    let target = target.ok_or_else(|| Error::Other("--check needs a file to compare with".into()))?;
+    let target =
+        target.ok_or_else(|| Error::Other("--check needs a file to compare with".into()))?;
     if target.holds(rendered.text()) {
         tell(&format!("{} is up to date", target.path.display()));
         return Ok(Outcome::Passed);
@@ -98,29 +103,51 @@ fn refuse_unnamed(target: &Target, arguments: &Arguments) -> Result<(), Error> {
     let path = target.path.display();
     if let Some(real) = &target.links_to {
         let real = real.display();
-        return Err(Error::Other(format!("{path} is a symlink to {real}; to write that file, name it: -o {real}")));
+        return Err(Error::Other(format!(
+            "{path} is a symlink to {real}; to write that file, name it: -o {real}"
+        )));
     }
     if (target.is_source || target.is_import) && arguments.output.is_none() {
-        let relation = if target.is_source { "is the source itself" } else { "is imported by the source" };
-        return Err(Error::Other(format!("{path} {relation}; to write it anyway, name it: -o {path}")));
+        let relation =
+            if target.is_source { "is the source itself" } else { "is imported by the source" };
+        return Err(Error::Other(format!(
+            "{path} {relation}; to write it anyway, name it: -o {path}"
+        )));
     }
     Ok(())
 }
 
 /// Says what still needs a flag, if anything does.
-fn confirmed(arguments: &Arguments, source: &Audit, rendered: &Rendered, target: Option<&Target>) -> bool {
+fn confirmed(
+    arguments: &Arguments,
+    source: &Audit,
+    rendered: &Rendered,
+    target: Option<&Target>,
+) -> bool {
     let mut confirmed = true;
     rendered.changed_meanings.iter().for_each(|change| tell(change));
     if let Some(objection) = rendered.objection().filter(|_| !arguments.allow_findings) {
         for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High) {
-            let line = rendered.source_line(finding.unit, source).map_or(String::new(), |it| format!(":{}", it + 1));
-            tell(&format!("{}{line}: {}: {}", arguments.file.display(), finding.rule, finding.message));
+            let line = rendered
+                .source_line(finding.unit, source)
+                .map_or(String::new(), |it| format!(":{}", it + 1));
+            tell(&format!(
+                "{}{line}: {}: {}",
+                arguments.file.display(),
+                finding.rule,
+                finding.message
+            ));
         }
         tell(&format!("not exported: {objection}; resolve that, or pass --allow-findings"));
         confirmed = false;
     }
-    if let Some(target) = target.filter(|target| !arguments.overwrite && show_diff(target, rendered)) {
-        tell(&format!("not exported: {} exists and differs; pass --overwrite to replace it", target.path.display()));
+    if let Some(target) =
+        target.filter(|target| !arguments.overwrite && show_diff(target, rendered))
+    {
+        tell(&format!(
+            "not exported: {} exists and differs; pass --overwrite to replace it",
+            target.path.display()
+        ));
         confirmed = false;
     }
     confirmed

@@ -29,9 +29,23 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     match arguments.format {
         Format::Json => print_json(&verdict)?,
         Format::Text => print(|out| {
-            writeln!(out, "{}, {}: {}", verdict.gate.label(), verdict.stance, visible(&verdict.reason))?;
-            writeln!(out, "category: {}; authority: {}", verdict.category.words(), verdict.authority.words())?;
-            reading.frames.iter().try_for_each(|frame| writeln!(out, "read as: {}", visible(&frame.to_string())))
+            writeln!(
+                out,
+                "{}, {}: {}",
+                verdict.gate.label(),
+                verdict.stance,
+                visible(&verdict.reason)
+            )?;
+            writeln!(
+                out,
+                "category: {}; authority: {}",
+                verdict.category.words(),
+                verdict.authority.words()
+            )?;
+            reading
+                .frames
+                .iter()
+                .try_for_each(|frame| writeln!(out, "read as: {}", visible(&frame.to_string())))
         })?,
     }
     Ok(Outcome::Passed)

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::document::{self, FileError, visible};
-use crate::project::{Project, ProjectError, UserFolders};
+use crate::project::{ProjectError, UserFolders};
 use crate::rules::TableError;
 
 /// Write, review and export the files that coding agents obey: CLAUDE.md, AGENTS.md, MEMORY.md.

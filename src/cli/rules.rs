@@ -54,7 +54,9 @@ fn explain(id: &str, rules: &RuleSet) -> Result<(), Error> {
         (Some(row), _) => gate_fields(row),
         (None, Some(rule)) => {
             let row = rules.finding(rule);
-            let gated = row.severity_when_gated.map(|it| format!("{it} when a block or verify_first rule is involved"));
+            let gated = row
+                .severity_when_gated
+                .map(|it| format!("{it} when a block or verify_first rule is involved"));
             vec![
                 ("finding", vec![row.summary.clone()]),
                 ("severity", [row.severity.to_string()].into_iter().chain(gated).collect()),
@@ -62,7 +64,11 @@ fn explain(id: &str, rules: &RuleSet) -> Result<(), Error> {
             ]
         }
         (None, None) => {
-            let known = rules.rows.iter().map(|row| row.id.as_str()).chain(FindingRule::ALL.iter().map(|it| it.name()));
+            let known = rules
+                .rows
+                .iter()
+                .map(|row| row.id.as_str())
+                .chain(FindingRule::ALL.iter().map(|it| it.name()));
             return Err(Error::Other(format!("no rule is named `{id}`{}", suggestion(id, known))));
         }
     };

@@ -35,7 +35,9 @@ pub(super) fn new_card(arguments: &Arguments, user: &UserFolders) -> Result<Outc
 
 fn launch(start: Start, arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        return Err(Error::Other("the UI needs a terminal; use `memcard audit` in scripts and pipes".into()));
+        return Err(Error::Other(
+            "the UI needs a terminal; use `memcard audit` in scripts and pipes".into(),
+        ));
     }
     let project = Project::containing(arguments.file.as_deref().unwrap_or(Path::new(".")));
     let settings = Settings::load(project, user, arguments.theme.as_deref());

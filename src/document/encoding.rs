@@ -59,17 +59,19 @@ fn guess(bytes: &[u8]) -> Encoding {
         // Mostly-Latin UTF-16 has a zero in every other byte.
         let zeros = |first| bytes.iter().skip(first).step_by(2).filter(|&&b| b == 0).count();
         let (even, odd, units) = (zeros(0), zeros(1), bytes.len() / 2);
-        if odd * 2 > units && even * 10 < odd {
+        if odd * 2 > units && even * 3 < odd {
             return Encoding::Utf16Le;
         }
-        if even * 2 > units && odd * 10 < even {
+        if even * 2 > units && odd * 3 < even {
             return Encoding::Utf16Be;
         }
         return Encoding::Utf8;
     }
-    // Damaged UTF-8 still has some whole multi-byte characters; Windows-1252 next to never does.
-    let only_stray_bytes = bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii());
-    if only_stray_bytes && !bytes.is_ascii() { Encoding::Windows1252 } else { Encoding::Utf8 }
+    // Damaged UTF-8 is still mostly whole characters; Windows-1252 forms one only by chance.
+    let stray: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+    let whole =
+        || bytes.utf8_chunks().flat_map(|it| it.valid().chars()).filter(|c| !c.is_ascii()).count();
+    if stray > 0 && stray > whole() { Encoding::Windows1252 } else { Encoding::Utf8 }
 }
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {

@@ -74,10 +74,6 @@ impl Document {
         Self { path: path.into(), text: String::new(), format: Format::default(), bytes: None }
     }
 
-    pub fn exists(&self) -> bool {
-        self.bytes.is_some()
-    }
-
     /// Saves `text`, unless someone else changed the file since it was read.
     pub fn save(&mut self, text: &str) -> Result<(), FileError> {
         let on_disk = optional(read_bytes(&self.path))?;

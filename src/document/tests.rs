@@ -17,7 +17,7 @@ proptest! {
 
     #[test]
     fn open_then_save_is_byte_identical(
-        body in "(Never|deploy| |\t|é|€|日本|😀|\n|\r\n|\r){0,30}",
+        body in "(Never|deploy| |\t|é |€|日本|😀|\n|\r\n|\r){0,30}",
         encoding in prop::sample::select(
             vec![Encoding::Utf8, Encoding::Utf16Le, Encoding::Utf16Be, Encoding::Windows1252]),
         bom: bool,

@@ -119,19 +119,30 @@ impl Editor {
         let target = self.target(motion);
         match self.selection() {
             Some(span) => self.replace(span, String::new()),
-            None => self.edit(target.min(self.cursor)..target.max(self.cursor), String::new(), Grouping::Deleting),
+            None => self.edit(
+                target.min(self.cursor)..target.max(self.cursor),
+                String::new(),
+                Grouping::Deleting,
+            ),
         }
     }
 
     /// Indents or outdents the lines of the selection, as one undo step.
     pub fn shift_lines(&mut self, outwards: bool) {
         let selection = self.selection();
-        let (first, last) = self.lines.lines_of(selection.as_ref().unwrap_or(&(self.cursor..self.cursor))).into_inner();
+        let (first, last) = self
+            .lines
+            .lines_of(selection.as_ref().unwrap_or(&(self.cursor..self.cursor)))
+            .into_inner();
         let span = self.lines.span(first).start..self.lines.span_with_break(last).end;
         let shift = |line: usize| {
             let text = &self.text[self.lines.span_with_break(line)];
             match outwards {
-                true => [INDENT, "\t", " "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text).to_owned(),
+                true => [INDENT, "\t", " "]
+                    .iter()
+                    .find_map(|it| text.strip_prefix(it))
+                    .unwrap_or(text)
+                    .to_owned(),
                 false => format!("{INDENT}{text}"),
             }
         };

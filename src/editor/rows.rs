@@ -23,7 +23,8 @@ pub(crate) struct Glyph<'a> {
 pub(crate) fn glyphs(text: &str, span: Range<usize>) -> impl Iterator<Item = Glyph<'_>> {
     text[span.clone()].grapheme_indices(true).map(move |(at, grapheme)| {
         let plain = matches!(grapheme.as_bytes(), [b' '..=b'~']);
-        let stands_in = !plain && grapheme != "\t" && grapheme.chars().any(|c| stand_in(c).is_some());
+        let stands_in =
+            !plain && grapheme != "\t" && grapheme.chars().any(|c| stand_in(c).is_some());
         let shown = match grapheme {
             "\t" => TAB.into(),
             _ if stands_in => visible(grapheme),
@@ -31,7 +32,12 @@ pub(crate) fn glyphs(text: &str, span: Range<usize>) -> impl Iterator<Item = Gly
             _ if !plain && grapheme.width() == 0 => "◌".into(),
             _ => grapheme.into(),
         };
-        Glyph { offset: span.start + at, width: if plain { 1 } else { shown.width() }, shown, stands_in }
+        Glyph {
+            offset: span.start + at,
+            width: if plain { 1 } else { shown.width() },
+            shown,
+            stands_in,
+        }
     })
 }
 
@@ -70,7 +76,12 @@ pub(crate) fn wrap(text: &str, line: Range<usize>, width: usize) -> Vec<Row> {
     wrap_hanging(text, line, width, hanging)
 }
 
-pub(crate) fn wrap_hanging(text: &str, line: Range<usize>, width: usize, hanging: usize) -> Vec<Row> {
+pub(crate) fn wrap_hanging(
+    text: &str,
+    line: Range<usize>,
+    width: usize,
+    hanging: usize,
+) -> Vec<Row> {
     let mut rows = Vec::new();
     let (mut start, mut indent, mut used) = (line.start, 0, 0);
     // The best place to break so far, and the width used up to it.
@@ -78,7 +89,10 @@ pub(crate) fn wrap_hanging(text: &str, line: Range<usize>, width: usize, hanging
     for glyph in glyphs(text, line.clone()) {
         let is_space = glyph.shown == " ";
         while indent + used + glyph.width > width + usize::from(is_space) && glyph.offset > start {
-            let (end, width_before) = after_space.take().unwrap_or((glyph.offset, used));
+            let (end, width_before) = after_space
+                .take()
+                .filter(|&(_, before)| hanging + used - before <= width)
+                .unwrap_or((glyph.offset, used));
             rows.push(Row { span: start..end, indent, is_last: false });
             (start, indent, used) = (end, hanging, used - width_before);
         }

@@ -49,7 +49,11 @@ impl Viewport {
         let rows = lines.flat_map(|line| {
             let rows = self.wrap(editor, line);
             let skipped = if line == self.top.0 { self.top.1.min(rows.len() - 1) } else { 0 };
-            rows.into_iter().enumerate().skip(skipped).map(move |(index, row)| ScreenRow { line, is_first: index == 0, row })
+            rows.into_iter().enumerate().skip(skipped).map(move |(index, row)| ScreenRow {
+                line,
+                is_first: index == 0,
+                row,
+            })
         });
         rows.take(self.height).collect()
     }

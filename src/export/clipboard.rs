@@ -19,7 +19,9 @@ impl Delivery {
     pub fn describe(self) -> &'static str {
         match self {
             Self::Copied => "copied to the clipboard",
-            Self::Sent => "sent to the terminal (OSC 52), which does not confirm; if pasting fails, export to a file",
+            Self::Sent => {
+                "sent to the terminal (OSC 52), which does not confirm; if pasting fails, export to a file"
+            }
         }
     }
 }
@@ -27,13 +29,15 @@ impl Delivery {
 pub(crate) fn copy(text: &str, route: ClipboardRoute) -> Result<Delivery, String> {
     // Over SSH, the system clipboard would be that of the wrong machine.
     let remote = ["SSH_CONNECTION", "SSH_TTY"].iter().any(|name| env::var_os(name).is_some());
-    let by_terminal = || send_to_terminal(text).map(|()| Delivery::Sent).map_err(|error| error.to_string());
+    let by_terminal =
+        || send_to_terminal(text).map(|()| Delivery::Sent).map_err(|error| error.to_string());
     let by_system = || system::copy(text).map(|()| Delivery::Copied);
     let result = match route {
         ClipboardRoute::System => by_system(),
         ClipboardRoute::Osc52 => by_terminal(),
         ClipboardRoute::Auto if remote => by_terminal(),
-        ClipboardRoute::Auto => by_system().or_else(|first| by_terminal().map_err(|second| format!("{first}, and {second}"))),
+        ClipboardRoute::Auto => by_system()
+            .or_else(|first| by_terminal().map_err(|second| format!("{first}, and {second}"))),
     };
     result.map_err(|why| format!("the clipboard is out of reach: {why}"))
 }
@@ -100,7 +104,8 @@ pub(crate) mod system {
         drop(input);
         let (sender, receiver) = mpsc::channel();
         thread::spawn(move || sender.send(BufReader::new(output).lines().next()));
-        let answer = receiver.recv_timeout(PATIENCE).ok().flatten().and_then(Result::ok).unwrap_or_default();
+        let answer =
+            receiver.recv_timeout(PATIENCE).ok().flatten().and_then(Result::ok).unwrap_or_default();
         if answer != READY {
             let _ = helper.kill();
         }
@@ -111,7 +116,8 @@ pub(crate) mod system {
     /// The helper: serves standard input as the clipboard until something else is copied.
     pub fn serve() -> io::Result<()> {
         let text = io::read_to_string(io::stdin())?;
-        let owned = Clipboard::new().and_then(|mut clipboard| clipboard.set_text(&text).map(|()| clipboard));
+        let owned = Clipboard::new()
+            .and_then(|mut clipboard| clipboard.set_text(&text).map(|()| clipboard));
         match owned {
             Ok(mut clipboard) => {
                 writeln!(io::stdout(), "{READY}")?;

@@ -42,7 +42,7 @@ pub(crate) struct Rendered {
     pub marks: Marks,
     /// What was left out, and anything else the author should know, a line each.
     pub notes: Vec<String>,
-    /// Sentences that say something else now that the line above them is gone.
+    /// Sentences that say something else in the export, as when the line above them is gone.
     pub changed_meanings: Vec<String>,
     /// Pairs of a source unit and the exported unit that it became.
     origins: Vec<(usize, usize)>,
@@ -60,21 +60,28 @@ impl Rendered {
         let (audit, marks) = audit_of(tagging::tagged(&kept, style));
 
         let describe = |unit: usize| {
-            format!("line {}, {}", source.ledger.first_line(unit) + 1, quoted(&source.ledger.units[unit].text))
+            format!(
+                "line {}, {}",
+                source.ledger.first_line(unit) + 1,
+                quoted(&source.ledger.units[unit].text)
+            )
         };
         let rejected = (0..source.marks.len()).filter(|&unit| source.is_rejected(unit));
-        let mut notes: Vec<_> = rejected.map(|unit| format!("left out as rejected: {}", describe(unit))).collect();
+        let mut notes: Vec<_> =
+            rejected.map(|unit| format!("left out as rejected: {}", describe(unit))).collect();
         let (gaps, untagged) = (audit.open_gaps().count(), tagging::untaggable(&audit));
-        notes.extend((gaps > 0).then(|| format!("{} exported unexamined and untagged", counted(gaps, "gap"))));
+        notes.extend(
+            (gaps > 0)
+                .then(|| format!("{} exported unexamined and untagged", counted(gaps, "gap"))),
+        );
         notes.extend((untagged > 0 && style != TagStyle::Plain).then(|| {
             format!("{} in code or comments left untagged", counted(untagged, "gated line"))
         }));
         let origins = counterparts(source, &audit.ledger);
-        let changed = origins.iter().copied().filter(|&(old, new)| {
-            let (before, after) = (&source.gates[old], &audit.gates[new]);
-            before.stance != after.stance || before.authority != after.authority
-        });
-        let changed_meanings = changed.map(|(old, _)| format!("without the rejected text, {} reads differently", describe(old))).collect();
+        let changed = changed_units(source, &audit, &origins);
+        let changed_meanings = changed
+            .map(|unit| format!("{} reads differently in the export", describe(unit)))
+            .collect();
         Self { audit, marks, notes, changed_meanings, origins }
     }
 
@@ -93,7 +100,7 @@ impl Rendered {
         let (high, changed) = (self.audit.count(Severity::High), self.changed_meanings.len());
         let objections = [
             (high > 0).then(|| counted(high, "unresolved high finding")),
-            (changed > 0).then(|| counted(changed, "line") + " whose meaning the rejections change"),
+            (changed > 0).then(|| counted(changed, "line") + " whose meaning the export changes"),
         ];
         objections.into_iter().flatten().reduce(|one, other| format!("{one} and {other}"))
     }
@@ -106,7 +113,22 @@ fn counterparts(source: &Audit, ledger: &Ledger) -> Vec<(usize, usize)> {
         by_text.entry(&unit.text).or_default().push_back(index);
     }
     let kept = source.ledger.units.iter().enumerate().filter(|&(old, _)| !source.is_rejected(old));
-    kept.filter_map(|(old, unit)| Some((old, by_text.get_mut(unit.text.as_str())?.pop_front()?))).collect()
+    kept.filter_map(|(old, unit)| Some((old, by_text.get_mut(unit.text.as_str())?.pop_front()?)))
+        .collect()
+}
+
+/// The kept instructions of `source` that `exported` does not read the same way.
+fn changed_units(
+    source: &Audit,
+    exported: &Audit,
+    origins: &[(usize, usize)],
+) -> impl Iterator<Item = usize> {
+    let meaning =
+        |audit: &Audit, unit: usize| (audit.gates[unit].stance, audit.gates[unit].authority);
+    source.instructions().filter(|&old| !source.is_rejected(old)).filter(move |&old| {
+        let found = origins.binary_search_by_key(&old, |&(old, _)| old);
+        !found.is_ok_and(|index| meaning(source, old) == meaning(exported, origins[index].1))
+    })
 }
 
 fn carried_marks(source: &Audit, ledger: &Ledger) -> Marks {

@@ -17,9 +17,12 @@ pub(super) fn without_rejected(audit: &Audit) -> String {
         let mut cut = extent(unit);
         let beside = |other: &&Unit| other.block == unit.block && unit.origin != Origin::Table;
         // Take the space between this sentence and its neighbour too, and only that.
-        let is_space = |span: Range<usize>| audit.text.get(span).is_some_and(|it| it.chars().all(|c| c.is_whitespace() || c == '>'));
+        let is_space = |span: Range<usize>| {
+            audit.text.get(span).is_some_and(|it| it.chars().all(|c| c.is_whitespace() || c == '>'))
+        };
         let next = units.get(index + 1).filter(beside).map(|it| extent(it).start);
-        let previous = index.checked_sub(1).map(|it| &units[it]).filter(beside).map(|it| extent(it).end);
+        let previous =
+            index.checked_sub(1).map(|it| &units[it]).filter(beside).map(|it| extent(it).end);
         match (next, previous) {
             (Some(next), _) if is_space(cut.end..next) => cut.end = next,
             (_, Some(previous)) if is_space(previous..cut.start) => cut.start = previous,
@@ -57,7 +60,9 @@ pub(super) fn without(text: &str, cuts: impl IntoIterator<Item = Range<usize>>) 
     let (mut after_blank, mut after_removal) = (true, false);
     for line in 0..lines.count() {
         let content = &shortened[lines.span(line)];
-        let is_husk = || content[marker_length(content)..].chars().all(|c| c.is_whitespace() || "#|".contains(c));
+        let is_husk = || {
+            content[marker_length(content)..].chars().all(|c| c.is_whitespace() || "#|".contains(c))
+        };
         let is_blank = content.trim().is_empty();
         if touched.binary_search(&line).is_ok() && is_husk() {
             after_removal = true;

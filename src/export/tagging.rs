@@ -29,11 +29,12 @@ pub(super) fn tagged(audit: &Audit, style: TagStyle) -> String {
         }
         edits.extend(wanted.map(|tag| (unit.span.end..unit.span.end, format!(" {tag}"))));
     }
-    let legend = audit.ledger.units.iter().find(|it| it.reading.kind == Kind::Context(Context::Legend));
+    let legend =
+        audit.ledger.units.iter().find(|it| it.reading.kind == Kind::Context(Context::Legend));
     if any_tag && legend.is_none() {
         edits.push(new_legend(audit));
     }
-    edits.sort_by_key(|(span, _)| span.start);
+    edits.sort_by_key(|(span, _)| (span.start, span.end));
     let (mut text, mut from) = (String::new(), 0);
     for (span, replacement) in edits {
         text.push_str(&audit.text[from..span.start.max(from)]);
@@ -50,7 +51,11 @@ pub(super) fn tagged(audit: &Audit, style: TagStyle) -> String {
 /// Gated lines that carry no tag, because code must not change and comments may not arrive.
 pub(super) fn untaggable(audit: &Audit) -> usize {
     let units = audit.ledger.units.iter().zip(&audit.gates);
-    units.filter(|(unit, gating)| !is_visible_prose(unit) && unit.unread().is_none() && gating.is_gated()).count()
+    units
+        .filter(|(unit, gating)| {
+            !is_visible_prose(unit) && unit.unread().is_none() && gating.is_gated()
+        })
+        .count()
 }
 
 fn is_visible_prose(unit: &Unit) -> bool {
@@ -78,7 +83,11 @@ fn tag_for(audit: &Audit, index: usize, style: TagStyle) -> Option<String> {
     };
     let mut fields = Vec::new();
     if style == TagStyle::Full {
-        fields.extend([("category", gating.category.name()), ("authority", gating.authority.name()), ("reason", &reason)]);
+        fields.extend([
+            ("category", gating.category.name()),
+            ("authority", gating.authority.name()),
+            ("reason", &reason),
+        ]);
     }
     if let Decider::Override(why) = &gating.decider {
         fields.push(("override", why));
@@ -87,7 +96,9 @@ fn tag_for(audit: &Audit, index: usize, style: TagStyle) -> Option<String> {
 }
 
 fn with_its_space(text: &str, unit: &Unit, tag: Range<usize>) -> Range<usize> {
-    if tag.start <= unit.span.start {
+    if text[tag.end..].starts_with(|c: char| !c.is_whitespace()) {
+        tag
+    } else if tag.start <= unit.span.start {
         tag.start..tag.end + usize::from(text[tag.end..].starts_with(' '))
     } else {
         tag.start - usize::from(text[..tag.start].ends_with(' '))..tag.end
@@ -98,7 +109,8 @@ fn with_its_space(text: &str, unit: &Unit, tag: Range<usize>) -> Range<usize> {
 fn new_legend(audit: &Audit) -> (Range<usize>, String) {
     let (text, lines) = (&audit.text, &audit.ledger.lines);
     let end = line_ending(text);
-    let mut body = audit.ledger.entries.iter().filter(|it| it.disposition != Disposition::FrontMatter);
+    let mut body =
+        audit.ledger.entries.iter().filter(|it| it.disposition != Disposition::FrontMatter);
     let first = body.next().map_or(0, |entry| entry.line);
     let below_title = body.next().filter(|_| text[lines.span(first)].starts_with("# "));
     let line = below_title.map_or(first, |entry| entry.line);

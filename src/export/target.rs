@@ -75,7 +75,8 @@ impl Target {
         if self.holds(text) {
             return Ok(None);
         }
-        let backup = self.existing.as_ref().map(|old| state.back_up(&self.path, old)).transpose()?;
+        let backup =
+            self.existing.as_ref().map(|old| state.back_up(&self.path, old)).transpose()?;
         document::write_atomically(&self.path, text.as_bytes())?;
         Ok(backup)
     }
@@ -85,7 +86,10 @@ impl Target {
         if rendered.marks.is_empty() {
             return Ok(());
         }
-        ReviewFile::update(&self.path, rendered.marks.iter().map(|(key, mark)| (key.clone(), mark.clone())))
+        ReviewFile::update(
+            &self.path,
+            rendered.marks.iter().map(|(key, mark)| (key.clone(), mark.clone())),
+        )
     }
 }
 

@@ -66,7 +66,8 @@ impl Sentence<'_> {
     fn core_start(&self, range: Range<usize>) -> usize {
         let Range { start, end } = range;
         let first = self.skip_fillers(start + usize::from(self.is(start, Only)), end);
-        let opens = self.is_any(first, SUBORDINATORS) || self.is_any(first, &[Preposition, Instead]);
+        let opens =
+            self.is_any(first, SUBORDINATORS) || self.is_any(first, &[Preposition, Instead]);
         if !opens || self.opener(first).is_some() || self.glued(first + 1) {
             return start;
         }
@@ -81,7 +82,9 @@ impl Sentence<'_> {
                 && !self.glued(at)
                 && !self.is_function_word(previous)
                 && !self.is_any(previous, &[Adverb, Filler])
-                && (self.text(at) == "then" || !self.is(previous, Plural) || !self.is(first, Condition))
+                && (self.text(at) == "then"
+                    || !self.is(previous, Plural)
+                    || !self.is(first, Condition))
                 && commands(at)
         };
         commas()
@@ -122,7 +125,13 @@ impl Sentence<'_> {
         })
     }
 
-    fn starts_clause(&self, left: Range<usize>, right: Range<usize>, link: Link, comma: bool) -> bool {
+    fn starts_clause(
+        &self,
+        left: Range<usize>,
+        right: Range<usize>,
+        link: Link,
+        comma: bool,
+    ) -> bool {
         let at = self.skip_fillers(right.start, right.end);
         if self.opener(at).is_some() {
             return true;

@@ -133,7 +133,9 @@ impl Frame {
 /// The frame as a person can check it: `must not · deploy · to: production · needs approval`.
 impl fmt::Display for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let labelled = |label: &str, terms: &[Term]| (!terms.is_empty()).then(|| format!("{label}: {}", terms.join(" ")));
+        let labelled = |label: &str, terms: &[Term]| {
+            (!terms.is_empty()).then(|| format!("{label}: {}", terms.join(" ")))
+        };
         let objects: Vec<_> = self.objects.iter().map(|terms| terms.join(" ")).collect();
         let mut parts = vec![self.force.words()];
         parts.extend(self.action.clone());

@@ -83,7 +83,9 @@ impl Framer<'_, '_> {
         named.extend(light.then(|| predicate.rest.clone()));
         for range in named {
             let phrases = sentence.phrases(range);
-            let Some(object) = phrases.first().filter(|it| it.role == Role::Object) else { continue };
+            let Some(object) = phrases.first().filter(|it| it.role == Role::Object) else {
+                continue;
+            };
             acting.extend(object.tokens.clone().filter(|&at| {
                 let next = at + 1;
                 let is_head = next == object.tokens.end
@@ -96,7 +98,12 @@ impl Framer<'_, '_> {
         acting.into_iter().for_each(|at| sentence.notes[at].acts = true);
     }
 
-    fn frames(&mut self, clause: &Clause, predicate: &Predicate, guard: Option<&GuardReading>) -> Vec<Frame> {
+    fn frames(
+        &mut self,
+        clause: &Clause,
+        predicate: &Predicate,
+        guard: Option<&GuardReading>,
+    ) -> Vec<Frame> {
         let mut base = Frame::new(predicate.force, clause.tokens());
         if let Some(reading) = guard {
             base.guard = reading.guard;
@@ -128,7 +135,12 @@ impl Framer<'_, '_> {
     }
 
     /// "Ask before deploying", "deploys need approval": the guarded action is the frame.
-    fn guarded_frames(&self, mut base: Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
+    fn guarded_frames(
+        &self,
+        mut base: Frame,
+        predicate: &Predicate,
+        opening: &[Phrase],
+    ) -> Vec<Frame> {
         let sentence = &*self.sentence;
         base.force = Force::May;
         let mut phrases = opening.to_vec();
@@ -137,9 +149,13 @@ impl Framer<'_, '_> {
             let mut found = phrases.iter().filter(|it| it.role == role);
             found.find(|it| !sentence.terms(it.tokens.clone()).is_empty())
         };
-        let subject = Some(predicate.subject.clone()).filter(|it| !sentence.is_addressee(it.clone()));
-        let target = by_role(Role::Before).or_else(|| by_role(Role::Complement).filter(|_| subject.is_none()));
-        for condition in phrases.iter().filter(|it| matches!(it.role, Role::Condition | Role::Exception)) {
+        let subject =
+            Some(predicate.subject.clone()).filter(|it| !sentence.is_addressee(it.clone()));
+        let target = by_role(Role::Before)
+            .or_else(|| by_role(Role::Complement).filter(|_| subject.is_none()));
+        for condition in
+            phrases.iter().filter(|it| matches!(it.role, Role::Condition | Role::Exception))
+        {
             self.place(&mut base, condition);
         }
         match target.map(|phrase| phrase.tokens.clone()).or(subject) {
@@ -172,7 +188,8 @@ impl Framer<'_, '_> {
         let mut frames = self.frames_of(&base, predicate, opening);
         let rest = sentence.phrases(predicate.rest.clone());
         for phrase in opening.iter().chain(&rest) {
-            let mut implied = Frame { implied: true, ..Frame::new(Force::May, phrase.tokens.clone()) };
+            let mut implied =
+                Frame { implied: true, ..Frame::new(Force::May, phrase.tokens.clone()) };
             match phrase.role {
                 // "Run the tests before pushing" puts a check in front of pushing.
                 Role::Before if !base.force.forbids() && base.guard == Guard::None => {
@@ -183,7 +200,12 @@ impl Framer<'_, '_> {
                     frames.extend(self.event_frames(&implied, phrase.tokens.clone()));
                 }
                 Role::Instead if !base.force.forbids() => {
-                    implied = Frame { force: Force::Avoid, implied: true, objects: Vec::new(), ..frames[0].clone() };
+                    implied = Frame {
+                        force: Force::Avoid,
+                        implied: true,
+                        objects: Vec::new(),
+                        ..frames[0].clone()
+                    };
                     let rejected = sentence.predicate(phrase.tokens.clone());
                     if frames[0].complements.is_empty() || !rejected.verbs.is_empty() {
                         frames.extend(self.frames_of(&implied, &rejected, &[]));
@@ -203,14 +225,17 @@ impl Framer<'_, '_> {
         let mut subject = predicate.subject.clone();
         // "Dropping tables is forbidden": the action is in the subject.
         let in_subject = sentence.past_prefix(subject.start);
-        if in_subject < subject.end && sentence.is(in_subject, Word::Gerund) && sentence.is(in_subject, Word::Verb)
+        if in_subject < subject.end
+            && sentence.is(in_subject, Word::Gerund)
+            && sentence.is(in_subject, Word::Verb)
             && verbs.first().is_none_or(|&verb| sentence.is(verb, Word::LightVerb))
         {
             (verbs, subject.start) = sentence.verb_list(subject.start, subject.end);
         }
         let actions: Vec<_> = verbs.iter().map(|&verb| sentence.action(verb, rest.end)).collect();
         if let Some((end, _)) = actions.last() {
-            subject.start = subject.start.max(if verbs == predicate.verbs { 0 } else { *end }).min(subject.end);
+            subject.start =
+                subject.start.max(if verbs == predicate.verbs { 0 } else { *end }).min(subject.end);
             rest.start = rest.start.max(*end).min(rest.end);
         }
         let acted_on = predicate.passive || verbs != predicate.verbs;
@@ -228,7 +253,10 @@ impl Framer<'_, '_> {
         if actions.is_empty() {
             return vec![frame];
         }
-        actions.into_iter().map(|(_, action)| Frame { action: Some(action), ..frame.clone() }).collect()
+        actions
+            .into_iter()
+            .map(|(_, action)| Frame { action: Some(action), ..frame.clone() })
+            .collect()
     }
 
     fn place(&self, frame: &mut Frame, phrase: &Phrase) {
@@ -282,7 +310,11 @@ fn carry_over(previous: &mut Parsed, frames: &mut Vec<Frame>, clause: &Clause) {
         return;
     }
     let Some(before) = previous.frames.first().cloned() else { return };
-    if before.is_empty() && before.guard != Guard::None && first.guard == Guard::None && !first.force.forbids() {
+    if before.is_empty()
+        && before.guard != Guard::None
+        && first.guard == Guard::None
+        && !first.force.forbids()
+    {
         // "Ask first, then deploy."
         for frame in frames.iter_mut() {
             frame.guard = before.guard;

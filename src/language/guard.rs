@@ -19,12 +19,21 @@ pub(super) struct GuardReading {
 
 impl Sentence<'_> {
     pub fn guard(&self, clause: Range<usize>, predicate: &Predicate) -> Option<GuardReading> {
-        let cues = [Cue::Waiver, Cue::Unapproved, Cue::Unchecked, Cue::Approval, Cue::Check, Cue::Standing];
+        let cues = [
+            Cue::Waiver,
+            Cue::Unapproved,
+            Cue::Unchecked,
+            Cue::Approval,
+            Cue::Check,
+            Cue::Standing,
+        ];
         let mut found: Vec<(Cue, Range<usize>)> = Vec::new();
         for cue in cues {
             found.extend(self.cue_spans(cue, clause.clone()).into_iter().map(|span| (cue, span)));
         }
-        found.retain(|(_, span)| !self.tokens[span.start].quoted && !self.is(span.start, Word::Code));
+        found.retain(|(_, span)| {
+            !self.tokens[span.start].quoted && !self.is(span.start, Word::Code)
+        });
         let spans = found.iter().map(|(_, span)| span.clone()).collect();
         let (cue, words) = found.into_iter().next()?;
 
@@ -53,9 +62,12 @@ impl Sentence<'_> {
     pub fn written(&self, range: Range<usize>, text: &str) -> String {
         let tokens = &self.tokens[range];
         match (tokens.first(), tokens.last()) {
-            (Some(first), Some(last)) if first.span.is_empty() && tokens.len() == 1 => last.text.clone(),
+            (Some(first), Some(last)) if first.span.is_empty() && tokens.len() == 1 => {
+                last.text.clone()
+            }
             (Some(first), Some(last)) => {
-                let written = text[first.span.start..last.span.end].replace(['`', '*', super::MARKUP], "");
+                let written =
+                    text[first.span.start..last.span.end].replace(['`', '*', super::MARKUP], "");
                 written.split_whitespace().collect::<Vec<_>>().join(" ")
             }
             _ => String::new(),

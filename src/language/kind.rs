@@ -95,7 +95,10 @@ impl Clues<'_> {
             return Kind::Unread(Unread::NotEnglish);
         }
         let has_content = self.parsed.iter().flat_map(|it| &it.frames).any(|it| !it.is_empty());
-        if self.ends_with(Mark::Question) && self.place != Place::Given && self.mood() < Mood::Command {
+        if self.ends_with(Mark::Question)
+            && self.place != Place::Given
+            && self.mood() < Mood::Command
+        {
             return Kind::Context(Context::Question);
         }
         if self.place == Place::Given || self.parsed.iter().any(|clause| self.instructs(clause)) {
@@ -123,7 +126,13 @@ impl Clues<'_> {
 
     fn prose_words(&self, range: Range<usize>) -> usize {
         let sentence = self.sentence;
-        range.filter(|&at| sentence.tokens[at].shape == Shape::Word && sentence.in_main_text(at) && !sentence.glued(at)).count()
+        range
+            .filter(|&at| {
+                sentence.tokens[at].shape == Shape::Word
+                    && sentence.in_main_text(at)
+                    && !sentence.glued(at)
+            })
+            .count()
     }
 
     /// "`make test` - run the tests", "Build: `make`": says what a command does.
@@ -136,7 +145,9 @@ impl Clues<'_> {
         let names_command = self.prose_words(label.clone()) == 1
             && !sentence.tokens[label.start].capital
             && sentence.mark(label.end) == Some(Mark::Dash);
-        let only_code = |range: Range<usize>| self.prose_words(range.clone()) == 0 && sentence.contains(range, Word::Code);
+        let only_code = |range: Range<usize>| {
+            self.prose_words(range.clone()) == 0 && sentence.contains(range, Word::Code)
+        };
         only_code(body) || (!label.is_empty() && (only_code(label) || names_command))
     }
 
@@ -149,10 +160,16 @@ impl Clues<'_> {
         let words = self.prose_words(tokens.clone());
         let first = self.parsed.first().is_some_and(|first| first.tokens == tokens);
         if predicate.mood == Mood::Explicit {
-            let bare_denial = predicate.verbs.is_empty() && predicate.subject.is_empty() && !guarded
-                && sentence.is_any(tokens.start, &[Word::NegativeSubject, Word::Negation]) && sentence.opener(tokens.start).is_none();
-            let titles = self.place == Place::Heading && words <= 2 && !predicate.subject.is_empty();
-            return !titles && !(bare_denial && (self.tone == Tone::Describes || !first || self.is_reference()));
+            let bare_denial = predicate.verbs.is_empty()
+                && predicate.subject.is_empty()
+                && !guarded
+                && sentence.is_any(tokens.start, &[Word::NegativeSubject, Word::Negation])
+                && sentence.opener(tokens.start).is_none();
+            let titles =
+                self.place == Place::Heading && words <= 2 && !predicate.subject.is_empty();
+            return !titles
+                && !(bare_denial
+                    && (self.tone == Tone::Describes || !first || self.is_reference()));
         }
         if self.lead.force().is_some() && first && predicate.mood == Mood::Command {
             return true;
@@ -166,29 +183,57 @@ impl Clues<'_> {
             (_, Place::Margin) => guarded || waives,
             (Mood::Command | Mood::PossibleCommand, Place::Heading) => {
                 let is_sure = predicate.mood == Mood::Command;
-                let has_grammar = predicate.rest.clone().any(|at| sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction));
-                guarded || waives || self.ends_with(Mark::Stop) || (words > 1 && (is_sure || (has_grammar && words > 3)))
+                let has_grammar = predicate
+                    .rest
+                    .clone()
+                    .any(|at| sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction));
+                guarded
+                    || waives
+                    || self.ends_with(Mark::Stop)
+                    || (words > 1 && (is_sure || (has_grammar && words > 3)))
             }
             (_, Place::Heading) => guarded && words > 3,
-            (Mood::Command, _) => words > 1 || sentence.contains(tokens, Word::Code) || !self.introduces(),
+            (Mood::Command, _) => {
+                words > 1 || sentence.contains(tokens, Word::Code) || !self.introduces()
+            }
             (Mood::PossibleCommand, _) => {
                 let has_grammar = predicate.rest.clone().any(|at| {
-                    (sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction)) || sentence.is(at, Word::Code)
+                    (sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction))
+                        || sentence.is(at, Word::Code)
                 });
                 let sentence_like = self.ends_with(Mark::Stop) && first && self.label.is_empty();
-                guarded || waives || under_rules && words > 1 || sentence_like
+                guarded
+                    || waives
+                    || under_rules && words > 1
+                    || sentence_like
                     || (has_grammar && first && self.tone != Tone::Describes)
-                    || (risky && words > 1 && first && self.tone != Tone::Describes && !self.introduces())
+                    || (risky
+                        && words > 1
+                        && first
+                        && self.tone != Tone::Describes
+                        && !self.introduces())
             }
             (Mood::Habit, _) => {
                 let about_code = sentence.contains(predicate.subject.clone(), Word::Code);
-                let ours = !predicate.subject.is_empty() && sentence.is_addressee(predicate.subject.clone());
-                guarded || (self.tone != Tone::Describes && (prescribes() || ours || (!about_code && (waives || (risky && predicate.passive) || (under_rules && first && self.place == Place::ListItem)))))
+                let ours = !predicate.subject.is_empty()
+                    && sentence.is_addressee(predicate.subject.clone());
+                guarded
+                    || (self.tone != Tone::Describes
+                        && (prescribes()
+                            || ours
+                            || (!about_code
+                                && (waives
+                                    || (risky && predicate.passive)
+                                    || (under_rules && first && self.place == Place::ListItem)))))
             }
             (Mood::Description, _) => guarded || (self.tone != Tone::Describes && prescribes()),
             (_, _) => {
-                let listed = under_rules && first && matches!(self.place, Place::ListItem | Place::TableRow);
-                guarded || (!self.introduces() && self.tone != Tone::Describes && (listed || prescribes()))
+                let listed =
+                    under_rules && first && matches!(self.place, Place::ListItem | Place::TableRow);
+                guarded
+                    || (!self.introduces()
+                        && self.tone != Tone::Describes
+                        && (listed || prescribes()))
             }
         }
     }
@@ -197,8 +242,14 @@ impl Clues<'_> {
         let sentence = self.sentence;
         let words = self.prose_words(sentence.all());
         let has_verb = matches!(self.mood(), Mood::Description | Mood::Habit)
-            || self.parsed.iter().any(|it| matches!(it.predicate.mood, Mood::Description | Mood::Habit));
-        if self.is_reference() || self.place == Place::TableRow || (words == 0 && sentence.len() > 0) {
+            || self
+                .parsed
+                .iter()
+                .any(|it| matches!(it.predicate.mood, Mood::Description | Mood::Habit));
+        if self.is_reference()
+            || self.place == Place::TableRow
+            || (words == 0 && sentence.len() > 0)
+        {
             Some(Context::Reference)
         } else if has_verb {
             Some(Context::Description)
@@ -225,15 +276,19 @@ fn looks_english(sentence: &Sentence) -> bool {
 
 fn is_foreign(sentence: &Sentence) -> bool {
     let prose = || {
-        sentence.all().filter(|&at| sentence.tokens[at].shape == Shape::Word && !sentence.tokens[at].quoted)
+        sentence
+            .all()
+            .filter(|&at| sentence.tokens[at].shape == Shape::Word && !sentence.tokens[at].quoted)
     };
     let letters = || prose().flat_map(|at| sentence.text(at).chars()).filter(|c| c.is_alphabetic());
     let other_script = letters().filter(|&c| c > '\u{24f}').count();
-    let english = prose().filter(|&at| sentence.is_function_word(at) && sentence.text(at).len() > 2).count();
+    let english =
+        prose().filter(|&at| sentence.is_function_word(at) && sentence.text(at).len() > 2).count();
     let foreign = prose()
         .filter(|&at| {
             let accented = sentence.text(at).chars().any(|c| c.is_alphabetic() && !c.is_ascii());
-            sentence.is(at, Word::Foreign) || (accented && (at == 0 || !sentence.tokens[at].capital))
+            sentence.is(at, Word::Foreign)
+                || (accented && (at == 0 || !sentence.tokens[at].capital))
         })
         .count();
     let verbs = prose().filter(|&at| sentence.is(at, Word::Verb)).count();

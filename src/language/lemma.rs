@@ -12,7 +12,8 @@ pub(super) enum Form {
 }
 
 pub(super) fn lemma(word: &str, lexicon: &Lexicon) -> (String, Form) {
-    let is_verb = |it: &str| lexicon.lists(Word::PlainVerb, it) || lexicon.lists(Word::NounVerb, it);
+    let is_verb =
+        |it: &str| lexicon.lists(Word::PlainVerb, it) || lexicon.lists(Word::NounVerb, it);
     if let Some(base) = lexicon.irregular_base(word) {
         return (base.to_owned(), if is_verb(base) { Form::Ed } else { Form::S });
     }

@@ -66,7 +66,8 @@ impl Sentence<'_> {
             let next = next.min(range.end);
             let marker = if self.mark(at) == Some(Mark::Close) { current.marker } else { at };
             current.tokens.end = at;
-            phrases.push(std::mem::replace(&mut current, Phrase { role, marker, tokens: next..next }));
+            phrases
+                .push(std::mem::replace(&mut current, Phrase { role, marker, tokens: next..next }));
             at = next;
         }
         current.tokens.end = range.end.max(current.tokens.start);
@@ -88,7 +89,8 @@ impl Sentence<'_> {
         if matches!(self.text(at), "e.g" | "i.e" | "such" | "including") && self.is_in_prose(at) {
             return Some((at + 1, Role::Aside));
         }
-        let relative = self.is(at, Word::Relative) || (self.is(at, Word::SubjectPronoun) && !self.is(at, Word::Pronoun));
+        let relative = self.is(at, Word::Relative)
+            || (self.is(at, Word::SubjectPronoun) && !self.is(at, Word::Pronoun));
         if relative && in_main && at > current.tokens.start && !self.is(at, Word::Condition) {
             return Some((at + 1, if after_comma { Role::Aside } else { Role::Relative }));
         }
@@ -115,9 +117,9 @@ impl Sentence<'_> {
         let mut terms = Vec::new();
         let mut at = range.start;
         while at < range.end {
-            let group = self
-                .synonym(at, range.end, &self.rules.same_thing)
-                .or_else(|| self.synonym(at, range.end, &self.rules.same_action).filter(|_| self.notes[at].acts));
+            let group = self.synonym(at, range.end, &self.rules.same_thing).or_else(|| {
+                self.synonym(at, range.end, &self.rules.same_action).filter(|_| self.notes[at].acts)
+            });
             let empty = self.end_of(at, Word::Empty);
             let (next, term) = match group {
                 _ if self.notes[at].spent || self.mark(at).is_some() => (at + 1, None),
@@ -135,7 +137,8 @@ impl Sentence<'_> {
     /// The terms of each thing in a list such as "npm, yarn or bun".
     pub fn listed_terms(&self, range: Range<usize>) -> Vec<Vec<Term>> {
         let separates = |&at: &usize| {
-            matches!(self.mark(at), Some(Mark::Comma | Mark::Slash)) || self.is(at, Word::Conjunction)
+            matches!(self.mark(at), Some(Mark::Comma | Mark::Slash))
+                || self.is(at, Word::Conjunction)
         };
         let mut start = range.start;
         let mut things = Vec::new();

@@ -90,7 +90,8 @@ impl Sentence<'_> {
             return Predicate::new(Mood::Explicit, force, range);
         }
         // "Avoid" and "prefer" take a noun; "never" takes a verb, even one we do not know.
-        let takes_noun = self.is(start - 1, PlainVerb) || matches!(self.text(start - 1), "of" | "from");
+        let takes_noun =
+            self.is(start - 1, PlainVerb) || matches!(self.text(start - 1), "of" | "from");
         let embeds = matches!(self.text(start - 1), "sure" | "ensure" | "that" | "certain");
         if embeds && self.finite_verb(range.clone()).is_some() {
             let stated = self.plain(range);
@@ -167,7 +168,13 @@ impl Sentence<'_> {
         Predicate::new(mood, force, range)
     }
 
-    fn judged(&self, subject: Range<usize>, force: Force, negated: bool, rest: Range<usize>) -> Predicate {
+    fn judged(
+        &self,
+        subject: Range<usize>,
+        force: Force,
+        negated: bool,
+        rest: Range<usize>,
+    ) -> Predicate {
         let negated = negated != (!subject.is_empty() && self.is(subject.start, NegativeSubject));
         let force = match force {
             Force::Must if negated => Force::NeedNot,
@@ -192,7 +199,9 @@ impl Sentence<'_> {
     fn statement(&self, mut subject: Range<usize>, range: Range<usize>) -> Predicate {
         let Range { start: finite, end } = range;
         let mut negated = false;
-        while subject.len() > 1 && self.is_any(subject.end - 1, &[Negation, Adverb, Only, VerbPrefix]) {
+        while subject.len() > 1
+            && self.is_any(subject.end - 1, &[Negation, Adverb, Only, VerbPrefix])
+        {
             subject.end -= 1;
             negated |= self.is(subject.end, Negation);
         }
@@ -214,9 +223,14 @@ impl Sentence<'_> {
         negated |= !subject.is_empty() && self.is(subject.start, NegativeSubject);
         let addressed = self.is_addressee(subject.clone());
         // "X is not to be used", "the agent is to ask".
-        let is_to = copula && self.text(at) == "to" && self.is(at + 1, Verb) && (negated || addressed || self.is(at + 1, Be));
+        let is_to = copula
+            && self.text(at) == "to"
+            && self.is(at + 1, Verb)
+            && (negated || addressed || self.is(at + 1, Be));
         let (mood, force) = match modal {
-            Some((_, Force::May)) if !addressed && (self.text(finite) != "may" || !(copula || negated)) => {
+            Some((_, Force::May))
+                if !addressed && (self.text(finite) != "may" || !(copula || negated)) =>
+            {
                 (Mood::Habit, Force::May)
             }
             Some((_, force)) => (Mood::Explicit, force),
@@ -245,7 +259,13 @@ impl Sentence<'_> {
             || (self.form(verb) == Some(Form::Base) && self.is(verb, OwnParticiple))
     }
 
-    fn verb_phrase(&self, mood: Mood, force: Force, subject: Range<usize>, range: Range<usize>) -> Predicate {
+    fn verb_phrase(
+        &self,
+        mood: Mood,
+        force: Force,
+        subject: Range<usize>,
+        range: Range<usize>,
+    ) -> Predicate {
         let passive = self.is_any(range.start, &[Be, Get]) && self.is_participle(range.start + 1);
         let start = (range.start + usize::from(passive || self.is(range.start, Be))).min(range.end);
         let verb = self.past_prefix(start);

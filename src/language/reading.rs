@@ -124,7 +124,9 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
     let strongest = parsed.iter().map(|clause| clause.predicate.mood).max();
     let commands = strongest >= Some(Mood::Command);
     let rules = |clause: &Parsed| {
-        !commands || clause.predicate.mood >= Mood::PossibleCommand || clause.frames.iter().any(|it| it.guard.needs() || it.guard.waives())
+        !commands
+            || clause.predicate.mood >= Mood::PossibleCommand
+            || clause.frames.iter().any(|it| it.guard.needs() || it.guard.waives())
     };
     parsed.into_iter().filter(rules).flat_map(|clause| clause.frames).collect()
 }
@@ -132,7 +134,10 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
 /// Reads "backups" under "Never delete:" as "delete backups".
 fn completed_by<'a>(verb: &str, sentence: Sentence<'a>) -> Sentence<'a> {
     let first = sentence.words(sentence.all()).next().unwrap_or(0);
-    if !matches!(sentence.predicate(first..sentence.len()).mood, Mood::Fragment | Mood::PossibleCommand) {
+    if !matches!(
+        sentence.predicate(first..sentence.len()).mood,
+        Mood::Fragment | Mood::PossibleCommand
+    ) {
         return sentence;
     }
     let Sentence { mut tokens, rules, .. } = sentence;
@@ -159,10 +164,15 @@ impl Sentence<'_> {
         let is_clause = match predicate.mood {
             Mood::Fragment | Mood::PossibleCommand => false,
             Mood::Command => end - first > if only_code_follows { 3 } else { 1 },
-            Mood::Explicit => has_content || !predicate.verbs.is_empty() || !predicate.subject.is_empty(),
+            Mood::Explicit => {
+                has_content || !predicate.verbs.is_empty() || !predicate.subject.is_empty()
+            }
             Mood::Description | Mood::Habit => !self.is(first, Word::Condition) && end - first > 2,
         };
-        let only_leads = self.lead(first..end) != Lead::None && end - first <= 3 && (predicate.verbs.is_empty() || !has_content && self.lead(first..end) != Lead::Forbid);
+        let only_leads = self.lead(first..end) != Lead::None
+            && end - first <= 3
+            && (predicate.verbs.is_empty()
+                || !has_content && self.lead(first..end) != Lead::Forbid);
         if is_clause && !only_leads { 0..0 } else { first..end }
     }
 
@@ -182,7 +192,9 @@ impl Sentence<'_> {
     /// The verb of "Never commit:" or "Do not edit the following:", which the list completes.
     fn open_verb(&self, last: &Parsed) -> Option<String> {
         let verb = *last.predicate.verbs.first()?;
-        let open = last.predicate.mood == Mood::Explicit
+        let unfinished = verb + 1 == self.len() || self.mark(self.len() - 1) == Some(Mark::Colon);
+        let open = unfinished
+            && last.predicate.mood == Mood::Explicit
             && !last.predicate.passive
             && !self.reads(verb, "do")
             && !self.is(verb, Word::Be)

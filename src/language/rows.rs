@@ -54,7 +54,9 @@ impl Sentence<'_> {
                 _ => parts.push(part),
             }
         }
-        let bytes = |part: &Range<usize>| self.tokens[part.start].span.start..self.tokens[part.end - 1].span.end;
+        let bytes = |part: &Range<usize>| {
+            self.tokens[part.start].span.start..self.tokens[part.end - 1].span.end
+        };
         RowMatch {
             row,
             words: parts.iter().map(|part| self.written(part.clone(), text)).collect(),

@@ -73,8 +73,8 @@ impl<'a> Sentence<'a> {
         let by_lemma = if lemma == text { &[] } else { lexicon.phrases(lemma) };
         for (index, phrase) in by_lemma.iter().chain(lexicon.phrases(text)).enumerate() {
             // "Avoided" and "wills" are not the grammar words "avoid" and "will".
-            let closed = (Word::Determiner as usize..Word::NeutralLabel as usize)
-                .contains(&phrase.class.0);
+            let closed =
+                (Word::Determiner as usize..Word::NeutralLabel as usize).contains(&phrase.class.0);
             let follows = |(ahead, word): (usize, &Box<str>)| self.reads(at + 1 + ahead, word);
             if !(closed && index < by_lemma.len()) && phrase.rest.iter().enumerate().all(follows) {
                 hits.push(Hit { class: phrase.class, end: at + 1 + phrase.rest.len() });
@@ -200,8 +200,23 @@ impl<'a> Sentence<'a> {
     pub fn is_function_word(&self, at: usize) -> bool {
         use Word::*;
         const CLASSES: &[Word] = &[
-            Determiner, Pronoun, SubjectPronoun, Preposition, Conjunction, Relative, Be, Auxiliary,
-            Negation, Only, Condition, Exception, Before, After, Until, ModalMust, ModalMay,
+            Determiner,
+            Pronoun,
+            SubjectPronoun,
+            Preposition,
+            Conjunction,
+            Relative,
+            Be,
+            Auxiliary,
+            Negation,
+            Only,
+            Condition,
+            Exception,
+            Before,
+            After,
+            Until,
+            ModalMust,
+            ModalMay,
         ];
         CLASSES.iter().any(|&class| self.end_of(at, class) == Some(at + 1))
     }

@@ -37,7 +37,8 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
                 None
             }
             '"' => {
-                quoted = !quoted && ink(&text[after..]).take(LONGEST_QUOTATION).any(|c| fold(c) == '"');
+                quoted =
+                    !quoted && ink(&text[after..]).take(LONGEST_QUOTATION).any(|c| fold(c) == '"');
                 None
             }
             '.' | '!' | '?' => sentence_end(text, at, after, quoted, rules),
@@ -74,7 +75,13 @@ fn code_span_end(text: &str, open: usize) -> usize {
 }
 
 /// Where the next sentence starts, if the stop at `at` ends one.
-fn sentence_end(text: &str, at: usize, after: usize, quoted: bool, rules: &RuleSet) -> Option<usize> {
+fn sentence_end(
+    text: &str,
+    at: usize,
+    after: usize,
+    quoted: bool,
+    rules: &RuleSet,
+) -> Option<usize> {
     let closer = |c| matches!(fold(c), '*' | '_' | '~' | '"' | '\'' | ')' | MARKUP);
     let tail = text[after..].trim_start_matches(closer);
     let closes_quote = text[after..text.len() - tail.len()].chars().any(|c| fold(c) == '"');
@@ -99,22 +106,33 @@ fn breaks_between(line: &str, rest: &str, wrapped: bool, rules: &RuleSet) -> boo
     let (Some(last), Some(first)) = (left.len().checked_sub(1), right.tokens.first()) else {
         return false;
     };
-    let bulleted = next.trim_start().starts_with(|c: char| !c.is_ascii() && !c.is_alphanumeric() && fold(c) == c && !"—–…".contains(c));
+    let bulleted = next.trim_start().starts_with(|c: char| {
+        !c.is_ascii() && !c.is_alphanumeric() && fold(c) == c && !"—–…".contains(c)
+    });
     if bulleted || left.mark(last) == Some(Mark::Colon) && (first.capital || !wrapped) {
         return true;
     }
-    let dangling = matches!(left.mark(last), Some(Mark::Comma | Mark::Dash | Mark::Open | Mark::Slash))
-        || left.notes[last].aside && left.mark(last) != Some(Mark::Close)
-        || (left.is_function_word(last) && !left.is_any(last, &[Word::Pronoun, Word::Only]));
+    let dangling =
+        matches!(left.mark(last), Some(Mark::Comma | Mark::Dash | Mark::Open | Mark::Slash))
+            || left.notes[last].aside && left.mark(last) != Some(Mark::Close)
+            || (left.is_function_word(last) && !left.is_any(last, &[Word::Pronoun, Word::Only]));
     if dangling {
         return false;
     }
     let commands = right.command_at(right.skip_fillers(0, right.len()), right.len());
-    let opens = right.opener(0).is_some_and(|(end, _)| right.form(end) != Some(super::lemma::Form::S));
+    let opens =
+        right.opener(0).is_some_and(|(end, _)| right.form(end) != Some(super::lemma::Form::S));
     let labelled = right.all().take(5).any(|at| right.mark(at) == Some(Mark::Colon));
     if first.capital {
         let common_word = right.is_function_word(0) && right.text(0) != "i";
-        opens || common_word || commands == Some(Evidence::Strong) || (!wrapped && (labelled || commands.is_some() || is_whole(&left) && is_whole(&right) || !first.text.is_ascii()))
+        opens
+            || common_word
+            || commands == Some(Evidence::Strong)
+            || (!wrapped
+                && (labelled
+                    || commands.is_some()
+                    || is_whole(&left) && is_whole(&right)
+                    || !first.text.is_ascii()))
     } else {
         // In lower-case notes, only a short line that is a command of its own stands apart.
         let lower_case = left.tokens.iter().all(|token| !token.capital);
@@ -124,5 +142,8 @@ fn breaks_between(line: &str, rest: &str, wrapped: bool, rules: &RuleSet) -> boo
 
 fn is_whole(sentence: &Sentence) -> bool {
     let predicate = sentence.predicate(sentence.all());
-    predicate.mood != Mood::Fragment && !(predicate.rest.is_empty() && predicate.verbs.is_empty() && predicate.subject.is_empty())
+    predicate.mood != Mood::Fragment
+        && !(predicate.rest.is_empty()
+            && predicate.verbs.is_empty()
+            && predicate.subject.is_empty())
 }

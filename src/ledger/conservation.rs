@@ -46,7 +46,9 @@ impl Balance {
             *recorded.entry(entry.line).or_default() += 1;
         }
         let mut balance = Self::default();
-        balance.duplicated.extend(recorded.iter().filter(|&(_, &times)| times > 1).map(|(line, _)| line + 1));
+        balance
+            .duplicated
+            .extend(recorded.iter().filter(|&(_, &times)| times > 1).map(|(line, _)| line + 1));
         for line in ledger.lines.non_blank(text) {
             if recorded.remove(&line).is_none() {
                 balance.missing.push(line + 1);
@@ -62,7 +64,10 @@ impl Balance {
         for entry in ledger.entries.iter().filter(|it| it.disposition.is_item()) {
             let span = ledger.lines.span(entry.line);
             let start = span.start + marker_length(&text[span.clone()]);
-            if text[start..span.end].char_indices().any(|(at, c)| !covered[start + at] && c.is_alphanumeric()) {
+            if text[start..span.end]
+                .char_indices()
+                .any(|(at, c)| !covered[start + at] && c.is_alphanumeric())
+            {
                 balance.words_lost.push(entry.line + 1);
             }
         }

@@ -26,14 +26,25 @@ pub(super) fn parse<'a>(source: &'a str, lines: &LineIndex) -> Parsed<'a> {
         regions: Vec::new(),
         code_spans: Vec::new(),
     };
-    let mut walker = Walker { parsed, lines, lists: Vec::new(), run: None, next: Next::Paragraph, row: None, verbatim: false };
+    let mut walker = Walker {
+        parsed,
+        lines,
+        lists: Vec::new(),
+        run: None,
+        next: Next::Paragraph,
+        row: None,
+        verbatim: false,
+    };
     let body = raw::front_matter_end(source, lines);
     walker.raw().front_matter(0..body);
 
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let normalised = normalise(&source[body..]);
     for (event, span) in Parser::new_ext(&normalised, options).into_offset_iter() {
-        walker.event(event, span.start + body..span.end + body);
+        // The parser may cut between the two spaces that stand for one no-break space.
+        let in_source = |offset| source.floor_char_boundary(body + offset);
+        walker.event(event, in_source(span.start)..in_source(span.end));
     }
     walker.end_run();
     walker.raw().leftovers();
@@ -81,12 +92,21 @@ impl<'a> Walker<'a, '_> {
                 self.extend_run(span.clone(), false);
                 let marks = |c| matches!(c, '*' | '_' | '~');
                 let text = &self.parsed.prose.source[span.clone()];
-                let (inner_start, inner_end) = (span.end - text.trim_start_matches(marks).len(), span.start + text.trim_end_matches(marks).len());
+                let (inner_start, inner_end) = (
+                    span.end - text.trim_start_matches(marks).len(),
+                    span.start + text.trim_end_matches(marks).len(),
+                );
                 self.parsed.prose.keep(span.start..inner_start);
                 self.parsed.prose.keep(inner_end..span.end);
             }
             Event::Start(Tag::Link { .. } | Tag::Image { .. }) => self.extend_run(span, true),
-            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image)
+            Event::End(
+                TagEnd::Emphasis
+                | TagEnd::Strong
+                | TagEnd::Strikethrough
+                | TagEnd::Link
+                | TagEnd::Image,
+            )
             | Event::TaskListMarker(_) => {}
             Event::Text(_) => self.keep(span),
             Event::Code(_) => {
@@ -172,7 +192,11 @@ impl<'a> Walker<'a, '_> {
         let end = line.start + prose.source[line.clone()].trim_end().trim_end_matches('|').len();
         // The parser pads short rows with empty cells, and drops the excess of long ones.
         row.cells.retain(|cell| cell.start <= end);
-        let (Some(start), Some(last)) = (row.cells.first().map(|it| it.start), row.cells.last_mut()) else { return };
+        let (Some(start), Some(last)) =
+            (row.cells.first().map(|it| it.start), row.cells.last_mut())
+        else {
+            return;
+        };
         if last.end < end {
             prose.keep(last.end..end);
         }
@@ -202,7 +226,9 @@ impl<'a> Walker<'a, '_> {
             let block = |origin, place| Block::new(span.start..span.start, origin, place, depth);
             match self.next {
                 Next::Paragraph => block(Origin::Body, Place::Paragraph),
-                Next::Heading(heading_level) => Block { heading_level, ..block(Origin::Heading, Place::Heading) },
+                Next::Heading(heading_level) => {
+                    Block { heading_level, ..block(Origin::Heading, Place::Heading) }
+                }
                 Next::Item => Block {
                     numbered: self.lists.last() == Some(&true),
                     ..block(Origin::Body, if is_link { Place::LinkEntry } else { Place::ListItem })

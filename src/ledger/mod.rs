@@ -94,13 +94,18 @@ impl Unit {
     }
 
     fn is_too_short(&self) -> bool {
-        let plain = matches!(self.reading.kind, Kind::Context(Context::Topic) | Kind::Unread(Unread::Unparsed));
+        let plain = matches!(
+            self.reading.kind,
+            Kind::Context(Context::Topic) | Kind::Unread(Unread::Unparsed)
+        );
         plain && self.text.chars().filter(|c| c.is_alphanumeric()).count() < MIN_CHARS
     }
 
     /// Whether it is an item on its own merits, whatever shares its line.
     fn deserves_item(&self) -> bool {
-        let speaks = self.is_instruction() || !self.tags.is_empty() || !self.reading.rows.is_empty() && self.unread().is_none();
+        let speaks = self.is_instruction()
+            || !self.tags.is_empty()
+            || !self.reading.rows.is_empty() && self.unread().is_none();
         match self.origin {
             Origin::Body => speaks || !self.is_too_short(),
             Origin::Table => true,
@@ -158,13 +163,20 @@ impl Ledger {
 
     fn record_lines(&mut self, text: &str, regions: &[Option<Disposition>]) {
         let mut is_item: Vec<bool> = self.units.iter().map(Unit::deserves_item).collect();
-        let in_text = |unit: &Unit| matches!(unit.origin, Origin::Body | Origin::Heading | Origin::Table);
+        let in_text =
+            |unit: &Unit| matches!(unit.origin, Origin::Body | Origin::Heading | Origin::Table);
         let mut first = 0;
         for line in self.lines.non_blank(text) {
             let span = self.lines.span(line);
-            first += self.units[first..].iter().take_while(|unit| unit.span.end <= span.start).count();
-            let count = self.units[first..].iter().take_while(|unit| unit.span.start < span.end).count();
-            self.entries.push(Entry { line, disposition: Disposition::Markup, units: first..first + count });
+            first +=
+                self.units[first..].iter().take_while(|unit| unit.span.end <= span.start).count();
+            let count =
+                self.units[first..].iter().take_while(|unit| unit.span.start < span.end).count();
+            self.entries.push(Entry {
+                line,
+                disposition: Disposition::Markup,
+                units: first..first + count,
+            });
         }
         // Every word of a line that holds an item must lie in one, so its neighbours join it.
         for entry in self.entries.iter().chain(self.entries.iter().rev()) {
@@ -173,13 +185,18 @@ impl Ledger {
             }
         }
         for entry in &mut self.entries {
-            let (units, start) = (&self.units[entry.units.clone()], self.lines.span(entry.line).start);
+            let (units, start) =
+                (&self.units[entry.units.clone()], self.lines.span(entry.line).start);
             let holds_item = units.iter().any(in_text) && is_item[entry.units.start];
             entry.disposition = match (regions[entry.line], units.first()) {
-                _ if holds_item && units.iter().any(|unit| unit.span.start >= start) => Disposition::BecameItem,
+                _ if holds_item && units.iter().any(|unit| unit.span.start >= start) => {
+                    Disposition::BecameItem
+                }
                 _ if holds_item => Disposition::MergedIntoItem,
                 (Some(region), _) => region,
-                (None, Some(unit)) if unit.origin == Origin::Heading => Disposition::ConsumedAsSectionHeading,
+                (None, Some(unit)) if unit.origin == Origin::Heading => {
+                    Disposition::ConsumedAsSectionHeading
+                }
                 (None, Some(_)) => Disposition::DroppedBelowMinChars,
                 (None, None) => Disposition::Markup,
             };

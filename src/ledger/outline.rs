@@ -62,7 +62,9 @@ impl Outline {
         self.items.clear();
         match self.sections.last() {
             // A title such as "Project overview" does not make every section a description.
-            Some((1, title)) if title.tone == Tone::Describes => Heritage { tone: Tone::Neutral, ..title.clone() },
+            Some((1, title)) if title.tone == Tone::Describes => {
+                Heritage { tone: Tone::Neutral, ..title.clone() }
+            }
             open => open.map(|(_, heritage)| heritage.clone()).unwrap_or_default(),
         }
     }

@@ -8,7 +8,8 @@ use super::markdown::Parsed;
 use crate::document::LineIndex;
 use crate::language::Place;
 
-const PLAIN_TEXT: &[&str] = &["", "text", "txt", "plain", "plaintext", "md", "markdown", "prompt", "xml"];
+const PLAIN_TEXT: &[&str] =
+    &["", "text", "txt", "plain", "plaintext", "md", "markdown", "prompt", "xml"];
 /// Front matter keys that describe the file and instruct nobody.
 const DESCRIPTIVE_KEYS: &[&str] = &["name", "title", "description", "summary"];
 
@@ -82,13 +83,23 @@ impl<'a> RawText<'_, 'a> {
             let text = self.text(&line);
             let comment = comment_start(text).filter(|&at| is_prose(&text[at..]));
             let words = &text[marker_length(text)..];
-            let continues = prose.last().is_some_and(|last: &Range<usize>| self.lines.line_at(last.start) + 1 == self.lines.line_at(line.start));
-            if plain && comment.is_none() && is_prose(words) && (continues || !words.starts_with(char::is_lowercase) || starts_with_order(words)) {
+            let continues = prose.last().is_some_and(|last: &Range<usize>| {
+                self.lines.line_at(last.start) + 1 == self.lines.line_at(line.start)
+            });
+            if plain
+                && comment.is_none()
+                && is_prose(words)
+                && (continues || !words.starts_with(char::is_lowercase) || starts_with_order(words))
+            {
                 prose.push(line);
                 continue;
             }
             let code_end = comment.map_or(line.end, |at| line.start + at);
-            self.push(line.start + marker_length(text).min(code_end - line.start)..code_end, Origin::Code, Place::Code);
+            self.push(
+                line.start + marker_length(text).min(code_end - line.start)..code_end,
+                Origin::Code,
+                Place::Code,
+            );
             if comment.is_some() {
                 self.push(code_end..line.end, Origin::Code, Place::Margin);
             }
@@ -123,8 +134,14 @@ impl<'a> RawText<'_, 'a> {
         let mut open = None;
         for (at, c) in text.char_indices() {
             match c {
-                '<' => open = text[at + 1..].starts_with(|c: char| c.is_alphabetic() || c == '/').then_some(at),
-                '>' => open.take().into_iter().for_each(|from| self.parsed.prose.mask(span.start + from..span.start + at + 1)),
+                '<' => {
+                    open = text[at + 1..]
+                        .starts_with(|c: char| c.is_alphabetic() || c == '/')
+                        .then_some(at)
+                }
+                '>' => open.take().into_iter().for_each(|from| {
+                    self.parsed.prose.mask(span.start + from..span.start + at + 1)
+                }),
                 _ => {}
             }
         }
@@ -147,18 +164,28 @@ impl<'a> RawText<'_, 'a> {
             let follows = open.is_some_and(|last| last + 1 == number);
             open = (hashes == 0 && !text.trim_end().ends_with('>')).then_some(number);
             match self.parsed.blocks.last_mut() {
-                Some(block) if follows && !bulleted && hashes == 0 && !text[marker..].starts_with('<') => {
+                Some(block)
+                    if follows && !bulleted && hashes == 0 && !text[marker..].starts_with('<') =>
+                {
                     self.parsed.prose.break_line(block.span.end);
                     block.span.end = line.end;
                 }
                 _ => {
-                    let titled = hashes > 0 || ["<h1", "<h2", "<h3", "<h4", "<summary"].iter().any(|tag| text.contains(tag));
+                    let titled = hashes > 0
+                        || ["<h1", "<h2", "<h3", "<h4", "<summary"]
+                            .iter()
+                            .any(|tag| text.contains(tag));
                     let place = match () {
                         () if titled => Place::Heading,
                         () if bulleted || text.contains("<li") => Place::ListItem,
                         () => Place::Paragraph,
                     };
-                    self.parsed.blocks.push(Block::new(start..line.end, origin, place, self.depth + usize::from(bulleted)));
+                    self.parsed.blocks.push(Block::new(
+                        start..line.end,
+                        origin,
+                        place,
+                        self.depth + usize::from(bulleted),
+                    ));
                 }
             }
         }
@@ -179,7 +206,9 @@ impl<'a> RawText<'_, 'a> {
                 continue;
             }
             let title = match words.split_once("]:") {
-                Some((_, target)) => target.trim_start().split_once(' ').map_or("", |(_, title)| title),
+                Some((_, target)) => {
+                    target.trim_start().split_once(' ').map_or("", |(_, title)| title)
+                }
                 None => words,
             };
             let end = span.start + marker_length(text) + words.len();
@@ -197,7 +226,8 @@ impl<'a> RawText<'_, 'a> {
 /// Where the text of a line's code comment starts.
 fn comment_start(line: &str) -> Option<usize> {
     let indent = line.len() - line.trim_start().len();
-    let opening = ["///", "//", "#", "-- ", "/*", "<!--"].iter().find(|it| line[indent..].starts_with(**it));
+    let opening =
+        ["///", "//", "#", "-- ", "/*", "<!--"].iter().find(|it| line[indent..].starts_with(**it));
     match opening {
         Some(opener) => Some(indent + opener.len()),
         None => [" // ", " # "].iter().find_map(|opener| Some(line.find(opener)? + opener.len())),
@@ -216,7 +246,11 @@ fn is_prose(text: &str) -> bool {
             || word.contains('`')
             || core.parse::<u32>().is_ok()
     };
-    let drawn = text.contains(|c| ('\u{2500}'..'\u{2600}').contains(&c)) || text.trim().contains("   ");
+    let drawn =
+        text.contains(|c| ('\u{2500}'..'\u{2600}').contains(&c)) || text.trim().contains("   ");
     let words = text.split_whitespace().filter(|word| is_word(word)).count();
-    !drawn && words >= 3 && words * 4 >= text.split_whitespace().count() * 3 && !text.trim_end().ends_with(['{', ';'])
+    !drawn
+        && words >= 3
+        && words * 4 >= text.split_whitespace().count() * 3
+        && !text.trim_end().ends_with(['{', ';'])
 }

@@ -13,7 +13,8 @@ pub(crate) const LEGEND: &str = "Gate tags: BLOCK marks a risky action, and VERI
 Each tag says what it asks for, and no tag permits what its line forbids.";
 
 static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-    let wording = "this limit is firm|needs a person's go-ahead|this limit stands|confirm before acting";
+    let wording =
+        "this limit is firm|needs a person's go-ahead|this limit stands|confirm before acting";
     let field = r"; (?:category|authority|reason|override): [^\[\];\n]+";
     Regex::new(&format!(r"\[(BLOCK|VERIFY FIRST|ANSWER)(?:: (?:{wording}))?((?:{field})*)\]"))
         .expect("the tag pattern is tested")
@@ -54,16 +55,27 @@ pub(crate) fn write(gate: Gate, stance: Stance, fields: &[(&str, &str)]) -> Stri
         (Gate::VerifyFirst, Stance::Grants) => ": confirm before acting",
         (Gate::Answer, _) => "",
     };
-    let fields: String = fields.iter().map(|(key, value)| format!("; {key}: {}", plain(value))).collect();
+    let fields: String =
+        fields.iter().map(|(key, value)| format!("; {key}: {}", plain(value))).collect();
     format!("[{}{wording}{fields}]", gate.label())
 }
 
 /// `value` with nothing left that would end the tag or that Markdown would act on.
 fn plain(value: &str) -> String {
-    let words = value.replace(';', ",").replace(|c: char| c.is_control() || "[]`*~<>|\\@".contains(c), " ");
+    let words =
+        value.replace(';', ",").replace(|c: char| c.is_control() || "[]`*~<>|\\@".contains(c), " ");
     let chars: Vec<char> = words.chars().collect();
-    let inside_word = |at: usize| at > 0 && chars[at - 1].is_alphanumeric() && chars.get(at + 1).is_some_and(|c| c.is_alphanumeric());
-    let words: String = chars.iter().enumerate().filter(|&(at, &c)| c != '_' || inside_word(at)).map(|(_, c)| c).collect();
+    let inside_word = |at: usize| {
+        at > 0
+            && chars[at - 1].is_alphanumeric()
+            && chars.get(at + 1).is_some_and(|c| c.is_alphanumeric())
+    };
+    let words: String = chars
+        .iter()
+        .enumerate()
+        .filter(|&(at, &c)| c != '_' || inside_word(at))
+        .map(|(_, c)| c)
+        .collect();
     match words.split_whitespace().collect::<Vec<_>>().join(" ") {
         nothing if nothing.is_empty() => "given in review".to_owned(),
         words => words,

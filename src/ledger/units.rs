@@ -25,11 +25,16 @@ pub(super) struct UnitBuilder<'p, 'a> {
 pub(super) fn read_units(parsed: &mut Parsed, reader: &mut Reader) -> Vec<Unit> {
     let blocks = std::mem::take(&mut parsed.blocks);
     let (outline, columns, units) = (Outline::default(), Vec::new(), Vec::new());
-    let mut builder = UnitBuilder { parsed, reader, outline, columns, just_introduced: false, units };
+    let mut builder =
+        UnitBuilder { parsed, reader, outline, columns, just_introduced: false, units };
     for block in &blocks {
         let first = builder.units.len();
         let tags = builder.lift_tags(block);
         match block.origin {
+            _ if !tags.is_empty() && builder.text(block.span.clone()).is_empty() => {
+                builder.stray_tags(block, &tags);
+                continue;
+            }
             Origin::Heading => builder.heading(block, block.heading_level),
             Origin::Table => builder.row(block),
             Origin::Body if builder.is_bold_title(block) => builder.heading(block, BOLD_TITLE),
@@ -57,9 +62,6 @@ impl UnitBuilder<'_, '_> {
             code.get(next).is_none_or(|span| span.start >= tag.span.end)
         });
         tags.iter().for_each(|tag| self.parsed.prose.erase(tag.span.clone()));
-        if !self.text(block.span.clone()).contains(char::is_alphanumeric) {
-            tags.drain(..).for_each(|tag| self.parsed.prose.keep(tag.span));
-        }
         tags
     }
 
@@ -74,10 +76,18 @@ impl UnitBuilder<'_, '_> {
         }
     }
 
+    /// Tags with no sentence to belong to are just text.
+    fn stray_tags(&mut self, block: &Block, tags: &[tag::Tag]) {
+        tags.iter().for_each(|tag| self.parsed.prose.keep(tag.span.clone()));
+        let index = self.push(block, block.span.clone(), &Heritage::default(), block.place);
+        self.units[index].reading = Arc::new(Reading::of_kind(Kind::Context(Context::Reference)));
+    }
+
     fn is_bold_title(&self, block: &Block) -> bool {
         let text = self.text(block.span.clone());
         let inner = text.strip_prefix("**").and_then(|it| it.strip_suffix("**"));
-        block.depth == 0 && inner.is_some_and(|it| !it.contains(['*', '\n']) && !it.ends_with(['.', '!', ':']))
+        block.depth == 0
+            && inner.is_some_and(|it| !it.contains(['*', '\n']) && !it.ends_with(['.', '!', ':']))
     }
 
     fn heading(&mut self, block: &Block, level: usize) {
@@ -91,7 +101,8 @@ impl UnitBuilder<'_, '_> {
     }
 
     fn prose(&mut self, block: &Block) {
-        let is_top_paragraph = block.origin == Origin::Body && block.depth == 0 && block.place == Place::Paragraph;
+        let is_top_paragraph =
+            block.origin == Origin::Body && block.depth == 0 && block.place == Place::Paragraph;
         let introduced = std::mem::take(&mut self.just_introduced);
         if is_top_paragraph && !introduced {
             self.outline.set_lead_in(None);
@@ -127,7 +138,9 @@ impl UnitBuilder<'_, '_> {
             self.outline.open_item(block.depth, handed_down);
         } else if is_top_paragraph {
             let unit = &self.units[index];
-            let titles = unit.reading.kind == Kind::Context(Context::Topic) || unit.reading.frames.iter().all(|it| it.is_empty()) && unit.reading.lead != Lead::None;
+            let titles = unit.reading.kind == Kind::Context(Context::Topic)
+                || unit.reading.frames.iter().all(|it| it.is_empty())
+                    && unit.reading.lead != Lead::None;
             self.just_introduced = (unit.introduces() || titles) && index + 1 == self.units.len();
             self.outline.set_lead_in(self.just_introduced.then_some(handed_down));
         }
@@ -146,7 +159,9 @@ impl UnitBuilder<'_, '_> {
         if block.is_header {
             self.columns = cells;
             let header = Arc::new(Reading::of_kind(Kind::Context(Context::Topic)));
-            let only_titles = self.columns.iter().all(|it| it.lead != Lead::None || it.topic.len() <= 2 || matches!(it.kind, Kind::Context(_)));
+            let only_titles = self.columns.iter().all(|it| {
+                it.lead != Lead::None || it.topic.len() <= 2 || matches!(it.kind, Kind::Context(_))
+            });
             for span in self.whole(block.span.clone()) {
                 let index = self.push(block, span, &heritage.without_force(), Place::TableRow);
                 if only_titles {
@@ -167,7 +182,12 @@ impl UnitBuilder<'_, '_> {
             for (cell, lead) in block.cells.iter().zip(leads) {
                 let tone = if lead == Lead::None { Tone::Neutral } else { heritage.tone };
                 for span in self.whole(cell.clone()) {
-                    self.push(block, span, &Heritage { lead, tone, verb: None, ..heritage }, Place::TableRow);
+                    self.push(
+                        block,
+                        span,
+                        &Heritage { lead, tone, verb: None, ..heritage },
+                        Place::TableRow,
+                    );
                 }
             }
             return;
@@ -185,7 +205,10 @@ impl UnitBuilder<'_, '_> {
 
     fn sentences(&mut self, span: Range<usize>) -> Vec<Range<usize>> {
         let parts = self.reader.sentences(self.parsed.prose.get(span.clone()));
-        parts.into_iter().flat_map(|part| self.whole(span.start + part.start..span.start + part.end)).collect()
+        parts
+            .into_iter()
+            .flat_map(|part| self.whole(span.start + part.start..span.start + part.end))
+            .collect()
     }
 
     /// The block's sentences, with any line that is only an `@import` set aside.
@@ -205,7 +228,13 @@ impl UnitBuilder<'_, '_> {
         parts.into_iter().flat_map(|part| self.sentences(part)).collect()
     }
 
-    fn push(&mut self, block: &Block, span: Range<usize>, heritage: &Heritage, place: Place) -> usize {
+    fn push(
+        &mut self,
+        block: &Block,
+        span: Range<usize>,
+        heritage: &Heritage,
+        place: Place,
+    ) -> usize {
         let prose = &self.parsed.prose;
         let span = prose.trim(span);
         self.units.push(Unit {

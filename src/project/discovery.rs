@@ -8,8 +8,16 @@ use crate::document;
 
 pub(crate) const CARD_ENDING: &str = ".card.md";
 const FILE_NAMES: &[&str] = &[
-    "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "MEMORY.md", "GEMINI.md",
-    "copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules",
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "MEMORY.md",
+    "GEMINI.md",
+    "copilot-instructions.md",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
 ];
 /// A folder, and how the names of the rule files anywhere under it end.
 const RULE_FOLDERS: &[(&str, &str)] = &[
@@ -20,8 +28,18 @@ const RULE_FOLDERS: &[(&str, &str)] = &[
     (".clinerules/", ".md"),
 ];
 const DEPENDENCY_FOLDERS: &[&str] = &[
-    ".git", "node_modules", "vendor", "target", ".venv", "venv", "site-packages", "third_party",
-    ".cargo", ".cache", ".npm", ".rustup",
+    ".git",
+    "node_modules",
+    "vendor",
+    "target",
+    ".venv",
+    "venv",
+    "site-packages",
+    "third_party",
+    ".cargo",
+    ".cache",
+    ".npm",
+    ".rustup",
 ];
 
 pub(crate) struct Found {
@@ -48,7 +66,12 @@ pub(crate) fn search(folder: &Path, with_cards: bool, deadline: Option<Instant>)
                 errors.push("the search ran out of time".to_owned());
                 break;
             }
-            Ok(entry) if (is_memory_file(entry.path()) || is_card(entry.path())) && !entry.path().is_dir() => files.push(entry.into_path()),
+            Ok(entry)
+                if (is_memory_file(entry.path()) || is_card(entry.path()))
+                    && !entry.path().is_dir() =>
+            {
+                files.push(entry.into_path())
+            }
             Ok(_) => {}
             Err(error) => errors.push(error.to_string()),
         }
@@ -62,7 +85,9 @@ pub(crate) fn search(folder: &Path, with_cards: bool, deadline: Option<Instant>)
 fn is_memory_file(path: &Path) -> bool {
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     path.file_name().is_some_and(|name| FILE_NAMES.iter().any(|known| name == *known))
-        || RULE_FOLDERS.iter().any(|(folder, ending)| text.ends_with(ending) && text.contains(folder))
+        || RULE_FOLDERS
+            .iter()
+            .any(|(folder, ending)| text.ends_with(ending) && text.contains(folder))
 }
 
 /// The real paths that `text`, the content of `file`, may import with `@path`, directly or not.
@@ -74,9 +99,13 @@ pub(crate) fn imports(file: &Path, text: &str) -> BTreeSet<PathBuf> {
     while let Some((file, text)) = pending.pop().filter(|_| found.len() < MOST_FILES) {
         let folder = file.parent().unwrap_or(&file);
         for word in text.split_whitespace() {
-            let Some(path) = word.trim_start_matches(['*', '_', '[']).strip_prefix('@') else { continue };
+            let Some(path) = word.trim_start_matches(['*', '_', '[']).strip_prefix('@') else {
+                continue;
+            };
             let path = path.split(['#', ']']).next().unwrap_or(path);
-            let target = document::real_path(&folder.join(path.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*', '_'])));
+            let target = document::real_path(
+                &folder.join(path.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*', '_'])),
+            );
             if found.insert(target.clone()) {
                 pending.extend(document::read_text(&target).ok().map(|text| (target, text)));
             }

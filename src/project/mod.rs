@@ -76,7 +76,11 @@ impl Project {
 
     pub fn rules(&self, user: &UserFolders) -> Result<Arc<RuleSet>, ProjectError> {
         let configs = self.configs(user)?;
-        Ok(if configs.is_empty() { RuleSet::built_in() } else { Arc::new(RuleSet::load(&configs)?) })
+        Ok(if configs.is_empty() {
+            RuleSet::built_in()
+        } else {
+            Arc::new(RuleSet::load(&configs)?)
+        })
     }
 
     /// A file of memcard's in the project. A project is untrusted, so no link may lead out of it.

@@ -163,10 +163,12 @@ pub struct Finding {
 
 impl Report {
     pub(crate) fn new(audits: &[(String, Audit)], errors: Vec<String>) -> Self {
-        let files: Vec<_> = audits.iter().map(|(path, audit)| FileReport::new(path, audit)).collect();
+        let files: Vec<_> =
+            audits.iter().map(|(path, audit)| FileReport::new(path, audit)).collect();
         let unread = (!errors.is_empty()).then_some(Posture::IncompleteCoverage);
         let worst = files.iter().map(|file| file.posture).chain(unread).max();
-        let findings = audits.iter().flat_map(|(path, audit)| Finding::all_of(path, audit)).collect();
+        let findings =
+            audits.iter().flat_map(|(path, audit)| Finding::all_of(path, audit)).collect();
         let posture = worst.unwrap_or(Posture::IncompleteCoverage);
         Self { schema: SCHEMA, posture, files, findings, errors, not_checked: NOT_CHECKED }
     }
@@ -183,7 +185,13 @@ impl FileReport {
         let gaps = audit.open_gaps().map(|gap| {
             let Location { line, end_line, .. } = Location::new(path, audit, gap.unit);
             let text = ledger.units[gap.unit].text.clone();
-            Gap { line, end_line, text, disposition: gap.disposition, why: gap.cause.describe().into() }
+            Gap {
+                line,
+                end_line,
+                text,
+                disposition: gap.disposition,
+                why: gap.cause.describe().into(),
+            }
         });
         Self {
             path: path.to_owned(),

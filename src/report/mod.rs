@@ -3,7 +3,9 @@
 mod data;
 pub(crate) mod text;
 
-pub use data::{Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Report, Verdict};
+pub use data::{
+    Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Report, Verdict,
+};
 
 /// "1 gap", "2 gaps".
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -39,22 +39,36 @@ pub(crate) fn render_finding(path: &str, audit: &Audit, finding: &Finding) -> St
     };
     let title = level.with_name(finding.severity.name()).primary_title(visible(&finding.message));
     let excerpts = finding.units().take(MOST_EXCERPTS).map(|unit| {
-        let kind = if unit == finding.unit { AnnotationKind::Primary } else { AnnotationKind::Context };
+        let kind =
+            if unit == finding.unit { AnnotationKind::Primary } else { AnnotationKind::Context };
         excerpt(path, audit, unit, kind)
     });
     let more = (finding.related.len() + 1).saturating_sub(MOST_EXCERPTS);
-    let more = (more > 0).then(|| Level::NOTE.message(format!("and {}", counted(more, "more place"))));
+    let more =
+        (more > 0).then(|| Level::NOTE.message(format!("and {}", counted(more, "more place"))));
     let remedy = Level::HELP.message(visible(&audit.rules.finding(finding.rule).remedy));
     let group = title.id(finding.rule.name()).elements(excerpts).elements(more).element(remedy);
     Renderer::styled().render(&[group])
 }
 
-fn excerpt<'a>(path: &'a str, audit: &Audit, unit: usize, kind: AnnotationKind) -> Snippet<'a, Annotation<'a>> {
+fn excerpt<'a>(
+    path: &'a str,
+    audit: &Audit,
+    unit: usize,
+    kind: AnnotationKind,
+) -> Snippet<'a, Annotation<'a>> {
     let (text, lines) = (&audit.text, &audit.ledger.lines);
     let span = &audit.ledger.units[unit].span;
     let spanned = lines.lines_of(span);
-    let start = lines.span(*spanned.start()).start.max(text.floor_char_boundary(span.start.saturating_sub(CONTEXT_BYTES)));
-    let end = lines.span(*spanned.end()).end.min(text.floor_char_boundary(span.end + CONTEXT_BYTES)).max(span.end);
+    let start = lines
+        .span(*spanned.start())
+        .start
+        .max(text.floor_char_boundary(span.start.saturating_sub(CONTEXT_BYTES)));
+    let end = lines
+        .span(*spanned.end())
+        .end
+        .min(text.floor_char_boundary(span.end + CONTEXT_BYTES))
+        .max(span.end);
     let shown = |part: &str| {
         let part = part.replace("\r\n", "\n");
         part.split(['\r', '\n']).map(visible).collect::<Vec<_>>().join("\n")
@@ -73,7 +87,12 @@ fn write_gaps(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<()>
     for gap in audit.open_gaps().take(MOST_GAPS) {
         let line = audit.ledger.first_line(gap.unit) + 1;
         let text = quoted(&audit.ledger.units[gap.unit].text);
-        writeln!(out, "{style}gap{style:#} {path}:{line}: {}: {}", gap.cause.describe(), visible(&text))?;
+        writeln!(
+            out,
+            "{style}gap{style:#} {path}:{line}: {}: {}",
+            gap.cause.describe(),
+            visible(&text)
+        )?;
     }
     let more = audit.open_gaps().count().saturating_sub(MOST_GAPS);
     if more > 0 {
@@ -95,7 +114,12 @@ fn write_summary(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<
     }
     .on_default()
     .bold();
-    writeln!(out, "{path}: {style}{}{style:#}  {}", posture.label(), problem_counts(audit).join(", "))?;
+    writeln!(
+        out,
+        "{path}: {style}{}{style:#}  {}",
+        posture.label(),
+        problem_counts(audit).join(", ")
+    )?;
     let by_gate = Gate::ALL.iter().rev().map(|&gate| {
         let count = audit.instructions().filter(|&unit| audit.gates[unit].gate == gate).count();
         format!("{count} {}", gate.words())
@@ -114,7 +138,8 @@ fn write_summary(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<
 /// "2 high", "1 gap" and so on, leaving out the zeros.
 pub(crate) fn problem_counts(audit: &Audit) -> Vec<String> {
     let findings = Severity::ALL.iter().rev().map(|&it| (audit.count(it), it));
-    let mut counts: Vec<_> = findings.filter(|it| it.0 > 0).map(|(count, it)| format!("{count} {it}")).collect();
+    let mut counts: Vec<_> =
+        findings.filter(|it| it.0 > 0).map(|(count, it)| format!("{count} {it}")).collect();
     let (open, closed) = (audit.open_gaps().count(), audit.closed_gaps());
     counts.extend((open > 0).then(|| counted(open, "gap")));
     if audit.has_nothing_to_examine() {

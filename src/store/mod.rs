@@ -6,7 +6,7 @@ mod state;
 
 use sha2::{Digest, Sha256};
 
-pub(crate) use marks::{GateOverride, Mark, MarkKey, Marks, Decision};
+pub(crate) use marks::{Decision, GateOverride, Mark, MarkKey, Marks};
 pub(crate) use review_file::ReviewFile;
 pub(crate) use state::{Draft, StateFolder};
 

@@ -25,7 +25,12 @@ impl Draft {
     /// An empty draft of the file at `path`, which now holds `base`.
     pub fn of(path: &Path, base: &str) -> Self {
         let path = document::real_path(path).to_string_lossy().into_owned();
-        Self { version: FORMAT_VERSION, path, base: fingerprint(base.as_bytes()), text: String::new() }
+        Self {
+            version: FORMAT_VERSION,
+            path,
+            base: fingerprint(base.as_bytes()),
+            text: String::new(),
+        }
     }
 
     pub fn with_text(&self, text: &str) -> Self {
@@ -65,14 +70,17 @@ impl StateFolder {
     pub fn save_draft(&self, file: &Path, draft: &Draft) -> Result<(), FileError> {
         let path = self.private_folder("drafts")?.join(name_for(file) + ".json");
         let failed = |error| FileError::Write(path.clone(), error);
-        let mut temporary = tempfile::NamedTempFile::new_in(path.with_file_name("")).map_err(failed)?;
+        let mut temporary =
+            tempfile::NamedTempFile::new_in(path.with_file_name("")).map_err(failed)?;
         let json = serde_json::to_vec(draft).map_err(|error| failed(error.into()))?;
         temporary.write_all(&json).and_then(|()| temporary.as_file().sync_all()).map_err(failed)?;
         temporary.persist(&path).map(drop).map_err(|error| failed(error.error))
     }
 
     pub fn draft(&self, file: &Path) -> Result<Option<Draft>, FileError> {
-        let Some(path) = self.draft_path(file).filter(|path| path.exists()) else { return Ok(None) };
+        let Some(path) = self.draft_path(file).filter(|path| path.exists()) else {
+            return Ok(None);
+        };
         let failed = |error| FileError::Read(path.clone(), error);
         let bytes = fs::read(&path).map_err(failed)?;
         match serde_json::from_slice::<Draft>(&bytes) {
@@ -81,7 +89,10 @@ impl StateFolder {
             _ => {
                 let kept = self.back_up(file, &bytes)?;
                 self.discard_draft(file);
-                Err(failed(io::Error::other(format!("not a draft that this memcard reads; kept as {}", kept.display()))))
+                Err(failed(io::Error::other(format!(
+                    "not a draft that this memcard reads; kept as {}",
+                    kept.display()
+                ))))
             }
         }
     }
@@ -113,6 +124,7 @@ impl StateFolder {
 /// Recognisable, and different for two files of one name.
 fn name_for(file: &Path) -> String {
     let real = document::real_path(file);
-    let name: String = real.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();
+    let name: String =
+        real.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();
     format!("{name}-{}", fingerprint(real.as_os_str().as_encoded_bytes()))
 }

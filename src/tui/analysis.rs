@@ -58,7 +58,12 @@ impl Analysis {
         let severity: Option<Severity> = self.findings(unit).map(|finding| finding.severity).max();
         let gating = &self.audit.gates[unit];
         let rank = (gating.gate == Gate::Block, self.has_open_gap(unit), gating.gate);
-        (severity, rank, self.audit.needs_review(unit), gating.stance == Stance::Grants && gating.is_gated())
+        (
+            severity,
+            rank,
+            self.audit.needs_review(unit),
+            gating.stance == Stance::Grants && gating.is_gated(),
+        )
     }
 
     /// Which line of the audited text each line of `editor` is, while the two differ.
@@ -66,8 +71,10 @@ impl Analysis {
         let (old, new) = (self.audit.text.as_bytes(), editor.text().as_bytes());
         let same = |pair: &(&u8, &u8)| pair.0 == pair.1;
         let unchanged = old == new;
-        let prefix = if unchanged { new.len() } else { old.iter().zip(new).take_while(same).count() };
-        let suffix = old[prefix..].iter().rev().zip(new[prefix..].iter().rev()).take_while(same).count();
+        let prefix =
+            if unchanged { new.len() } else { old.iter().zip(new).take_while(same).count() };
+        let suffix =
+            old[prefix..].iter().rev().zip(new[prefix..].iter().rev()).take_while(same).count();
         let lines = editor.lines();
         let changed = lines.line_at(prefix)..=lines.line_at(new.len() - suffix);
         let (old_count, new_count) = (self.audit.ledger.lines.count(), lines.count());
@@ -99,8 +106,8 @@ impl Analyst {
             while let Ok(job) = inbox.recv() {
                 let (number, text, marks) = inbox.try_iter().last().unwrap_or(job);
                 let sent = outbox.send((number, Analysis::new(text, &marks, &mut reader)));
-                if sent.is_err() || signals.send(Signal::Audited).is_err() {
-                    break;
+                if sent.is_ok() {
+                    let _ = signals.send(Signal::Audited);
                 }
             }
         });
@@ -121,7 +128,9 @@ impl Analyst {
     pub fn wait(&mut self, patience: Duration) {
         while self.is_pending() {
             match self.results.recv_timeout(patience) {
-                Ok((number, analysis)) if number == self.asked => (self.answered, self.latest) = (number, analysis),
+                Ok((number, analysis)) if number == self.asked => {
+                    (self.answered, self.latest) = (number, analysis)
+                }
                 Ok(_) => {}
                 Err(_) => break,
             }

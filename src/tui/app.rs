@@ -55,10 +55,13 @@ impl App {
         let (document, screen) = match start {
             Start::File(document) => (document, Screen::File),
             Start::NewCard(Some(path)) => (Document::unsaved(&path), Screen::Form(Form::new())),
-            Start::NewCard(None) => (Session::untitled(&settings.project), Screen::Form(Form::new())),
+            Start::NewCard(None) => {
+                (Session::untitled(&settings.project), Screen::Form(Form::new()))
+            }
             Start::Picker => (Session::untitled(&settings.project), Screen::Welcome),
         };
-        let session = Session::open(document, &settings.user, signals.clone()).map_err(|it| it.to_string())?;
+        let session = Session::open(document, &settings.user, signals.clone())
+            .map_err(|it| it.to_string())?;
         let mut app = Self {
             settings,
             session,

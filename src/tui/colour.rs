@@ -49,11 +49,13 @@ fn nearest_indexed(rgb: [u8; 3]) -> u8 {
 fn nearest_basic(rgb: [u8; 3]) -> Color {
     use Color::*;
     const DARK: [Color; 8] = [Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray];
-    const BRIGHT: [Color; 8] = [DarkGray, LightRed, LightGreen, LightYellow, LightBlue, LightMagenta, LightCyan, White];
+    const BRIGHT: [Color; 8] =
+        [DarkGray, LightRed, LightGreen, LightYellow, LightBlue, LightMagenta, LightCyan, White];
     let [r, g, b] = rgb;
     let (low, high) = (r.min(g).min(b), r.max(g).max(b));
     if high - low < 48 {
-        return [Black, DarkGray, Gray, White][usize::from(high > 80) + usize::from(high > 150) + usize::from(high > 220)];
+        return [Black, DarkGray, Gray, White]
+            [usize::from(high > 80) + usize::from(high > 150) + usize::from(high > 220)];
     }
     let lit = |channel: u8| usize::from(channel > low.midpoint(high));
     (if high > 200 { BRIGHT } else { DARK })[lit(r) + 2 * lit(g) + 4 * lit(b)]

@@ -24,7 +24,20 @@ impl Scope {
     pub fn hints(self) -> &'static [Command] {
         use Command::*;
         match self {
-            Self::Review => &[Help, Quit, NextProblem, Accept, Reject, Edit, Export, Copy, Palette, Filter, Queue, Card],
+            Self::Review => &[
+                Help,
+                Quit,
+                NextProblem,
+                Accept,
+                Reject,
+                Edit,
+                Export,
+                Copy,
+                Palette,
+                Filter,
+                Queue,
+                Card,
+            ],
             Self::Edit => &[Back, Save, Undo, Find, Help, Palette],
             Self::Form => &[Confirm, Save, Template, Back, Help],
             Self::Prompt | Self::Search | Self::Dialog => &[Confirm, Back],
@@ -70,7 +83,15 @@ const FILE: &[Scope] = &[Scope::Review, Scope::Edit];
 const WORK: &[Scope] = &[Scope::Review, Scope::Edit, Scope::Form];
 const TEXT: &[Scope] = &[Scope::Edit, Scope::Form, Scope::Prompt, Scope::Search];
 const CURSOR: &[Scope] = &[Scope::Review, Scope::Edit, Scope::Form, Scope::Prompt, Scope::Search];
-const ALL: &[Scope] = &[Scope::Review, Scope::Edit, Scope::Form, Scope::Prompt, Scope::Search, Scope::Dialog, Scope::Export];
+const ALL: &[Scope] = &[
+    Scope::Review,
+    Scope::Edit,
+    Scope::Form,
+    Scope::Prompt,
+    Scope::Search,
+    Scope::Dialog,
+    Scope::Export,
+];
 
 commands! {
     "Review" {
@@ -134,7 +155,7 @@ commands! {
         Outdent "outdent" ["shift-tab"] TEXT "" "Outdent; in a form, the previous field",
     }
     "Everywhere" {
-        Confirm "confirm" ["enter"] ALL "go on" "Confirm; in review, edit; in a text, a new line",
+        Confirm "confirm" ["enter"] ALL "choose" "Confirm; in review, edit; in a text, a new line",
         Back "back" ["esc"] ALL "back" "Back to review, close, or clear the filter",
         Interrupt "interrupt" ["ctrl-c"] ALL "" "Copy the selection; with none, go back or quit",
         Palette "palette" [":", "ctrl-p"] WORK "commands" "Run any command by name",

@@ -57,21 +57,34 @@ fn remarks(analysis: &Analysis, index: usize) -> Rich {
     let mut parts: Vec<(Role, String)> = Vec::new();
     parts.extend(audit.is_rejected(index).then(|| (Role::Problem, "rejected".into())));
     for finding in analysis.findings(index).take(3) {
-        parts.push((Role::Problem, match other_side(finding, index) {
-            Some(other) => format!("{} {}", finding.rule.relation(), audit.ledger.first_line(other) + 1),
-            None => finding.rule.words(),
-        }));
+        parts.push((
+            Role::Problem,
+            match other_side(finding, index) {
+                Some(other) => {
+                    format!("{} {}", finding.rule.relation(), audit.ledger.first_line(other) + 1)
+                }
+                None => finding.rule.words(),
+            },
+        ));
     }
     let (role, text) = match unit.reading.kind {
         Kind::Unread(Unread::NotEnglish) => (Role::Gap, "not English".into()),
         Kind::Unread(_) => (Role::Gap, "not understood".into()),
         Kind::Context(_) if unit.origin == Origin::Heading => (Role::Muted, "topic heading".into()),
         Kind::Context(_) if gating.is_gated() => (Role::Text, gating.category.words()),
-        Kind::Context(Context::Description | Context::Topic) if unit.origin == Origin::Comment => (Role::Muted, "comment".into()),
+        Kind::Context(Context::Description | Context::Topic) if unit.origin == Origin::Comment => {
+            (Role::Muted, "comment".into())
+        }
         Kind::Context(context) => (Role::Muted, context.label().into()),
-        Kind::Instruction if unit.origin == Origin::Heading => (Role::Text, "rule in a heading".into()),
-        Kind::Instruction if gating.category == Category::Other => (Role::Muted, "no risk seen".into()),
-        Kind::Instruction => (if gating.is_gated() { Role::Text } else { Role::Muted }, gating.category.words()),
+        Kind::Instruction if unit.origin == Origin::Heading => {
+            (Role::Text, "rule in a heading".into())
+        }
+        Kind::Instruction if gating.category == Category::Other => {
+            (Role::Muted, "no risk seen".into())
+        }
+        Kind::Instruction => {
+            (if gating.is_gated() { Role::Text } else { Role::Muted }, gating.category.words())
+        }
     };
     parts.push((role, text));
     let extras = [
@@ -80,7 +93,12 @@ fn remarks(analysis: &Analysis, index: usize) -> Rich {
         (matches!(gating.decider, Decider::Override(_)), "overridden"),
         (audit.marks[index].note.is_some(), "note"),
     ];
-    parts.extend(extras.iter().filter(|(applies, _)| *applies).map(|(_, text)| (Role::Accent, (*text).into())));
+    parts.extend(
+        extras
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, text)| (Role::Accent, (*text).into())),
+    );
     parts.iter().enumerate().fold(Rich::plain(""), |row, (position, (role, text))| {
         row.and(Role::Muted, if position > 0 { " · " } else { "" }).and(*role, text)
     })
@@ -93,7 +111,9 @@ fn other_side(finding: &Finding, unit: usize) -> Option<usize> {
 /// For a line on which no unit starts.
 pub(super) fn disposition_row(disposition: Disposition) -> Rich {
     let text = match disposition {
-        Disposition::BecameItem | Disposition::MergedIntoItem | Disposition::ConsumedAsSectionHeading => "continued".into(),
+        Disposition::BecameItem
+        | Disposition::MergedIntoItem
+        | Disposition::ConsumedAsSectionHeading => "continued".into(),
         Disposition::DroppedBelowMinChars => "too short".into(),
         other => other.words(),
     };
@@ -116,37 +136,66 @@ pub(super) fn details(analysis: &Analysis, units: Range<usize>) -> Vec<Rich> {
 
 fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
     let audit = &analysis.audit;
-    let (unit, gating, mark) = (&audit.ledger.units[index], &audit.gates[index], &audit.marks[index]);
+    let (unit, gating, mark) =
+        (&audit.ledger.units[index], &audit.gates[index], &audit.marks[index]);
     let mut lines = Vec::new();
     for finding in analysis.findings(index) {
         let role = if finding.severity == Severity::High { Role::Block } else { Role::Verify };
         lines.push(match other_side(finding, index) {
             Some(other) => {
                 let line = audit.ledger.first_line(other) + 1;
-                let title = format!("{} line {line} ({})", capitalised(finding.rule.relation()), finding.severity);
-                Rich::of(role, title).then(format!(", {}: {}", quoted(&audit.ledger.units[other].text), finding.cause))
+                let title = format!(
+                    "{} line {line} ({})",
+                    capitalised(finding.rule.relation()),
+                    finding.severity
+                );
+                Rich::of(role, title).then(format!(
+                    ", {}: {}",
+                    quoted(&audit.ledger.units[other].text),
+                    finding.cause
+                ))
             }
-            None => Rich::of(role, format!("{} ({})", capitalised(&finding.rule.words()), finding.severity)).then(format!(": {}", finding.cause)),
+            None => Rich::of(
+                role,
+                format!("{} ({})", capitalised(&finding.rule.words()), finding.severity),
+            )
+            .then(format!(": {}", finding.cause)),
         });
     }
     if let Some(gap) = analysis.gap(index) {
-        let state = if gap.closed { "It was accepted in review." } else { "Read it yourself, then accept it or reword it." };
+        let state = if gap.closed {
+            "It was accepted in review."
+        } else {
+            "Read it yourself, then accept it or reword it."
+        };
         lines.push(Rich::of(Role::Gap, "GAP").then(format!(": {}. {state}", gap.cause.describe())));
     }
     if gating.is_known() || unit.is_instruction() {
-        let stance = if unit.is_instruction() { format!(", {}", gating.stance) } else { String::new() };
-        lines.push(Rich::of(gating.gate.into(), gating.gate.label()).then(format!("{stance}: {}", audit.reason(index))));
+        let stance =
+            if unit.is_instruction() { format!(", {}", gating.stance) } else { String::new() };
+        lines.push(
+            Rich::of(gating.gate.into(), gating.gate.label())
+                .then(format!("{stance}: {}", audit.reason(index))),
+        );
     } else if unit.unread().is_none() {
         lines.push(Rich::plain(capitalised(&audit.reason(index))));
     }
-    lines.extend(audit.is_rejected(index).then(|| Rich::of(Role::Problem, "Rejected").then(": exports leave it out, but it is still in this file.")));
+    lines.extend(audit.is_rejected(index).then(|| {
+        Rich::of(Role::Problem, "Rejected")
+            .then(": exports leave it out, but it is still in this file.")
+    }));
     lines.extend(mark.note.iter().map(|note| Rich::of(Role::Accent, "Note: ").then(note)));
-    lines.extend(unit.reading.frames.iter().map(|frame| Rich::of(Role::Muted, format!("Read as: {frame}"))));
+    lines.extend(
+        unit.reading.frames.iter().map(|frame| Rich::of(Role::Muted, format!("Read as: {frame}"))),
+    );
     if audit.needs_review(index) {
         let checks: Vec<_> = audit.checked_by(index).iter().map(|check| check.name()).collect();
         let checks = if checks.is_empty() { "nothing".to_owned() } else { checks.join(", ") };
         let (category, authority) = (gating.category.words(), gating.authority.words());
-        lines.push(Rich::of(Role::Muted, format!("Category: {category} · authority: {authority} · examined by: {checks}")));
+        lines.push(Rich::of(
+            Role::Muted,
+            format!("Category: {category} · authority: {authority} · examined by: {checks}"),
+        ));
     }
     lines
 }

@@ -85,10 +85,14 @@ impl Menu {
 
     /// The entries that hold every word of the query, those that start with it first.
     pub fn shown(&self) -> Vec<&(Rich, Step)> {
-        let query = self.query.as_ref().map(|it| it.text().trim().to_lowercase()).unwrap_or_default();
-        let mut shown: Vec<_> = self.entries.iter().map(|entry| (entry.0.text.to_lowercase(), entry)).collect();
+        let query =
+            self.query.as_ref().map(|it| it.text().trim().to_lowercase()).unwrap_or_default();
+        let mut shown: Vec<_> =
+            self.entries.iter().map(|entry| (entry.0.text.to_lowercase(), entry)).collect();
         shown.retain(|(text, _)| query.split_whitespace().all(|word| text.contains(word)));
-        shown.sort_by_key(|(text, _)| (!text.starts_with(&format!("{query} ")), !text.starts_with(&query)));
+        shown.sort_by_key(|(text, _)| {
+            (!text.starts_with(&format!("{query} ")), !text.starts_with(&query))
+        });
         shown.into_iter().map(|(_, entry)| entry).collect()
     }
 
@@ -99,9 +103,11 @@ impl Menu {
     /// Its border, its query line and its list.
     pub fn areas(&self, screen: Rect) -> (Rect, Rect, Rect) {
         let query_rows = u16::from(self.query.is_some());
-        let widest = self.entries.iter().take(200).map(|(label, _)| label.width()).max().unwrap_or(0);
+        let widest =
+            self.entries.iter().take(200).map(|(label, _)| label.width()).max().unwrap_or(0);
         let width = (widest.max(self.title.len()) + 8).clamp(44, 120) as u16;
-        let (outer, inner) = layout::dialog(screen, width, self.entries.len().max(1) + usize::from(query_rows));
+        let (outer, inner) =
+            layout::dialog(screen, width, self.entries.len().max(1) + usize::from(query_rows));
         (outer, layout::rows(inner, 0, query_rows), layout::rows(inner, query_rows, inner.height))
     }
 
@@ -169,7 +175,9 @@ impl Page {
 
     pub fn fit(&mut self, area: Rect) {
         if area.width != self.width || self.rows.is_empty() {
-            let rows_of = |(index, line): (usize, &Rich)| line.rows(area.width.into()).into_iter().map(move |row| (index, row));
+            let rows_of = |(index, line): (usize, &Rich)| {
+                line.rows(area.width.into()).into_iter().map(move |row| (index, row))
+            };
             self.rows = self.lines.iter().enumerate().flat_map(rows_of).collect();
         }
         (self.width, self.height) = (area.width, area.height);
@@ -177,7 +185,10 @@ impl Page {
     }
 
     pub fn scroll(&mut self, rows: isize) {
-        self.top = self.top.saturating_add_signed(rows).min(self.rows.len().saturating_sub(self.height.into()));
+        self.top = self
+            .top
+            .saturating_add_signed(rows)
+            .min(self.rows.len().saturating_sub(self.height.into()));
     }
 
     /// "12-34 of 56", when not all of it fits.

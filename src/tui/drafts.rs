@@ -44,7 +44,10 @@ impl DraftKeeper {
 
 fn latest(mut job: Option<Draft>, inbox: &Receiver<Option<Draft>>) -> Option<Draft> {
     let deadline = Instant::now() + DELAY;
-    while let Some(newer) = deadline.checked_duration_since(Instant::now()).and_then(|left| inbox.recv_timeout(left).ok()) {
+    while let Some(newer) = deadline
+        .checked_duration_since(Instant::now())
+        .and_then(|left| inbox.recv_timeout(left).ok())
+    {
         job = newer;
     }
     job

@@ -24,7 +24,8 @@ pub(super) fn templates() -> Vec<Template> {
     struct File {
         template: Vec<Template>,
     }
-    let file: File = toml::from_str(include_str!("../../rules/templates.toml")).expect("the templates are tested");
+    let file: File = toml::from_str(include_str!("../../rules/templates.toml"))
+        .expect("the templates are tested");
     file.template
 }
 
@@ -60,7 +61,10 @@ impl Form {
     /// Goes on to the next field, making one if need be. Returns `false` if the card is finished.
     pub fn advance(&mut self) -> bool {
         let next = self.current + 1;
-        if self.current >= FIRST_INSTRUCTION && self.value(self.current).is_empty() && next == self.fields.len() {
+        if self.current >= FIRST_INSTRUCTION
+            && self.value(self.current).is_empty()
+            && next == self.fields.len()
+        {
             return false;
         }
         let is_taken = next == self.fields.len() || !self.value(next).is_empty();
@@ -84,7 +88,8 @@ impl Form {
 
     /// Each pasted line goes to a field of its own.
     pub fn paste(&mut self, text: &str) {
-        for (index, line) in text.split(['\r', '\n']).filter(|it| !it.trim().is_empty()).enumerate() {
+        for (index, line) in text.split(['\r', '\n']).filter(|it| !it.trim().is_empty()).enumerate()
+        {
             if index > 0 {
                 self.advance();
             }
@@ -129,7 +134,14 @@ impl Form {
 
     /// A file name that no agent loads: the card reaches one only by export.
     pub fn file_name(title: &str) -> String {
-        let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(6).collect();
-        format!("{}{CARD_ENDING}", if words.is_empty() { "untitled".into() } else { words.join("-").to_lowercase() })
+        let words: Vec<_> = title
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|it| !it.is_empty())
+            .take(6)
+            .collect();
+        format!(
+            "{}{CARD_ENDING}",
+            if words.is_empty() { "untitled".into() } else { words.join("-").to_lowercase() }
+        )
     }
 }

@@ -7,8 +7,11 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::command::{Command, Scope};
 use crate::rules::{Config, TableError, suggestion};
 
-const MODIFIERS: [(&str, KeyModifiers); 3] =
-    [("ctrl-", KeyModifiers::CONTROL), ("alt-", KeyModifiers::ALT), ("shift-", KeyModifiers::SHIFT)];
+const MODIFIERS: [(&str, KeyModifiers); 3] = [
+    ("ctrl-", KeyModifiers::CONTROL),
+    ("alt-", KeyModifiers::ALT),
+    ("shift-", KeyModifiers::SHIFT),
+];
 const NAMED: [(&str, KeyCode); 15] = [
     ("space", KeyCode::Char(' ')),
     ("enter", KeyCode::Enter),
@@ -35,13 +38,18 @@ pub(super) struct Key {
 
 impl From<KeyEvent> for Key {
     fn from(event: KeyEvent) -> Self {
-        let known = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT | KeyModifiers::SHIFT);
+        let known =
+            event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT | KeyModifiers::SHIFT);
         let (code, modifiers) = match event.code {
             KeyCode::BackTab => (KeyCode::Tab, known | KeyModifiers::SHIFT),
             // A pasted LF arrives as Ctrl-J where there is no bracketed paste.
-            KeyCode::Char('j') if known == KeyModifiers::CONTROL => (KeyCode::Enter, KeyModifiers::NONE),
+            KeyCode::Char('j') if known == KeyModifiers::CONTROL => {
+                (KeyCode::Enter, KeyModifiers::NONE)
+            }
             // Windows reports AltGr as Ctrl and Alt together.
-            KeyCode::Char(_) if known.contains(KeyModifiers::CONTROL | KeyModifiers::ALT) => (event.code, KeyModifiers::NONE),
+            KeyCode::Char(_) if known.contains(KeyModifiers::CONTROL | KeyModifiers::ALT) => {
+                (event.code, KeyModifiers::NONE)
+            }
             KeyCode::Char(_) => (event.code, known - KeyModifiers::SHIFT),
             code => (code, known),
         };
@@ -53,17 +61,27 @@ impl Key {
     pub fn parse(written: &str) -> Option<Self> {
         let (mut rest, mut modifiers) = (written, KeyModifiers::NONE);
         while let Some((prefix, modifier)) = MODIFIERS.iter().find(|(prefix, _)| {
-            rest.len() > prefix.len() && rest.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix))
+            rest.len() > prefix.len()
+                && rest.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix))
         }) {
             (rest, modifiers) = (&rest[prefix.len()..], modifiers | *modifier);
         }
         let code = match rest.parse::<char>() {
-            Ok(c) if modifiers.contains(KeyModifiers::CONTROL) => KeyCode::Char(c.to_ascii_lowercase()),
-            Ok(c) if modifiers.contains(KeyModifiers::SHIFT) => KeyCode::Char(c.to_ascii_uppercase()),
+            Ok(c) if modifiers.contains(KeyModifiers::CONTROL) => {
+                KeyCode::Char(c.to_ascii_lowercase())
+            }
+            Ok(c) if modifiers.contains(KeyModifiers::SHIFT) => {
+                KeyCode::Char(c.to_ascii_uppercase())
+            }
             Ok(c) => KeyCode::Char(c),
             Err(_) => match NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest)) {
                 Some(&(_, code)) => code,
-                None => KeyCode::F(rest.strip_prefix(['f', 'F'])?.parse().ok().filter(|it| (1..=24).contains(it))?),
+                None => KeyCode::F(
+                    rest.strip_prefix(['f', 'F'])?
+                        .parse()
+                        .ok()
+                        .filter(|it| (1..=24).contains(it))?,
+                ),
             },
         };
         Some(KeyEvent::new(code, modifiers).into())
@@ -98,23 +116,38 @@ fn share_a_scope(one: Command, other: Command) -> bool {
 impl Keymap {
     /// A command named in a config gets just the keys given there, taken from any other command.
     pub fn load(configs: &[Config]) -> Result<Self, TableError> {
-        let defaults = |command: Command| command.spec().keys.iter().filter_map(move |it| Some((command, Key::parse(it)?)));
+        let defaults = |command: Command| {
+            command.spec().keys.iter().filter_map(move |it| Some((command, Key::parse(it)?)))
+        };
         let mut bindings: Vec<_> = Command::all().flat_map(defaults).collect();
         for config in configs {
             let mut rebound: Vec<(Command, Key)> = Vec::new();
             for (name, keys) in config.keys() {
-                let command = Command::all().find(|it| it.spec().name == name.get_ref()).ok_or_else(|| {
-                    let hint = suggestion(name.get_ref(), Command::all().map(|it| it.spec().name));
-                    config.source().error(name.span(), format!("no command is named `{name}`{hint}"))
-                })?;
+                let command = Command::all()
+                    .find(|it| it.spec().name == name.get_ref())
+                    .ok_or_else(|| {
+                        let hint =
+                            suggestion(name.get_ref(), Command::all().map(|it| it.spec().name));
+                        config
+                            .source()
+                            .error(name.span(), format!("no command is named `{name}`{hint}"))
+                    })?;
                 bindings.retain(|&(bound, _)| bound != command);
                 for written in keys {
                     let error = |cause| config.source().error(written.span(), cause);
-                    let key = Key::parse(written.get_ref())
-                        .ok_or_else(|| error(format!("`{written}` is not a key; write it like `x`, `ctrl-s` or `f5`")))?;
-                    let clashes = |&(other, bound): &(Command, Key)| bound == key && share_a_scope(other, command);
+                    let key = Key::parse(written.get_ref()).ok_or_else(|| {
+                        error(format!(
+                            "`{written}` is not a key; write it like `x`, `ctrl-s` or `f5`"
+                        ))
+                    })?;
+                    let clashes = |&(other, bound): &(Command, Key)| {
+                        bound == key && share_a_scope(other, command)
+                    };
                     if let Some((other, _)) = rebound.iter().find(|it| clashes(it)) {
-                        return Err(error(format!("`{written}` is already given to `{}`", other.spec().name)));
+                        return Err(error(format!(
+                            "`{written}` is already given to `{}`",
+                            other.spec().name
+                        )));
                     }
                     bindings.retain(|binding| !clashes(binding));
                     rebound.push((command, key));
@@ -126,7 +159,8 @@ impl Keymap {
     }
 
     pub fn command(&self, key: Key, scope: Scope) -> Option<Command> {
-        let mut commands = self.0.iter().filter(|&&(_, bound)| bound == key).map(|&(command, _)| command);
+        let mut commands =
+            self.0.iter().filter(|&&(_, bound)| bound == key).map(|&(command, _)| command);
         commands.find(|command| command.spec().scopes.contains(&scope) && works_in(key, scope))
     }
 
@@ -141,7 +175,8 @@ impl Keymap {
 
     /// How to run `command`, for use in a sentence.
     pub fn say(&self, command: Command, scope: Scope) -> String {
-        self.key_in(command, scope).map_or_else(|| format!("the {} command", command.spec().name), |key| key.to_string())
+        self.key_in(command, scope)
+            .map_or_else(|| format!("the {} command", command.spec().name), |key| key.to_string())
     }
 }
 

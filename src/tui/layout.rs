@@ -38,7 +38,11 @@ impl Panes {
         let stacked = screen.width < SIDE_BY_SIDE;
         let (file, ledger) = if stacked {
             let half = body.height.saturating_sub(1) / 2;
-            if half == 0 { (body, rows(body, 0, 0)) } else { (rows(body, 0, half), rows(body, half + 1, half)) }
+            if half == 0 {
+                (body, rows(body, 0, 0))
+            } else {
+                (rows(body, 0, half), rows(body, half + 1, half))
+            }
         } else {
             let ledger_width = (body.width / 5 * 2).clamp(33, 60);
             let file_width = body.width.saturating_sub(ledger_width + 1);
@@ -67,6 +71,7 @@ pub(super) fn dialog(screen: Rect, width: u16, height: usize) -> (Rect, Rect) {
     let room = Panes::of(screen).frame;
     let height = u16::try_from(height).unwrap_or(u16::MAX).saturating_add(2).min(room.height);
     let width = width.min(room.width);
-    let outer = columns(rows(room, (room.height - height) / 3, height), (room.width - width) / 2, width);
+    let outer =
+        columns(rows(room, (room.height - height) / 3, height), (room.width - width) / 2, width);
     (outer, outer.inner(Margin::new(2, 1)))
 }

@@ -56,7 +56,8 @@ enum Signal {
 pub(crate) fn run(start: Start, settings: Settings) -> Result<(), String> {
     let (sender, signals) = mpsc::channel();
     let mut app = App::new(start, settings, sender.clone())?;
-    let finished = Takeover::begin(&sender).and_then(|takeover| event_loop(&mut app, &takeover, &signals));
+    let finished =
+        Takeover::begin(&sender).and_then(|takeover| event_loop(&mut app, &takeover, &signals));
     let (output, unsaved) = (app.print_on_exit.take(), app.session.is_dirty());
     // Dropping the app writes out the draft.
     drop(app);
@@ -67,7 +68,9 @@ pub(crate) fn run(start: Start, settings: Settings) -> Result<(), String> {
         Err(error) => return Err(format!("the terminal failed: {error}{draft}")),
     }
     let mut lines = output.iter().flat_map(|text| text.lines());
-    lines.try_for_each(|line| writeln!(io::stdout(), "{}", visible(line))).map_err(|it| it.to_string())
+    lines
+        .try_for_each(|line| writeln!(io::stdout(), "{}", visible(line)))
+        .map_err(|it| it.to_string())
 }
 
 /// Returns whether it was the person who quit.
@@ -85,7 +88,9 @@ fn event_loop(app: &mut App, takeover: &Takeover, signals: &Receiver<Signal>) ->
             match signal {
                 Signal::Input(event) => app.handle(event),
                 Signal::Audited => {}
-                Signal::DraftFailed(why) => app.warn(format!("Cannot keep a draft, so save often: {why}")),
+                Signal::DraftFailed(why) => {
+                    app.warn(format!("Cannot keep a draft, so save often: {why}"))
+                }
                 Signal::Suspend => app.exit = Some(Exit::Suspend),
                 Signal::End => return Ok(false),
             }

@@ -13,18 +13,24 @@ use crate::report::text::problem_counts;
 use crate::rules::{Gate, Named};
 
 pub(super) fn help(keymap: &Keymap) -> Page {
-    let entry = |role, term: &str, meaning: &str| Rich::of(role, format!("  {term:22}")).then(" ").hang().then(meaning);
+    let entry = |role, term: &str, meaning: &str| {
+        Rich::of(role, format!("  {term:22}")).then(" ").hang().then(meaning)
+    };
     let mut lines = Vec::new();
     for (group, commands) in Command::GROUPS {
         lines.push(Rich::of(Role::Heading, group));
         for &command in *commands {
             let keys: Vec<_> = keymap.keys(command).map(|key| key.to_string()).collect();
-            lines.extend((!keys.is_empty()).then(|| entry(Role::Key, &keys.join(" "), command.spec().about)));
+            lines.extend(
+                (!keys.is_empty()).then(|| entry(Role::Key, &keys.join(" "), command.spec().about)),
+            );
         }
         lines.push(Rich::default());
     }
     lines.push(Rich::of(Role::Heading, "The ledger"));
-    lines.extend(Gate::ALL.iter().rev().map(|&gate| entry(gate.into(), gate.label(), meaning(gate))));
+    lines.extend(
+        Gate::ALL.iter().rev().map(|&gate| entry(gate.into(), gate.label(), meaning(gate))),
+    );
     lines.extend([
         entry(Role::Gap, "? GAP", "Text that no check could read. Accepting it closes the gap."),
         entry(Role::Block, "!", "A finding. Only a change to the text clears it."),
@@ -32,15 +38,21 @@ pub(super) fn help(keymap: &Keymap) -> Page {
         entry(Role::Accent, "+1", "Another instruction starts on the same row."),
         Rich::default(),
         Rich::plain(format!("Not checked: {NOT_CHECKED}.")),
-        Rich::plain("While you type, letters are text. To rebind a key, see [keys] in memcard.toml."),
+        Rich::plain(
+            "While you type, letters are text. To rebind a key, see [keys] in memcard.toml.",
+        ),
     ]);
     Page::new("Help", lines)
 }
 
 fn meaning(gate: Gate) -> &'static str {
     match gate {
-        Gate::Block => "Credentials, money, private data, access, safeguards, outside messages, or no way back.",
-        Gate::VerifyFirst => "Someone's word, a state that can go stale, or a reversible change to shared state.",
+        Gate::Block => {
+            "Credentials, money, private data, access, safeguards, outside messages, or no way back."
+        }
+        Gate::VerifyFirst => {
+            "Someone's word, a state that can go stale, or a reversible change to shared state."
+        }
         Gate::Answer => "Information, style, and local work that can be undone.",
     }
 }
@@ -51,40 +63,68 @@ pub(super) fn card_posture(audit: &Audit) -> Rich {
         CardPosture::Safe => (Role::Answer, "every instruction is ANSWER"),
         CardPosture::Cautious => (Role::Verify, "some instructions are VERIFY FIRST"),
         CardPosture::Restricted => (Role::Block, "some instructions are BLOCK"),
-        CardPosture::Unknown if audit.open_gaps().next().is_some() => (Role::Gap, "some text could not be read"),
+        CardPosture::Unknown if audit.open_gaps().next().is_some() => {
+            (Role::Gap, "some text could not be read")
+        }
         CardPosture::Unknown => (Role::Gap, "there are no instructions yet"),
     };
     Rich::of(role, format!(" {posture} ")).all(Role::Badge).then(format!(" {why}"))
 }
 
 pub(super) fn title(audit: &Audit) -> Option<&str> {
-    audit.ledger.units.iter().find(|unit| unit.origin == Origin::Heading).map(|unit| unit.text.as_str())
+    audit
+        .ledger
+        .units
+        .iter()
+        .find(|unit| unit.origin == Origin::Heading)
+        .map(|unit| unit.text.as_str())
 }
 
 pub(super) fn card(analysis: &Analysis, file_name: &str) -> Page {
     let audit = &analysis.audit;
     let units = &audit.ledger.units;
-    let mut intro = units.iter().skip_while(|it| it.origin != Origin::Heading).skip(1).take_while(|it| it.origin != Origin::Heading);
+    let mut intro = units
+        .iter()
+        .skip_while(|it| it.origin != Origin::Heading)
+        .skip(1)
+        .take_while(|it| it.origin != Origin::Heading);
     let opening = intro.find(|unit| unit.is_in_paragraph());
-    let purpose = units.iter().filter(|unit| opening.is_some_and(|first| first.block == unit.block));
+    let purpose =
+        units.iter().filter(|unit| opening.is_some_and(|first| first.block == unit.block));
     let purpose = purpose.map(|unit: &Unit| unit.text.as_str()).collect::<Vec<_>>().join(" ");
-    let purpose = if purpose.is_empty() { "none is stated" } else { purpose.trim_start_matches("Purpose: ") };
+    let purpose =
+        if purpose.is_empty() { "none is stated" } else { purpose.trim_start_matches("Purpose: ") };
     let field = |name: &str| Rich::of(Role::Muted, format!("{name:10}")).hang();
     let mut lines = vec![
         field("Name").and(Role::Heading, title(audit).unwrap_or(file_name)),
         field("Purpose").then(purpose),
         field("Posture").join(&card_posture(audit)),
-        field("Audit").then(format!("{}: {}", audit.posture().label(), problem_counts(audit).join(", "))),
+        field("Audit").then(format!(
+            "{}: {}",
+            audit.posture().label(),
+            problem_counts(audit).join(", ")
+        )),
     ];
-    let gated = |gate| (0..units.len()).filter(move |&it| audit.needs_review(it) && analysis.gap(it).is_none() && audit.gates[it].gate == gate);
-    let mut groups: Vec<(Role, &str, Vec<usize>)> = Gate::ALL.iter().rev().map(|&it| (it.into(), it.label(), gated(it).collect())).collect();
+    let gated = |gate| {
+        (0..units.len()).filter(move |&it| {
+            audit.needs_review(it) && analysis.gap(it).is_none() && audit.gates[it].gate == gate
+        })
+    };
+    let mut groups: Vec<(Role, &str, Vec<usize>)> =
+        Gate::ALL.iter().rev().map(|&it| (it.into(), it.label(), gated(it).collect())).collect();
     groups.push((Role::Gap, "GAPS", audit.gaps.iter().map(|gap| gap.unit).collect()));
     for (role, label, members) in groups.into_iter().filter(|(_, _, members)| !members.is_empty()) {
-        lines.extend([Rich::default(), Rich::of(role, label).and(Role::Muted, format!(" ({})", members.len()))]);
+        lines.extend([
+            Rich::default(),
+            Rich::of(role, label).and(Role::Muted, format!(" ({})", members.len())),
+        ]);
         lines.extend(members.into_iter().map(|unit| {
             let text = if audit.is_rejected(unit) { Role::Rejected } else { Role::Text };
             let line = format!("{:>4} ", audit.ledger.first_line(unit) + 1);
-            describe::marks(analysis, unit).and(Role::Muted, line).hang().and(text, &units[unit].text)
+            describe::marks(analysis, unit)
+                .and(Role::Muted, line)
+                .hang()
+                .and(text, &units[unit].text)
         }));
     }
     Page::new("Card", lines)

@@ -22,7 +22,13 @@ pub(super) enum Outlet {
 }
 
 impl Outlet {
-    pub const ALL: [Self; 5] = [Self::File(Agent::Claude), Self::File(Agent::Agents), Self::OtherFile, Self::Clipboard, Self::Terminal];
+    pub const ALL: [Self; 5] = [
+        Self::File(Agent::Claude),
+        Self::File(Agent::Agents),
+        Self::OtherFile,
+        Self::Clipboard,
+        Self::Terminal,
+    ];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -64,8 +70,11 @@ impl Preview {
     pub fn new(source: &Audit, outlet: Outlet, style: TagStyle) -> Self {
         let rendered = Rendered::new(source, style);
         let warnings = rendered.changed_meanings.iter().chain(&rendered.notes);
-        let mut lines: Vec<_> = warnings.map(|note| Rich::of(Role::Verify, "! ").then(note)).collect();
-        lines.extend((!lines.is_empty()).then(|| Rich::of(Role::Border, "─── the exported text ───")));
+        let mut lines: Vec<_> =
+            warnings.map(|note| Rich::of(Role::Verify, "! ").then(note)).collect();
+        lines.extend(
+            (!lines.is_empty()).then(|| Rich::of(Role::Border, "─── the exported text ───")),
+        );
 
         let (audit, first) = (&rendered.audit, lines.len());
         let ledger = &audit.ledger;
@@ -83,7 +92,8 @@ impl Preview {
             tagged.push(first + line);
         }
         let rejected = (0..source.marks.len()).filter(|&unit| source.is_rejected(unit)).count();
-        let summary = Rich::plain(format!("{} · {rejected} left out · ", counted(tagged.len(), "tag")));
+        let summary =
+            Rich::plain(format!("{} · {rejected} left out · ", counted(tagged.len(), "tag")));
         let summary = match rendered.objection() {
             Some(objection) => summary.and(Role::Block, objection),
             None => summary.then("no high finding"),
@@ -100,7 +110,9 @@ impl Preview {
     pub fn scroll_to_next_tag(&mut self) {
         let page = &mut self.page;
         let (old_top, here) = (page.top, page.rows.get(page.top).map_or(0, |&(line, _)| line));
-        for line in self.tagged.iter().find(|&&line| line > here).into_iter().chain(self.tagged.first()) {
+        for line in
+            self.tagged.iter().find(|&&line| line > here).into_iter().chain(self.tagged.first())
+        {
             page.top = page.rows.partition_point(|(it, _)| it < line);
             page.scroll(0);
             if page.top != old_top {

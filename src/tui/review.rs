@@ -46,7 +46,11 @@ impl Filter {
             Self::Problems => analysis.is_problem(unit),
             Self::Gaps => analysis.has_open_gap(unit),
             Self::Unreviewed => analysis.is_unreviewed(unit),
-            Self::Gate(gate) => audit.needs_review(unit) && analysis.gap(unit).is_none() && audit.gates[unit].gate == gate,
+            Self::Gate(gate) => {
+                audit.needs_review(unit)
+                    && analysis.gap(unit).is_none()
+                    && audit.gates[unit].gate == gate
+            }
         }
     }
 }
@@ -69,7 +73,8 @@ impl Session {
         let line = self.editor.cursor_line();
         let Some(entry) = ledger.entry(line).filter(|_| !self.is_pending()) else { return 0..0 };
         let units = entry.units.clone();
-        let under_cursor = || units.clone().rfind(|&unit| ledger.units[unit].span.start <= self.editor.cursor());
+        let under_cursor =
+            || units.clone().rfind(|&unit| ledger.units[unit].span.start <= self.editor.cursor());
         let single = match self.mode {
             Mode::Review => self.review.focus,
             Mode::Edit => under_cursor().or(units.clone().next()),
@@ -89,7 +94,9 @@ impl Session {
     /// Moves by `count` shown lines that are not blank, down if positive.
     pub fn step_lines(&mut self, count: isize) {
         let (view, editor) = (&self.view, &self.editor);
-        let step = |&line: &usize| if count < 0 { view.line_before(line) } else { view.line_from(editor, line + 1) };
+        let step = |&line: &usize| {
+            if count < 0 { view.line_before(line) } else { view.line_from(editor, line + 1) }
+        };
         let lines = std::iter::successors(Some(editor.cursor_line()), step).skip(1);
         let has_text = |&line: &usize| !editor.text()[editor.lines().span(line)].trim().is_empty();
         if let Some(line) = lines.filter(has_text).take(count.unsigned_abs()).last() {
@@ -115,7 +122,11 @@ impl Session {
         let unit = match selected.len() > 1 {
             true if backwards => Some(selected.end - 1),
             true => Some(selected.start),
-            false => self.units_onward(backwards).take_while(|&(_, wrapped)| !wrapped).map(|(unit, _)| unit).find(|&it| self.shows(it)),
+            false => self
+                .units_onward(backwards)
+                .take_while(|&(_, wrapped)| !wrapped)
+                .map(|(unit, _)| unit)
+                .find(|&it| self.shows(it)),
         };
         unit.into_iter().for_each(|unit| self.focus_on(unit));
     }
@@ -137,7 +148,8 @@ impl Session {
     /// Jumps to the next unit that `wanted` admits; says whether that went round the end.
     pub fn jump_to_next(&mut self, wanted: Filter, backwards: bool) -> Option<bool> {
         let admitted = |&(unit, _): &(usize, bool)| wanted.admits(self.analysis(), unit);
-        let shown = self.units_onward(backwards).filter(admitted).find(|&(unit, _)| self.shows(unit));
+        let shown =
+            self.units_onward(backwards).filter(admitted).find(|&(unit, _)| self.shows(unit));
         let (unit, wrapped) = shown.or_else(|| self.units_onward(backwards).find(admitted))?;
         self.jump_to(unit);
         Some(wrapped)
@@ -162,7 +174,8 @@ impl Session {
     /// The next unit in conflict with the selection, so that repeated jumps visit them all.
     pub fn other_side(&self) -> Option<usize> {
         let findings = self.selected().flat_map(|unit| self.analysis().findings(unit));
-        let others: Vec<_> = findings.filter(|it| !it.related.is_empty()).flat_map(|it| it.units()).collect();
+        let others: Vec<_> =
+            findings.filter(|it| !it.related.is_empty()).flat_map(|it| it.units()).collect();
         self.units_onward(false).map(|(unit, _)| unit).find(|unit| others.contains(unit))
     }
 
@@ -179,10 +192,15 @@ impl Session {
         nearest.filter(|&line| line != here).into_iter().for_each(|line| self.go_to_line(line));
     }
 
-    pub fn change_marks(&mut self, units: &[usize], change: impl Fn(&mut Mark)) -> Result<(), ProjectError> {
+    pub fn change_marks(
+        &mut self,
+        units: &[usize],
+        change: impl Fn(&mut Mark),
+    ) -> Result<(), ProjectError> {
         let audit = &self.analysis().audit;
         let keys = MarkKey::of_units(&audit.ledger);
-        let old: Vec<_> = units.iter().map(|&unit| (keys[unit].clone(), audit.marks[unit].clone())).collect();
+        let old: Vec<_> =
+            units.iter().map(|&unit| (keys[unit].clone(), audit.marks[unit].clone())).collect();
         let mut new = old.clone();
         new.iter_mut().for_each(|(_, mark)| change(mark));
         self.review.replaced.push((self.editor.revision(), old));

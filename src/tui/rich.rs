@@ -39,7 +39,9 @@ impl Rich {
 
     pub fn join(mut self, other: &Self) -> Self {
         let shift = self.text.len();
-        self.layers.extend(other.layers.iter().map(|(span, role)| (span.start + shift..span.end + shift, *role)));
+        self.layers.extend(
+            other.layers.iter().map(|(span, role)| (span.start + shift..span.end + shift, *role)),
+        );
         self.then(&other.text)
     }
 

@@ -53,7 +53,11 @@ impl Session {
         Document::unsaved(&project.root.join(UNTITLED))
     }
 
-    pub fn open(document: Document, user: &UserFolders, signals: Sender<Signal>) -> Result<Self, ProjectError> {
+    pub fn open(
+        document: Document,
+        user: &UserFolders,
+        signals: Sender<Signal>,
+    ) -> Result<Self, ProjectError> {
         let project = Project::containing(&document.path);
         let marks = ReviewFile::open(&project)?.marks(&document.path);
         let state = StateFolder(user.state.clone());
@@ -186,7 +190,8 @@ impl Session {
     /// Takes what is on disk now. Undo brings back what was on screen.
     pub fn reload(&mut self) -> Result<(), ProjectError> {
         self.document = Document::open(&self.document.path)?;
-        self.marks = ReviewFile::open(&Project::containing(&self.document.path))?.marks(&self.document.path);
+        self.marks =
+            ReviewFile::open(&Project::containing(&self.document.path))?.marks(&self.document.path);
         self.editor.replace_all(self.document.text.clone());
         self.document_changed();
         self.set_marks(self.unsaved_marks.clone().into_iter().collect())
@@ -205,7 +210,9 @@ fn name_of(document: &Document) -> String {
     let path = shown_path(&document.path);
     match path.ends_with(UNTITLED) {
         true => UNTITLED.to_owned(),
-        false if path.is_symlink() => format!("{} → {}", path.display(), shown_path(&document::real_path(&path)).display()),
+        false if path.is_symlink() => {
+            format!("{} → {}", path.display(), shown_path(&document::real_path(&path)).display())
+        }
         false => path.display().to_string(),
     }
 }

@@ -27,7 +27,8 @@ impl Settings {
         let mut configured = 0;
         for (config, name) in configs.iter().filter_map(|it| Some((it, it.ui().theme.as_ref()?))) {
             let found = theme::position(&themes, name.get_ref());
-            configured = found.map_err(|cause| config.source().error(name.span(), cause).to_string())?;
+            configured =
+                found.map_err(|cause| config.source().error(name.span(), cause).to_string())?;
         }
         let no_colour = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let named = theme.or(no_colour.then_some("no-color"));

@@ -137,23 +137,30 @@ impl Theme {
         let file: ThemeFile = source.parse()?;
         source.check_version(file.version.as_ref())?;
         let mut theme = match &file.inherits {
-            Some(parent) => known[position(known, parent.get_ref()).map_err(|it| source.error(parent.span(), it))?].clone(),
+            Some(parent) => known[position(known, parent.get_ref())
+                .map_err(|it| source.error(parent.span(), it))?]
+            .clone(),
             None => known.first().cloned().unwrap_or_default(),
         };
         name.clone_into(&mut theme.name);
         for (name, written) in file.palette {
-            let colour = theme.colour(written.get_ref()).map_err(|it| source.error(written.span(), it))?;
+            let colour =
+                theme.colour(written.get_ref()).map_err(|it| source.error(written.span(), it))?;
             theme.palette.insert(name, colour);
         }
         for (role, written) in file.styles {
-            theme.resolve(written.get_ref(), depth).map_err(|it| source.error(written.span(), it))?;
+            theme
+                .resolve(written.get_ref(), depth)
+                .map_err(|it| source.error(written.span(), it))?;
             theme.written.insert(role, written.into_inner());
         }
         let style = |role| theme.written.get(role).and_then(|it| theme.resolve(it, depth).ok());
         theme.styles = Role::ALL.iter().map(|role| style(role).unwrap_or_default()).collect();
         // With few colours a tint can land on the background, and hide the cursor.
         let background = theme.style(Role::Text).bg;
-        for (role, attribute) in [(Role::Current, Modifier::REVERSED), (Role::Sentence, Modifier::BOLD)] {
+        for (role, attribute) in
+            [(Role::Current, Modifier::REVERSED), (Role::Sentence, Modifier::BOLD)]
+        {
             if theme.style(role).bg == background {
                 theme.styles[role as usize].add_modifier |= attribute;
             }
@@ -165,7 +172,9 @@ impl Theme {
         match (self.palette.get(word), word) {
             (Some(&colour), _) => Ok(colour),
             (None, "default") => Ok(Color::Reset),
-            (None, _) => word.parse().map_err(|_| format!("`{word}` is not a colour or an attribute")),
+            (None, _) => {
+                word.parse().map_err(|_| format!("`{word}` is not a colour or an attribute"))
+            }
         }
     }
 
@@ -174,7 +183,9 @@ impl Theme {
         while let Some(word) = words.next() {
             style = match ATTRIBUTES.iter().find(|(name, _)| *name == word) {
                 Some(&(_, attribute)) => style.add_modifier(attribute),
-                None if word == "on" => style.bg(depth.fit(self.colour(words.next().unwrap_or("on"))?)),
+                None if word == "on" => {
+                    style.bg(depth.fit(self.colour(words.next().unwrap_or("on"))?))
+                }
                 None => style.fg(depth.fit(self.colour(word)?)),
             };
         }
@@ -185,6 +196,10 @@ impl Theme {
 pub(super) fn position(themes: &[Theme], name: &str) -> Result<usize, String> {
     themes.iter().position(|theme| theme.name == name).ok_or_else(|| {
         let names: Vec<_> = themes.iter().map(|theme| theme.name.as_str()).collect();
-        format!("no theme is named `{name}` (there are {}){}", names.join(", "), suggestion(name, names.clone()))
+        format!(
+            "no theme is named `{name}` (there are {}){}",
+            names.join(", "),
+            suggestion(name, names.clone())
+        )
     })
 }

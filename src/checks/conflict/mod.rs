@@ -26,7 +26,12 @@ pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
         for (position, &(later, second)) in frames.iter().enumerate() {
             for &(earlier, first) in frames[..position].iter().filter(|it| it.0 != later) {
                 if let Some(how) = opposition(first, second).or_else(|| opposition(second, first)) {
-                    findings.push(subject.finding(FindingRule::Conflict, later, vec![earlier], how.into()));
+                    findings.push(subject.finding(
+                        FindingRule::Conflict,
+                        later,
+                        vec![earlier],
+                        how.into(),
+                    ));
                 }
             }
         }
@@ -35,7 +40,9 @@ pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 fn opposition(one: &Frame, other: &Frame) -> Option<&'static str> {
-    let same = one.objects == other.objects && one.complements == other.complements && one.subject == other.subject;
+    let same = one.objects == other.objects
+        && one.complements == other.complements
+        && one.subject == other.subject;
     if !same || one.exception.is_some() || other.force.forbids() {
         None
     } else if one.guard.needs() && other.guard.waives() {

@@ -12,7 +12,11 @@ use crate::tui::preview::Sink;
 
 impl App {
     pub(super) fn prompt(&mut self, label: &str, text: &str, purpose: Purpose) {
-        self.dialogs.push(Dialog::Prompt(Prompt { label: label.to_owned(), field: Editor::field(text), purpose }));
+        self.dialogs.push(Dialog::Prompt(Prompt {
+            label: label.to_owned(),
+            field: Editor::field(text),
+            purpose,
+        }));
     }
 
     pub(super) fn run_in_dialog(&mut self, command: Command, extend: bool) {
@@ -20,7 +24,9 @@ impl App {
         match (self.dialogs.last_mut(), command, moves) {
             (_, Command::Back, _) => self.cancel_dialog(),
             (_, Command::Confirm, _) => self.confirm_dialog(),
-            (Some(Dialog::Menu(_) | Dialog::Page(_) | Dialog::Export(_)), _, Some(rows)) => self.scroll_dialog(rows),
+            (Some(Dialog::Menu(_) | Dialog::Page(_) | Dialog::Export(_)), _, Some(rows)) => {
+                self.scroll_dialog(rows)
+            }
             (Some(Dialog::Export(_)), ..) => self.run_in_preview(command),
             _ => self.run_in_field(command, extend),
         }
@@ -46,9 +52,13 @@ impl App {
 
     fn cancel_dialog(&mut self) {
         match self.dialogs.pop() {
-            Some(Dialog::Menu(_)) if matches!(self.screen, Screen::Welcome) => self.exit = Some(Exit::Quit),
+            Some(Dialog::Menu(_)) if matches!(self.screen, Screen::Welcome) => {
+                self.exit = Some(Exit::Quit)
+            }
             Some(Dialog::Menu(menu)) => menu.on_cancel.into_iter().for_each(|step| self.take(step)),
-            Some(Dialog::Prompt(Prompt { purpose: Purpose::Find(from), .. })) => self.search_for("", from),
+            Some(Dialog::Prompt(Prompt { purpose: Purpose::Find(from), .. })) => {
+                self.search_for("", from)
+            }
             _ => {}
         }
     }
@@ -61,24 +71,34 @@ impl App {
                     self.take(step);
                 }
             }
-            Some(Dialog::Prompt(prompt)) => self.submit(prompt.purpose.clone(), prompt.field.text().trim().to_owned()),
+            Some(Dialog::Prompt(prompt)) => {
+                self.submit(prompt.purpose.clone(), prompt.field.text().trim().to_owned())
+            }
             Some(Dialog::Export(_)) => self.confirm_preview(),
             // A question takes one of its own keys, so that a stray Enter decides nothing.
-            Some(Dialog::Page(page)) if !page.answers.is_empty() => self.inform("Press one of the letters shown."),
+            Some(Dialog::Page(page)) if !page.answers.is_empty() => {
+                self.inform("Press one of the letters shown.")
+            }
             Some(Dialog::Page(_)) | None => drop(self.dialogs.pop()),
         }
     }
 
     fn submit(&mut self, purpose: Purpose, text: String) {
         match purpose {
-            Purpose::OverrideReason(_) if text.is_empty() => return self.warn("An override needs a reason."),
-            Purpose::FileName(_) | Purpose::ExportPath if text.is_empty() => return self.warn("Type a file name."),
+            Purpose::OverrideReason(_) if text.is_empty() => {
+                return self.warn("An override needs a reason.");
+            }
+            Purpose::FileName(_) | Purpose::ExportPath if text.is_empty() => {
+                return self.warn("Type a file name.");
+            }
             _ => drop(self.dialogs.pop()),
         }
         match purpose {
             Purpose::Find(from) => self.search_for(&text, from),
             Purpose::Note => self.set_note(&text),
-            Purpose::OverrideReason(gate) => self.set_override(Some(GateOverride { gate, reason: text })),
+            Purpose::OverrideReason(gate) => {
+                self.set_override(Some(GateOverride { gate, reason: text }))
+            }
             Purpose::FileName(destination) => self.save_as(typed_path(&text), destination),
             Purpose::ExportPath => self.request_export(Sink::File(typed_path(&text))),
         }

@@ -40,8 +40,13 @@ impl App {
         match (self.scope(), &mut self.screen) {
             (Scope::Form, Screen::Form(form)) => form.paste(text),
             (Scope::Edit, _) => self.session.editor.paste(text),
-            (Scope::Review, _) => self.inform(format!("Nothing was pasted: press {} to edit first.", self.key(Command::Edit))),
-            _ => self.change_field(|field| field.paste(&text.trim_end().replace(['\r', '\n'], " "))),
+            (Scope::Review, _) => self.inform(format!(
+                "Nothing was pasted: press {} to edit first.",
+                self.key(Command::Edit)
+            )),
+            _ => {
+                self.change_field(|field| field.paste(&text.trim_end().replace(['\r', '\n'], " ")))
+            }
         }
     }
 
@@ -49,7 +54,9 @@ impl App {
     pub(super) fn run_in_field(&mut self, command: Command, extend: bool) {
         if command == Command::Paste {
             return match self.register.clone() {
-                text if text.is_empty() => self.inform("Nothing was cut or copied here. Use the terminal's own paste key."),
+                text if text.is_empty() => {
+                    self.inform("Nothing was cut or copied here. Use the terminal's own paste key.")
+                }
                 text => self.paste(&text),
             };
         }
@@ -94,14 +101,20 @@ impl App {
 
     fn copy_selection(&mut self, cut: bool) {
         let editor = &mut self.session.editor;
-        let Some(selection) = editor.selection() else { return self.inform("Nothing is selected.") };
+        let Some(selection) = editor.selection() else {
+            return self.inform("Nothing is selected.");
+        };
         editor.text()[selection].clone_into(&mut self.register);
         if cut {
             editor.delete(Motion::Left);
         }
         match clipboard::copy(&self.register, self.settings.clipboard) {
             Ok(delivery) => self.inform(capitalised(delivery.describe()) + "."),
-            Err(why) => self.warn(format!("{}. {} still pastes it here.", capitalised(&why), self.key(Command::Paste))),
+            Err(why) => self.warn(format!(
+                "{}. {} still pastes it here.",
+                capitalised(&why),
+                self.key(Command::Paste)
+            )),
         }
     }
 
@@ -112,8 +125,13 @@ impl App {
             Command::Down | Command::Indent => form.step(1),
             Command::DeleteLeft if form.remove_if_empty() => {}
             Command::Confirm if form.advance() => {}
-            Command::Confirm if (FIRST_INSTRUCTION..form.fields.len()).all(|it| form.value(it).is_empty()) => {
-                self.inform(format!("Type an instruction, or press {} for a template.", self.key(Command::Template)));
+            Command::Confirm
+                if (FIRST_INSTRUCTION..form.fields.len()).all(|it| form.value(it).is_empty()) =>
+            {
+                self.inform(format!(
+                    "Type an instruction, or press {} for a template.",
+                    self.key(Command::Template)
+                ));
             }
             Command::Confirm => self.save(None),
             Command::Back => self.take(Step::Leave(Destination::Shell)),
@@ -122,7 +140,9 @@ impl App {
     }
 
     pub(super) fn apply_template(&mut self, index: usize) {
-        if let (Screen::Form(form), Some(template)) = (&mut self.screen, form::templates().get(index)) {
+        if let (Screen::Form(form), Some(template)) =
+            (&mut self.screen, form::templates().get(index))
+        {
             form.apply(template);
         }
     }
@@ -162,14 +182,21 @@ impl App {
 
     fn go_to_match(&mut self, from: usize, backwards: bool) {
         let (Some(pattern), session) = (&self.search, &mut self.session) else { return };
-        let Some(found) = session.editor.find(pattern, from, backwards) else { return self.warn("No match.") };
-        let starts: Vec<_> = pattern.find_iter(session.editor.text()).map(|it| it.start()).collect();
+        let Some(found) = session.editor.find(pattern, from, backwards) else {
+            return self.warn("No match.");
+        };
+        let starts: Vec<_> =
+            pattern.find_iter(session.editor.text()).map(|it| it.start()).collect();
         let number = starts.partition_point(|&start| start <= found.start);
         session.set_filter(Filter::All);
         match session.mode {
             Mode::Edit => session.editor.select(found),
             Mode::Review => session.editor.place_cursor(found.start, false),
         }
-        self.inform(format!("Match {number} of {}. {} goes to the next.", starts.len(), self.key(Command::FindNext)));
+        self.inform(format!(
+            "Match {number} of {}. {} goes to the next.",
+            starts.len(),
+            self.key(Command::FindNext)
+        ));
     }
 }

@@ -34,7 +34,8 @@ impl App {
             Command::NextTarget => preview.outlet = after(&Outlet::ALL, preview.outlet),
             Command::NextStyle => {
                 self.tag_style = after(TagStyle::ALL, self.tag_style);
-                **preview = Preview::new(&self.session.analysis().audit, preview.outlet, self.tag_style);
+                **preview =
+                    Preview::new(&self.session.analysis().audit, preview.outlet, self.tag_style);
             }
             Command::NextTag => preview.scroll_to_next_tag(),
             Command::Copy => self.request_export(Sink::Clipboard),
@@ -63,22 +64,28 @@ impl App {
             return self.ask_about_findings(&rendered, &objection, request);
         }
         let outcome = match request.sink.clone() {
-            Sink::Clipboard => clipboard::copy(rendered.text(), self.settings.clipboard).map(|it| format!("The export was {}.", it.describe())),
+            Sink::Clipboard => clipboard::copy(rendered.text(), self.settings.clipboard)
+                .map(|it| format!("The export was {}.", it.describe())),
             Sink::Terminal => {
                 self.print_on_exit = Some(rendered.text().to_owned());
                 Ok("The export will be printed when you quit.".into())
             }
             Sink::File(path) => match self.inspect(&path, &rendered, request) {
-                Ok(Some(target)) => self.write_export(&target, &rendered).map_err(|it| it.to_string()),
+                Ok(Some(target)) => {
+                    self.write_export(&target, &rendered).map_err(|it| it.to_string())
+                }
                 Ok(None) => return,
                 Err(error) => Err(error.to_string()),
             },
-            Sink::Confirmed(target) => self.write_export(&target, &rendered).map_err(|it| it.to_string()),
+            Sink::Confirmed(target) => {
+                self.write_export(&target, &rendered).map_err(|it| it.to_string())
+            }
         };
         match outcome {
             Ok(message) => {
                 self.dialogs.clear();
-                let notes: String = rendered.notes.iter().map(|note| format!(" {}.", capitalised(note))).collect();
+                let notes: String =
+                    rendered.notes.iter().map(|note| format!(" {}.", capitalised(note))).collect();
                 self.inform(message + &notes);
             }
             Err(why) => self.warn(format!("Not exported: {why}")),
@@ -89,44 +96,82 @@ impl App {
         let source = &self.session.analysis().audit;
         let mut lines = vec![Rich::plain(format!("The export has {objection}.")), Rich::default()];
         for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High) {
-            let line = rendered.source_line(finding.unit, source).map_or(String::new(), |it| format!(", line {}", it + 1));
-            lines.push(Rich::of(Role::Block, format!("{}{line}", finding.rule)).then(format!(": {}", finding.message)));
+            let line = rendered
+                .source_line(finding.unit, source)
+                .map_or(String::new(), |it| format!(", line {}", it + 1));
+            lines.push(
+                Rich::of(Role::Block, format!("{}{line}", finding.rule))
+                    .then(format!(": {}", finding.message)),
+            );
         }
-        lines.extend(rendered.changed_meanings.iter().map(|change| Rich::plain(capitalised(change))));
+        lines.extend(
+            rendered.changed_meanings.iter().map(|change| Rich::plain(capitalised(change))),
+        );
         let anyway = Step::Export(ExportRequest { allow_findings: true, ..request });
-        self.show(Page::new("Export anyway?", lines).answer('e', "export anyway", anyway).answer('c', "cancel", Step::Nothing));
+        self.show(Page::new("Export anyway?", lines).answer('e', "export anyway", anyway).answer(
+            'c',
+            "cancel",
+            Step::Nothing,
+        ));
     }
 
     /// The target, if it can be written at once; otherwise this asks, and returns `None`.
-    fn inspect(&mut self, path: &Path, rendered: &Rendered, request: ExportRequest) -> Result<Option<Target>, ProjectError> {
-        let target = Target::inspect(path, &self.session.document.path, self.session.editor.text())?;
+    fn inspect(
+        &mut self,
+        path: &Path,
+        rendered: &Rendered,
+        request: ExportRequest,
+    ) -> Result<Option<Target>, ProjectError> {
+        let target =
+            Target::inspect(path, &self.session.document.path, self.session.editor.text())?;
         let (name, diff) = (path.display(), target.diff(rendered.text()));
         let warnings = [
-            target.links_to.as_ref().map(|real| format!("{name} is a symlink: this writes {}.", real.display())),
+            target
+                .links_to
+                .as_ref()
+                .map(|real| format!("{name} is a symlink: this writes {}.", real.display())),
             target.is_source.then(|| format!("{name} is the file you have open.")),
             target.is_import.then(|| format!("{name} is imported by the file you have open.")),
-            diff.is_some().then(|| format!("{name} exists and differs. The export would do this to it:")),
+            diff.is_some()
+                .then(|| format!("{name} exists and differs. The export would do this to it:")),
         ];
-        let mut lines: Vec<_> = warnings.into_iter().flatten().map(|it| Rich::of(Role::Title, it)).collect();
+        let mut lines: Vec<_> =
+            warnings.into_iter().flatten().map(|it| Rich::of(Role::Title, it)).collect();
         if lines.is_empty() || target.holds(rendered.text()) {
             return Ok(Some(target));
         }
         lines.extend(pages::diff(diff.unwrap_or_default()));
         let confirmed = Step::Export(ExportRequest { sink: Sink::Confirmed(target), ..request });
-        let question = Page::new("Replace it?", lines).answer('o', "overwrite it (a backup is kept)", confirmed);
+        let question = Page::new("Replace it?", lines).answer(
+            'o',
+            "overwrite it (a backup is kept)",
+            confirmed,
+        );
         self.show(question.answer('c', "cancel", Step::Nothing));
         Ok(None)
     }
 
-    fn write_export(&mut self, target: &Target, rendered: &Rendered) -> Result<String, ProjectError> {
+    fn write_export(
+        &mut self,
+        target: &Target,
+        rendered: &Rendered,
+    ) -> Result<String, ProjectError> {
         let backup = target.write(rendered.text(), self.session.state())?;
         let mut afterwards = target.keep_marks(rendered);
         if target.is_source {
             self.session.set_filter(Filter::All);
             afterwards = afterwards.and(self.session.reload());
         }
-        let kept = backup.map(|path| format!(" What was there is in {}.", path.display())).unwrap_or_default();
-        let trouble = afterwards.err().map(|it| format!(" Its review marks were not kept: {it}.")).unwrap_or_default();
-        Ok(format!("Exported to {}.{kept}{trouble}", target.links_to.as_ref().unwrap_or(&target.path).display()))
+        let kept = backup
+            .map(|path| format!(" What was there is in {}.", path.display()))
+            .unwrap_or_default();
+        let trouble = afterwards
+            .err()
+            .map(|it| format!(" Its review marks were not kept: {it}."))
+            .unwrap_or_default();
+        Ok(format!(
+            "Exported to {}.{kept}{trouble}",
+            target.links_to.as_ref().unwrap_or(&target.path).display()
+        ))
     }
 }

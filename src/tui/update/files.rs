@@ -18,16 +18,21 @@ impl App {
     pub(super) fn leave(&mut self, destination: Destination) {
         if self.session.has_unsaved_work() {
             let what = if self.session.is_dirty() { "changes" } else { "review marks" };
-            let question = Page::new("Unsaved work", vec![Rich::plain(format!("{} has {what} that are not saved.", self.session.name))])
-                .answer('s', "save", Step::SaveAndLeave(destination.clone()))
-                .answer('d', "discard them", Step::AbandonAndLeave(destination))
-                .answer('c', "cancel", Step::Nothing);
+            let question = Page::new(
+                "Unsaved work",
+                vec![Rich::plain(format!("{} has {what} that are not saved.", self.session.name))],
+            )
+            .answer('s', "save", Step::SaveAndLeave(destination.clone()))
+            .answer('d', "discard them", Step::AbandonAndLeave(destination))
+            .answer('c', "cancel", Step::Nothing);
             return self.show(question);
         }
         let (document, screen) = match destination {
             Destination::Shell => return self.exit = Some(Exit::Quit),
             Destination::File(path) => (Document::open(&path), Screen::File),
-            Destination::NewCard => (Ok(Session::untitled(&self.settings.project)), Screen::Form(Form::new())),
+            Destination::NewCard => {
+                (Ok(Session::untitled(&self.settings.project)), Screen::Form(Form::new()))
+            }
         };
         let open = |document| Session::open(document, &self.settings.user, self.signals.clone());
         match document.map_err(ProjectError::from).and_then(open) {
@@ -66,26 +71,42 @@ impl App {
         self.save(destination);
     }
 
-    fn after_save(&mut self, result: Result<Option<PathBuf>, ProjectError>, destination: Option<Destination>) {
-        let backup = match result {
-            Ok(backup) => backup,
-            Err(ProjectError::File(FileError::ChangedOnDisk(path))) if path == self.session.document.path => {
-                return self.ask_about_disk(path, destination);
-            }
-            Err(ProjectError::File(error @ FileError::Unencodable(..))) => {
-                let question = Page::new("Not saved", vec![Rich::plain(error.to_string())]);
-                return self.show(question.answer('u', "save as UTF-8", Step::SaveAsUtf8(destination)).answer('c', "cancel", Step::Nothing));
-            }
-            Err(error) => return self.warn(format!("Not saved: {error}")),
-        };
-        let kept = backup.map(|path| format!(" What was there is in {}.", path.display())).unwrap_or_default();
+    fn after_save(
+        &mut self,
+        result: Result<Option<PathBuf>, ProjectError>,
+        destination: Option<Destination>,
+    ) {
+        let backup =
+            match result {
+                Ok(backup) => backup,
+                Err(ProjectError::File(FileError::ChangedOnDisk(path)))
+                    if path == self.session.document.path =>
+                {
+                    return self.ask_about_disk(path, destination);
+                }
+                Err(ProjectError::File(error @ FileError::Unencodable(..))) => {
+                    let question = Page::new("Not saved", vec![Rich::plain(error.to_string())]);
+                    return self.show(
+                        question
+                            .answer('u', "save as UTF-8", Step::SaveAsUtf8(destination))
+                            .answer('c', "cancel", Step::Nothing),
+                    );
+                }
+                Err(error) => return self.warn(format!("Not saved: {error}")),
+            };
+        let kept = backup
+            .map(|path| format!(" What was there is in {}.", path.display()))
+            .unwrap_or_default();
         self.inform(format!("Saved {}.{kept}", self.session.name));
         if matches!(self.screen, Screen::Form(_)) {
             self.screen = Screen::File;
             self.session.settle();
             self.show(pages::card(self.session.analysis(), &self.session.name));
             let (back, export) = (self.key(Command::Back), self.key(Command::Export));
-            self.inform(format!("Saved {}. Press {back} to review it, then {export} to export it.", self.session.name));
+            self.inform(format!(
+                "Saved {}. Press {back} to review it, then {export} to export it.",
+                self.session.name
+            ));
         }
         destination.into_iter().for_each(|destination| self.leave(destination));
     }
@@ -100,10 +121,17 @@ impl App {
     }
 
     fn ask_about_disk(&mut self, path: PathBuf, destination: Option<Destination>) {
-        let explanation = format!("{} changed on disk after you opened it. Saving would do this to it:", self.session.name);
+        let explanation = format!(
+            "{} changed on disk after you opened it. Saving would do this to it:",
+            self.session.name
+        );
         let question = self
             .replacement("Not saved", explanation, &path)
-            .answer('o', "overwrite it (a backup is kept)", Step::SaveOver(path, destination.clone()))
+            .answer(
+                'o',
+                "overwrite it (a backup is kept)",
+                Step::SaveOver(path, destination.clone()),
+            )
             .answer('l', "load it (undo brings your text back)", Step::Reload)
             .answer('a', "save under another name", Step::AskFileName(destination))
             .answer('c', "cancel", Step::Nothing);
@@ -122,7 +150,11 @@ impl App {
     pub(super) fn ask_file_name(&mut self, destination: Option<Destination>) {
         self.session.settle();
         let suggestion = match self.session.is_untitled() {
-            true => Form::file_name(pages::title(&self.session.analysis().audit).filter(|&it| it != "Instructions").unwrap_or("")),
+            true => Form::file_name(
+                pages::title(&self.session.analysis().audit)
+                    .filter(|&it| it != "Instructions")
+                    .unwrap_or(""),
+            ),
             false => self.session.document.path.display().to_string(),
         };
         self.prompt("Save as", &suggestion, Purpose::FileName(destination));
@@ -133,10 +165,17 @@ impl App {
         if path.symlink_metadata().is_err() {
             return self.save_over(&path, destination);
         }
-        let explanation = format!("{} already exists. Saving would do this to it:", document::real_path(&path).display());
+        let explanation = format!(
+            "{} already exists. Saving would do this to it:",
+            document::real_path(&path).display()
+        );
         let question = self
             .replacement("Replace it?", explanation, &path)
-            .answer('o', "overwrite it (a backup is kept)", Step::SaveOver(path, destination.clone()))
+            .answer(
+                'o',
+                "overwrite it (a backup is kept)",
+                Step::SaveOver(path, destination.clone()),
+            )
             .answer('a', "choose another name", Step::AskFileName(destination))
             .answer('c', "cancel", Step::Nothing);
         self.show(question);
@@ -150,9 +189,14 @@ impl App {
             Err(error) => return self.warn(error),
         };
         session.holds_old_draft = true;
-        let mut lines = vec![Rich::plain(format!("memcard stopped before the work on {} was saved.", session.name))];
+        let mut lines = vec![Rich::plain(format!(
+            "memcard stopped before the work on {} was saved.",
+            session.name
+        ))];
         if !draft.started_from(&session.document.text) {
-            lines.push(Rich::plain("The file has changed since, and the draft does not have those changes."));
+            lines.push(Rich::plain(
+                "The file has changed since, and the draft does not have those changes.",
+            ));
         }
         lines.push(Rich::default());
         lines.extend(pages::diff(diff_lines(&session.document.text, &draft.text)));
@@ -167,7 +211,10 @@ impl App {
         self.screen = Screen::File;
         self.session.holds_old_draft = false;
         self.session.editor.replace_all(text);
-        self.inform(format!("The draft is back, and not yet saved: {} saves it.", self.key(Command::Save)));
+        self.inform(format!(
+            "The draft is back, and not yet saved: {} saves it.",
+            self.key(Command::Save)
+        ));
     }
 
     pub(super) fn discard_draft(&mut self) {

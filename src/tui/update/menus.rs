@@ -36,8 +36,13 @@ impl App {
         let mut reader = Reader::new(self.session.analysis().audit.rules.clone());
         let mut entries = Vec::new();
         for path in paths {
-            let verdict = if Instant::now() < deadline { self.verdict_on(&path, &mut reader) } else { Rich::default() };
-            let label = Rich::plain(format!("{:width$}  ", path.display().to_string())).join(&verdict);
+            let verdict = if Instant::now() < deadline {
+                self.verdict_on(&path, &mut reader)
+            } else {
+                Rich::default()
+            };
+            let label =
+                Rich::plain(format!("{:width$}  ", path.display().to_string())).join(&verdict);
             entries.push((label, Step::Leave(Destination::File(path))));
         }
         let title = match (entries.len(), found.errors.is_empty()) {
@@ -45,7 +50,10 @@ impl App {
             (0, true) => "No memory files here yet",
             (_, true) => "Open a file",
         };
-        entries.push((Rich::of(Role::Accent, "+ Write a new card"), Step::Leave(Destination::NewCard)));
+        entries.push((
+            Rich::of(Role::Accent, "+ Write a new card"),
+            Step::Leave(Destination::NewCard),
+        ));
         self.open_menu(Menu::new(title, entries).searchable());
     }
 
@@ -59,17 +67,39 @@ impl App {
             return Rich::of(Role::Problem, "cannot be read");
         };
         let audit = Audit::run(text, &review.marks(path), Rigour::Normal, reader);
-        Rich::of(audit.posture().into(), audit.posture().label()).and(Role::Muted, format!("  {}", problem_counts(&audit).join(", ")))
+        Rich::of(audit.posture().into(), audit.posture().label())
+            .and(Role::Muted, format!("  {}", problem_counts(&audit).join(", ")))
     }
 
     pub(super) fn open_palette(&mut self) {
         use Command::*;
         let scope = self.screen_scope();
-        let is_plain_key = |it: &Command| matches!(it, Palette | Confirm | Back | Interrupt | Up | Down | Left | Right | DeleteLeft | DeleteRight);
-        let commands = Command::all().filter(|it| it.spec().scopes.contains(&scope) && !is_plain_key(it));
+        let is_plain_key = |it: &Command| {
+            matches!(
+                it,
+                Palette
+                    | Confirm
+                    | Back
+                    | Interrupt
+                    | Up
+                    | Down
+                    | Left
+                    | Right
+                    | DeleteLeft
+                    | DeleteRight
+            )
+        };
+        let commands =
+            Command::all().filter(|it| it.spec().scopes.contains(&scope) && !is_plain_key(it));
         let entry = |command: Command| {
-            let key = self.settings.keymap.key_in(command, scope).map(|key| key.to_string()).unwrap_or_default();
-            let label = Rich::plain(format!("{:18}", command.spec().name)).and(Role::Key, format!("{key:12}"));
+            let key = self
+                .settings
+                .keymap
+                .key_in(command, scope)
+                .map(|key| key.to_string())
+                .unwrap_or_default();
+            let label = Rich::plain(format!("{:18}", command.spec().name))
+                .and(Role::Key, format!("{key:12}"));
             (label.and(Role::Muted, command.spec().about), Step::Run(command))
         };
         self.open_menu(Menu::new("Commands", commands.map(entry).collect()).searchable());
@@ -86,7 +116,10 @@ impl App {
 
     pub(super) fn open_templates(&mut self) {
         let entries = form::templates().into_iter().enumerate().map(|(index, template)| {
-            (Rich::plain(format!("{:20}", template.name)).and(Role::Muted, template.purpose), Step::Template(index))
+            (
+                Rich::plain(format!("{:20}", template.name)).and(Role::Muted, template.purpose),
+                Step::Template(index),
+            )
         });
         self.open_menu(Menu::new("Start from a template", entries.collect()));
     }
@@ -94,34 +127,49 @@ impl App {
     pub(super) fn open_filters(&mut self) {
         let analysis = self.session.analysis();
         let entry = |filter: Filter| {
-            let count = (0..analysis.audit.gates.len()).filter(|&unit| filter.admits(analysis, unit)).count();
+            let count = (0..analysis.audit.gates.len())
+                .filter(|&unit| filter.admits(analysis, unit))
+                .count();
             let count = if filter == Filter::All { String::new() } else { count.to_string() };
-            (Rich::plain(format!("{:14}", filter.label())).and(Role::Muted, count), Step::Filter(filter))
+            (
+                Rich::plain(format!("{:14}", filter.label())).and(Role::Muted, count),
+                Step::Filter(filter),
+            )
         };
         let mut menu = Menu::new("Show", Filter::CHOICES.map(entry).into());
-        menu.chosen = Filter::CHOICES.iter().position(|&it| it == self.session.review.filter).unwrap_or(0);
+        menu.chosen =
+            Filter::CHOICES.iter().position(|&it| it == self.session.review.filter).unwrap_or(0);
         self.open_menu(menu);
     }
 
     pub(super) fn open_gates(&mut self) {
-        let gates = Gate::ALL.iter().map(|&gate| (Rich::of(gate.into(), gate.label()), Step::Override(Some(gate))));
+        let gates = Gate::ALL
+            .iter()
+            .map(|&gate| (Rich::of(gate.into(), gate.label()), Step::Override(Some(gate))));
         let marks = &self.session.analysis().audit.marks;
         let overridden = self.session.selected().any(|unit| marks[unit].gate.is_some());
-        let removal = overridden.then(|| (Rich::plain("Remove the override"), Step::Override(None)));
+        let removal =
+            overridden.then(|| (Rich::plain("Remove the override"), Step::Override(None)));
         self.open_menu(Menu::new("Override the gate", gates.chain(removal).collect()));
     }
 
     pub(super) fn open_queue(&mut self) {
         let analysis = self.session.analysis();
         let ledger = &analysis.audit.ledger;
-        let mut waiting: Vec<_> = (0..ledger.units.len()).filter(|&unit| analysis.is_unreviewed(unit)).collect();
+        let mut waiting: Vec<_> =
+            (0..ledger.units.len()).filter(|&unit| analysis.is_unreviewed(unit)).collect();
         if waiting.is_empty() {
             return self.inform("Every item is reviewed.");
         }
         waiting.sort_by_key(|&unit| Reverse(analysis.risk(unit)));
         let entry = |&unit: &usize| {
             let line = format!("{:>4}  ", ledger.first_line(unit) + 1);
-            (describe::badge(analysis, unit).and(Role::Muted, line).then(&ledger.units[unit].text), Step::GoTo(unit))
+            (
+                describe::badge(analysis, unit)
+                    .and(Role::Muted, line)
+                    .then(&ledger.units[unit].text),
+                Step::GoTo(unit),
+            )
         };
         let title = format!("Review queue: {} waiting, riskiest first", waiting.len());
         self.open_menu(Menu::new(title, waiting.iter().map(entry).collect()));

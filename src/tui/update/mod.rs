@@ -27,7 +27,8 @@ impl App {
             _ => return,
         }
         self.sync_form();
-        if matches!(self.screen, Screen::Welcome) && self.dialogs.is_empty() && self.exit.is_none() {
+        if matches!(self.screen, Screen::Welcome) && self.dialogs.is_empty() && self.exit.is_none()
+        {
             self.pick_file();
         }
     }
@@ -44,9 +45,13 @@ impl App {
         match (keymap.command(key, scope), keymap.command(unshifted, scope), key.text()) {
             (Some(command), ..) => self.run(command, false),
             (None, Some(command), _) => self.run(command, true),
-            (None, None, Some(c)) if scope.takes_text() => self.change_field(|field| field.type_char(c)),
+            (None, None, Some(c)) if scope.takes_text() => {
+                self.change_field(|field| field.type_char(c))
+            }
             // Esc and a quick next key arrive as Alt and that key.
-            (None, None, None) if key.modifiers == KeyModifiers::ALT && key.code.as_char().is_some() => {
+            (None, None, None)
+                if key.modifiers == KeyModifiers::ALT && key.code.as_char().is_some() =>
+            {
                 self.run(Command::Back, false);
                 self.press(Key { modifiers: KeyModifiers::NONE, ..key });
             }
@@ -57,7 +62,9 @@ impl App {
     /// `extend` is set when Shift was held, to select while moving.
     fn run(&mut self, command: Command, extend: bool) {
         match (command, self.scope()) {
-            (Command::Help, _) if self.dialogs.len() < 2 => self.show(pages::help(&self.settings.keymap)),
+            (Command::Help, _) if self.dialogs.len() < 2 => {
+                self.show(pages::help(&self.settings.keymap))
+            }
             (Command::Interrupt, Scope::Edit) if self.session.editor.selection().is_some() => {
                 self.run(Command::CopySelection, false);
             }
@@ -78,7 +85,9 @@ impl App {
             (Command::Export, _) => self.open_preview(),
             (Command::Copy, _) => self.request_export(Sink::Clipboard),
             (Command::Find, _) => self.start_search(),
-            (Command::FindNext | Command::FindPrevious, _) => self.find_again(command == Command::FindPrevious),
+            (Command::FindNext | Command::FindPrevious, _) => {
+                self.find_again(command == Command::FindPrevious)
+            }
             (_, Scope::Review) => self.run_in_review(command),
             (_, Scope::Form) => self.run_in_form(command, extend),
             _ => self.run_in_editor(command, extend),

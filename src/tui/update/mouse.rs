@@ -20,7 +20,9 @@ impl App {
         match event.kind {
             MouseEventKind::ScrollDown => self.wheel(WHEEL_ROWS),
             MouseEventKind::ScrollUp => self.wheel(-WHEEL_ROWS),
-            MouseEventKind::Down(MouseButton::Left) => self.click(at, event.modifiers.contains(KeyModifiers::SHIFT)),
+            MouseEventKind::Down(MouseButton::Left) => {
+                self.click(at, event.modifiers.contains(KeyModifiers::SHIFT))
+            }
             MouseEventKind::Drag(MouseButton::Left) if self.dialogs.is_empty() => self.drag(at),
             _ => {}
         }
@@ -40,11 +42,15 @@ impl App {
     fn click(&mut self, at: Position, extend: bool) {
         self.message = None;
         let panes = Panes::of(self.area);
-        let again = self.last_click.replace((Instant::now(), at)).is_some_and(|(then, there)| there == at && then.elapsed() < DOUBLE_CLICK);
+        let again = self
+            .last_click
+            .replace((Instant::now(), at))
+            .is_some_and(|(then, there)| there == at && then.elapsed() < DOUBLE_CLICK);
         match (self.dialogs.last_mut(), &mut self.screen) {
             (Some(Dialog::Menu(menu)), _) => {
                 let (_, _, list) = menu.areas(self.area);
-                let index = menu.first_shown(list.height) + usize::from(at.y.saturating_sub(list.y));
+                let index =
+                    menu.first_shown(list.height) + usize::from(at.y.saturating_sub(list.y));
                 if list.contains(at) && index < menu.shown().len() {
                     menu.chosen = index;
                     self.confirm_dialog();
@@ -52,7 +58,9 @@ impl App {
             }
             (None, Screen::Form(form)) => {
                 let (area, rows) = visible_rows(form, &panes);
-                let row = rows.get(usize::from(at.y.saturating_sub(area.y))).filter(|_| area.contains(at));
+                let row = rows
+                    .get(usize::from(at.y.saturating_sub(area.y)))
+                    .filter(|_| area.contains(at));
                 if let Some((field, row)) = row.and_then(Clone::clone) {
                     form.current = field;
                     let offset = row.offset_at(form.field().text(), usize::from(at.x - area.x));
@@ -62,7 +70,9 @@ impl App {
             (None, Screen::File) if panes.file.contains(at) || panes.ledger.contains(at) => {
                 let in_file = panes.file.contains(at);
                 let row = at.y - if in_file { panes.file.y } else { panes.ledger.y };
-                let Some(offset) = self.offset_at(row, if in_file { at.x } else { 0 }) else { return };
+                let Some(offset) = self.offset_at(row, if in_file { at.x } else { 0 }) else {
+                    return;
+                };
                 let session = &mut self.session;
                 // Scrolling now would move the text from under the pointer.
                 (session.follows_cursor, session.review.focus) = (false, None);

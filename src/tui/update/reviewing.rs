@@ -20,8 +20,12 @@ impl App {
         match command {
             Command::Left | Command::Right => self.session.step_sentences(command == Command::Left),
             Command::NextProblem => self.jump(Filter::Problems, false, "No findings and no gaps."),
-            Command::PreviousProblem => self.jump(Filter::Problems, true, "No findings and no gaps."),
-            Command::NextUnreviewed => self.jump(Filter::Unreviewed, false, "Every item is reviewed."),
+            Command::PreviousProblem => {
+                self.jump(Filter::Problems, true, "No findings and no gaps.")
+            }
+            Command::NextUnreviewed => {
+                self.jump(Filter::Unreviewed, false, "Every item is reviewed.")
+            }
             Command::OtherSide => match self.session.other_side() {
                 Some(unit) => self.session.jump_to(unit),
                 None => self.inform("This line is in no conflict."),
@@ -102,11 +106,14 @@ impl App {
     fn toggle(&mut self, decision: Decision) {
         let units = self.markable();
         let analysis = self.session.analysis();
-        let already = units.iter().all(|&unit| analysis.audit.marks[unit].decision == Some(decision));
+        let already =
+            units.iter().all(|&unit| analysis.audit.marks[unit].decision == Some(decision));
         let has_finding = units.iter().any(|&unit| analysis.findings(unit).next().is_some());
         let message = match decision {
             _ if already => "Unmarked.",
-            Decision::Accepted if has_finding => "Accepted. The finding stays until the text changes.",
+            Decision::Accepted if has_finding => {
+                "Accepted. The finding stays until the text changes."
+            }
             Decision::Accepted => "",
             Decision::Rejected => "Rejected. Exports leave it out; the file itself is unchanged.",
         };
@@ -114,7 +121,11 @@ impl App {
     }
 
     fn accept_and_go_on(&mut self) {
-        let units: Vec<_> = self.session.selected().filter(|&it| self.session.analysis().is_unreviewed(it)).collect();
+        let units: Vec<_> = self
+            .session
+            .selected()
+            .filter(|&it| self.session.analysis().is_unreviewed(it))
+            .collect();
         self.mark(&units, "", |mark| mark.decision = Some(Decision::Accepted));
         if self.message.is_none() {
             self.jump(Filter::Unreviewed, false, "Every item is reviewed.");
@@ -137,7 +148,9 @@ impl App {
 
     pub(super) fn choose_override(&mut self, gate: Option<Gate>) {
         match gate {
-            Some(gate) => self.prompt(&format!("Why {}?", gate.label()), "", Purpose::OverrideReason(gate)),
+            Some(gate) => {
+                self.prompt(&format!("Why {}?", gate.label()), "", Purpose::OverrideReason(gate))
+            }
             None => self.set_override(None),
         }
     }

@@ -19,18 +19,39 @@ pub(super) fn header(canvas: &mut Canvas, area: Rect, app: &App) {
     let session = &app.session;
     let brand = Rich::of(Role::Accent, " memcard ");
     let line = match app.screen {
-        Screen::Welcome => brand.and(Role::Muted, " write, review and export the files that agents obey"),
-        Screen::Form(_) if session.is_pending() => brand.and(Role::Title, " New card  ").and(Role::Muted, " checking "),
+        Screen::Welcome => {
+            brand.and(Role::Muted, " write, review and export the files that agents obey")
+        }
+        Screen::Form(_) if session.is_pending() => {
+            brand.and(Role::Title, " New card  ").and(Role::Muted, " checking ")
+        }
         Screen::Form(_) => {
             let audit = &session.analysis().audit;
-            let problems = if audit.findings.is_empty() { String::new() } else { format!(" · {}", problem_counts(audit).join(" · ")) };
-            brand.and(Role::Title, " New card  ").join(&pages::card_posture(audit)).and(Role::Problem, problems)
+            let problems = if audit.findings.is_empty() {
+                String::new()
+            } else {
+                format!(" · {}", problem_counts(audit).join(" · "))
+            };
+            brand
+                .and(Role::Title, " New card  ")
+                .join(&pages::card_posture(audit))
+                .and(Role::Problem, problems)
         }
         Screen::File => {
-            let name = Rich::of(Role::Title, format!(" {}{} ", shortened(&session.name, area.width.into()), if session.is_dirty() { "*" } else { "" }));
+            let name = Rich::of(
+                Role::Title,
+                format!(
+                    " {}{} ",
+                    shortened(&session.name, area.width.into()),
+                    if session.is_dirty() { "*" } else { "" }
+                ),
+            );
             let (long, short) = (verdict(session, false), verdict(session, true));
             let choices = [brand.join(&name).join(&long), name.clone().join(&long)];
-            choices.into_iter().find(|line| line.width() <= area.width.into()).unwrap_or(name.join(&short))
+            choices
+                .into_iter()
+                .find(|line| line.width() <= area.width.into())
+                .unwrap_or(name.join(&short))
         }
     };
     canvas.line(area, &line);
@@ -39,7 +60,11 @@ pub(super) fn header(canvas: &mut Canvas, area: Rect, app: &App) {
 /// The end of `name`, in at most a quarter of the screen.
 fn shortened(name: &str, screen_width: usize) -> String {
     let excess = name.chars().count().saturating_sub((screen_width / 4).max(10));
-    if excess == 0 { name.to_owned() } else { "…".chars().chain(name.chars().skip(excess + 1)).collect() }
+    if excess == 0 {
+        name.to_owned()
+    } else {
+        "…".chars().chain(name.chars().skip(excess + 1)).collect()
+    }
 }
 
 /// The posture and the counts that bear on it. The panes' titles carry the rest.
@@ -59,7 +84,9 @@ fn verdict(session: &Session, brief: bool) -> Rich {
     counts.push(format!("{}/{} lines", audit.lines_accounted_for(), audit.lines_to_account_for()));
     counts.retain(|count| !count.is_empty());
     let posture = audit.posture();
-    Rich::of(posture.into(), format!(" {} ", posture.label())).all(Role::Badge).then(format!(" {}", counts.join(" · ")))
+    Rich::of(posture.into(), format!(" {} ", posture.label()))
+        .all(Role::Badge)
+        .then(format!(" {}", counts.join(" · ")))
 }
 
 pub(super) fn footer(canvas: &mut Canvas, area: Rect, app: &App) {
@@ -76,16 +103,23 @@ pub(super) fn footer(canvas: &mut Canvas, area: Rect, app: &App) {
     let hints = if is_page { &[Command::Back][..] } else { scope.hints() };
     let movement = [Command::Down, Command::Up].map(|it| app.settings.keymap.key_in(it, scope));
     let movement = match (movement, scope) {
-        ([Some(down), Some(up)], Scope::Review | Scope::Dialog | Scope::Search) => Some((format!("{down}/{up}"), if is_page { "scroll" } else { "move" })),
+        ([Some(down), Some(up)], Scope::Review | Scope::Dialog | Scope::Search) => {
+            Some((format!("{down}/{up}"), if is_page { "scroll" } else { "move" }))
+        }
         _ => None,
     };
-    let hints = hints.iter().filter_map(|&command| Some((app.settings.keymap.key_in(command, scope)?.to_string(), hint(command, scope))));
+    let hints = hints.iter().filter_map(|&command| {
+        Some((app.settings.keymap.key_in(command, scope)?.to_string(), hint(command, scope)))
+    });
     let mut hints: Vec<_> = hints.collect();
     // Help and quit are never the ones left out, but they read best at the end.
     let kept = if scope == Scope::Review { 2.min(hints.len()) } else { 0 };
-    hints.splice(kept..kept, movement);
+    let after_essentials = if scope == Scope::Review { 7.min(hints.len()) } else { 0 };
+    hints.splice(after_essentials..after_essentials, movement);
     let mut room = usize::from(area.width).saturating_sub(line.width());
-    hints.retain(|(key, label)| room.checked_sub(key.len() + label.len() + 3).map(|left| room = left).is_some());
+    hints.retain(|(key, label)| {
+        room.checked_sub(key.len() + label.len() + 3).map(|left| room = left).is_some()
+    });
     let kept = kept.min(hints.len());
     hints.rotate_left(kept);
     for (key, label) in hints {
@@ -108,10 +142,16 @@ fn hint(command: Command, scope: Scope) -> &'static str {
 pub(super) fn message(canvas: &mut Canvas, panes: &Panes, app: &App) {
     let Some(message) = &app.message else { return };
     let frame = panes.frame;
-    let rows = message.rows(frame.width.saturating_sub(4).into()).len().min(MOST_MESSAGE_ROWS.into()) as u16;
-    let width = if rows > 1 { frame.width } else { u16::try_from(message.width() + 2).unwrap_or(u16::MAX) };
+    let rows =
+        message.rows(frame.width.saturating_sub(4).into()).len().min(MOST_MESSAGE_ROWS.into())
+            as u16;
+    let width =
+        if rows > 1 { frame.width } else { u16::try_from(message.width() + 2).unwrap_or(u16::MAX) };
     let area = layout::rows(frame, frame.height.saturating_sub(rows), rows);
     let area = layout::columns(area, 1, width.min(frame.width.saturating_sub(2)));
     canvas.clear(area);
-    canvas.paragraphs(layout::columns(area, 1, area.width.saturating_sub(2)), &[message.clone().all(Role::Title)]);
+    canvas.paragraphs(
+        layout::columns(area, 1, area.width.saturating_sub(2)),
+        &[message.clone().all(Role::Title)],
+    );
 }

@@ -38,15 +38,21 @@ impl Canvas<'_> {
 
     /// Draws `span` of `text` on the first row of `area`. Returns whether all of it fitted.
     fn text(&mut self, area: Rect, text: &str, span: Range<usize>, layers: &Layers) -> bool {
-        let layers: Vec<_> = layers.iter().filter(|(it, _)| it.start < span.end && span.start < it.end).collect();
+        let layers: Vec<_> =
+            layers.iter().filter(|(it, _)| it.start < span.end && span.start < it.end).collect();
         let mut rest = area;
         for glyph in glyphs(text, span) {
             if rest.is_empty() || glyph.width > rest.width.into() {
                 return false;
             }
-            let roles = layers.iter().filter(|(span, _)| span.contains(&glyph.offset)).map(|(_, role)| *role);
+            let roles = layers
+                .iter()
+                .filter(|(span, _)| span.contains(&glyph.offset))
+                .map(|(_, role)| *role);
             let roles = roles.chain(glyph.stands_in.then_some(Role::Control));
-            let style = roles.fold(self.theme.style(Role::Text), |style, role| style.patch(self.theme.style(role)));
+            let style = roles.fold(self.theme.style(Role::Text), |style, role| {
+                style.patch(self.theme.style(role))
+            });
             self.buffer.set_stringn(rest.x, rest.y, &glyph.shown, glyph.width, style);
             rest = after(rest, glyph.width);
         }
@@ -73,7 +79,9 @@ impl Canvas<'_> {
 
     /// Wraps `lines` into `area`. Returns whether all of them fitted.
     pub fn paragraphs(&mut self, area: Rect, lines: &[Rich]) -> bool {
-        let mut rows = lines.iter().flat_map(|line| line.rows(area.width.into()).into_iter().map(move |row| (line, row)));
+        let mut rows = lines
+            .iter()
+            .flat_map(|line| line.rows(area.width.into()).into_iter().map(move |row| (line, row)));
         for (index, (line, row)) in rows.by_ref().take(area.height.into()).enumerate() {
             self.row(row_of(area, index), &line.text, &row, &line.layers);
         }
@@ -83,9 +91,15 @@ impl Canvas<'_> {
     /// A one-line field, scrolled sideways to keep its cursor in view.
     pub fn field(&mut self, area: Rect, field: &Editor) {
         let text = field.text();
-        let rows = rows::wrap_hanging(text, 0..text.len(), usize::from(area.width.saturating_sub(2)), 0);
+        let rows =
+            rows::wrap_hanging(text, 0..text.len(), usize::from(area.width.saturating_sub(2)), 0);
         let row = &rows[rows::index_of(&rows, field.cursor())];
-        self.row(area, text, row, &field.selection().map(|it| (it, Role::Selection)).into_iter().collect());
+        self.row(
+            area,
+            text,
+            row,
+            &field.selection().map(|it| (it, Role::Selection)).into_iter().collect(),
+        );
         self.place_cursor(area, row.column_of(text, field.cursor()));
     }
 
@@ -105,7 +119,13 @@ impl Canvas<'_> {
     pub fn divider(&mut self, frame: Rect, y: u16, title: &str) {
         let row = layout::rows(frame, y.saturating_sub(frame.y), 1);
         if y > frame.y && y + 1 < frame.bottom() {
-            self.line(row, &Rich::of(Role::Border, format!("├{}┤", "─".repeat(row.width.saturating_sub(2).into()))));
+            self.line(
+                row,
+                &Rich::of(
+                    Role::Border,
+                    format!("├{}┤", "─".repeat(row.width.saturating_sub(2).into())),
+                ),
+            );
             self.title(row, title);
         }
     }
@@ -122,6 +142,9 @@ impl Canvas<'_> {
     /// A remark at the right of a frame's bottom border.
     pub fn footnote(&mut self, frame: Rect, note: &str) {
         let border = layout::rows(frame, frame.height.saturating_sub(1), 1);
-        self.line_right(layout::columns(border, 1, border.width.saturating_sub(3)), &Rich::of(Role::Muted, format!(" {note} ")));
+        self.line_right(
+            layout::columns(border, 1, border.width.saturating_sub(3)),
+            &Rich::of(Role::Muted, format!(" {note} ")),
+        );
     }
 }

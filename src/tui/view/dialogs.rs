@@ -24,7 +24,13 @@ fn menu(canvas: &mut Canvas, screen: Rect, menu: &Menu) {
     let (outer, query, list) = menu.areas(screen);
     canvas.frame(outer, &menu.title);
     if let Some(field) = &menu.query {
-        canvas.line(query, &Rich::of(Role::Muted, if field.text().is_empty() { "/ type to narrow the list" } else { "/" }));
+        canvas.line(
+            query,
+            &Rich::of(
+                Role::Muted,
+                if field.text().is_empty() { "/ type to narrow the list" } else { "/" },
+            ),
+        );
         canvas.field(after(query, 2), field);
     }
     let (shown, first) = (menu.shown(), menu.first_shown(list.height));
@@ -33,7 +39,10 @@ fn menu(canvas: &mut Canvas, screen: Rect, menu: &Menu) {
     }
     for (index, (label, _)) in shown.iter().enumerate().skip(first).take(list.height.into()) {
         let row = row_of(list, index - first);
-        canvas.line(row, &Rich::of(Role::Accent, if index == menu.chosen { "> " } else { "  " }).join(label));
+        canvas.line(
+            row,
+            &Rich::of(Role::Accent, if index == menu.chosen { "> " } else { "  " }).join(label),
+        );
         if index == menu.chosen {
             canvas.tint(row, Role::Current);
         }
@@ -55,12 +64,16 @@ fn page(canvas: &mut Canvas, screen: Rect, page: &Page) {
     canvas.frame(outer, &page.title);
     page_rows(canvas, outer, text, page);
     for (index, answer) in page.answers.iter().enumerate() {
-        canvas.line(row_of(answers, index), &Rich::of(Role::Mode, format!(" {} ", answer.key)).then(format!(" {}", answer.label)));
+        canvas.line(
+            row_of(answers, index),
+            &Rich::of(Role::Mode, format!(" {} ", answer.key)).then(format!(" {}", answer.label)),
+        );
     }
 }
 
 fn page_rows(canvas: &mut Canvas, outer: Rect, area: Rect, page: &Page) {
-    for (index, (line, row)) in page.rows.iter().skip(page.top).take(area.height.into()).enumerate() {
+    for (index, (line, row)) in page.rows.iter().skip(page.top).take(area.height.into()).enumerate()
+    {
         let line = &page.lines[*line];
         canvas.row(row_of(area, index), &line.text, row, &line.layers);
     }
@@ -85,10 +98,12 @@ fn preview(canvas: &mut Canvas, screen: Rect, preview: &Preview) {
 /// All the options with the chosen one in brackets or, where they do not fit, that one alone.
 fn choices(name: &str, options: &[(&str, bool)], width: u16) -> Rich {
     let line = |all: bool| {
-        options.iter().fold(Rich::of(Role::Muted, format!("{name:7}")), |line, &(label, chosen)| match chosen {
-            true => line.and(Role::Mode, format!("[{label}]")),
-            false if all => line.then(format!(" {label} ")),
-            false => line,
+        options.iter().fold(Rich::of(Role::Muted, format!("{name:7}")), |line, &(label, chosen)| {
+            match chosen {
+                true => line.and(Role::Mode, format!("[{label}]")),
+                false if all => line.then(format!(" {label} ")),
+                false => line,
+            }
         })
     };
     line(line(true).width() <= width.into())

@@ -40,7 +40,8 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, app: &App) {
             let area = row_of(text_area, index);
             canvas.row(area, editor.text(), &shown.row, &layers);
             let row = &shown.row;
-            let holds_cursor = row.span.contains(&editor.cursor()) || (row.is_last && row.span.end == editor.cursor());
+            let holds_cursor = row.span.contains(&editor.cursor())
+                || (row.is_last && row.span.end == editor.cursor());
             if holds_cursor && session.mode == Mode::Edit {
                 canvas.place_cursor(area, row.column_of(editor.text(), editor.cursor()));
             }
@@ -53,13 +54,19 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, app: &App) {
             let starting = line.units_starting_in(&row.span);
             let summary = match (describe::ledger_row(analysis, starting.clone()), entry) {
                 (Some(summary), _) => summary,
-                (None, Some(entry)) if shown.is_first => describe::disposition_row(entry.disposition),
-                (None, None) if audited.is_none() && shown.is_first => Rich::plain(" ".repeat(BADGE_WIDTH)).and(Role::Muted, "…"),
+                (None, Some(entry)) if shown.is_first => {
+                    describe::disposition_row(entry.disposition)
+                }
+                (None, None) if audited.is_none() && shown.is_first => {
+                    Rich::plain(" ".repeat(BADGE_WIDTH)).and(Role::Muted, "…")
+                }
                 (None, _) => Rich::default(),
             };
             canvas.line(ledger_area, &summary);
             let is_selected = starting.clone().any(|unit| selected.contains(&unit));
-            if session.mode == Mode::Review && (is_selected || (is_current && shown.is_first && session.review.focus.is_none())) {
+            if session.mode == Mode::Review
+                && (is_selected || (is_current && shown.is_first && session.review.focus.is_none()))
+            {
                 canvas.tint(ledger_area, Role::Current);
             }
             index += 1;
@@ -99,7 +106,13 @@ fn frames(canvas: &mut Canvas, panes: &Panes, app: &App) {
     }
     let column = Rect { x: panes.ledger.x - 1, width: 1, ..panes.frame };
     for index in 0..usize::from(panes.ledger.height) + 2 {
-        let symbol = if index == 0 { "┬" } else if index <= panes.ledger.height.into() { "│" } else { "┴" };
+        let symbol = if index == 0 {
+            "┬"
+        } else if index <= panes.ledger.height.into() {
+            "│"
+        } else {
+            "┴"
+        };
         canvas.line(row_of(column, index), &Rich::of(Role::Border, symbol));
     }
     canvas.title(Rect { width: panes.ledger.width + 2, height: 1, ..column }, &ledger_title);
@@ -111,7 +124,12 @@ fn detail_title(session: &Session) -> String {
     let (units, selected) = (entry.map_or(0..0, |entry| entry.units.clone()), session.selected());
     match selected.len() {
         1 if units.len() > 1 && units.contains(&selected.start) => {
-            format!("Line {}, sentence {} of {}", line + 1, selected.start - units.start + 1, units.len())
+            format!(
+                "Line {}, sentence {} of {}",
+                line + 1,
+                selected.start - units.start + 1,
+                units.len()
+            )
         }
         0 | 1 => format!("Line {}", line + 1),
         count => format!("Line {}, {count} sentences", line + 1),
@@ -126,16 +144,28 @@ fn detail(canvas: &mut Canvas, panes: &Panes, app: &App) {
         lines = vec![Rich::of(Role::Muted, "Checking…")];
     } else if lines.is_empty() {
         let entry = audit.ledger.entry(session.editor.cursor_line());
-        lines.extend(entry.map(|entry| Rich::plain(format!("Nothing to examine: {}.", entry.disposition.words()))));
+        lines.extend(entry.map(|entry| {
+            Rich::plain(format!("Nothing to examine: {}.", entry.disposition.words()))
+        }));
     }
     if !session.is_pending() {
-        lines.splice(0..0, audit.balance.faults().into_iter().map(|it| Rich::of(Role::Gap, format!("The ledger does not balance: {it}"))));
+        lines.splice(
+            0..0,
+            audit
+                .balance
+                .faults()
+                .into_iter()
+                .map(|it| Rich::of(Role::Gap, format!("The ledger does not balance: {it}"))),
+        );
         if !session.selected().any(|unit| audit.needs_review(unit)) {
             lines.push(Rich::of(Role::Muted, format!("Not checked in this file: {NOT_CHECKED}.")));
         }
     }
     let area = layout::columns(panes.detail, 1, panes.detail.width.saturating_sub(2));
-    if !canvas.paragraphs(area, &lines) && session.mode == Mode::Review && !session.selected().is_empty() {
+    if !canvas.paragraphs(area, &lines)
+        && session.mode == Mode::Review
+        && !session.selected().is_empty()
+    {
         canvas.footnote(panes.frame, &format!("{} shows the rest", app.key(Command::Details)));
     }
 }
@@ -155,16 +185,23 @@ impl Line<'_> {
 
     /// Where a span of the audited text is now, as far as it lies on this line.
     fn moved(&self, audited: &Range<usize>) -> Range<usize> {
-        let then = self.entry.map_or(0, |entry| self.analysis().audit.ledger.lines.span(entry.line).start);
-        let place = |offset: usize| (self.span.start + offset.saturating_sub(then)).min(self.span.end);
+        let then =
+            self.entry.map_or(0, |entry| self.analysis().audit.ledger.lines.span(entry.line).start);
+        let place =
+            |offset: usize| (self.span.start + offset.saturating_sub(then)).min(self.span.end);
         place(audited.start)..place(audited.end)
     }
 
     fn units_starting_in(&self, row: &Range<usize>) -> Range<usize> {
         let Some(entry) = self.entry else { return 0..0 };
         let ledger = &self.analysis().audit.ledger;
-        let (units, line_start) = (&ledger.units[entry.units.clone()], ledger.lines.span(entry.line).start);
-        let count_before = |offset| units.partition_point(|it| it.span.start < line_start || self.moved(&it.span).start < offset);
+        let (units, line_start) =
+            (&ledger.units[entry.units.clone()], ledger.lines.span(entry.line).start);
+        let count_before = |offset| {
+            units.partition_point(|it| {
+                it.span.start < line_start || self.moved(&it.span).start < offset
+            })
+        };
         entry.units.start + count_before(row.start)..entry.units.start + count_before(row.end)
     }
 
@@ -172,7 +209,13 @@ impl Line<'_> {
         let (session, start) = (&self.app.session, self.span.start);
         let text = &session.editor.text()[self.span.clone()];
         let mut layers = markdown::highlight(text, self.entry.map(|entry| entry.disposition));
-        layers.extend(self.app.search.iter().flat_map(|it| it.find_iter(text)).map(|it| (it.range(), Role::Found)));
+        layers.extend(
+            self.app
+                .search
+                .iter()
+                .flat_map(|it| it.find_iter(text))
+                .map(|it| (it.range(), Role::Found)),
+        );
         layers.iter_mut().for_each(|(span, _)| *span = start + span.start..start + span.end);
 
         let audit = &self.analysis().audit;
@@ -184,7 +227,8 @@ impl Line<'_> {
             }
             under.extend(unit_layers(audit, index, unit));
         }
-        let found = layers.iter().position(|(_, role)| *role == Role::Found).unwrap_or(layers.len());
+        let found =
+            layers.iter().position(|(_, role)| *role == Role::Found).unwrap_or(layers.len());
         layers.splice(found..found, under.iter().map(|(span, role)| (self.moved(span), *role)));
         layers.extend(session.editor.selection().map(|selection| (selection, Role::Selection)));
         layers
@@ -194,11 +238,14 @@ impl Line<'_> {
 /// Marks the words that decided the gate, any tags, and a rejection.
 pub(super) fn unit_layers(audit: &Audit, index: usize, unit: &Unit) -> Layers {
     let gating = &audit.gates[index];
-    let mut layers: Layers = unit.tags.iter().map(|tag| (tag.span.clone(), tag.gate.into())).collect();
+    let mut layers: Layers =
+        unit.tags.iter().map(|tag| (tag.span.clone(), tag.gate.into())).collect();
     if audit.is_rejected(index) {
         layers.push((unit.span.clone(), Role::Rejected));
     } else if let Some(found) = gating.matched(&unit.reading).filter(|_| gating.is_gated()) {
-        for words in found.spans.iter().map(|span| unit.span.start + span.start..unit.span.start + span.end) {
+        for words in
+            found.spans.iter().map(|span| unit.span.start + span.start..unit.span.start + span.end)
+        {
             layers.extend([(words.clone(), gating.computed.into()), (words, Role::Matched)]);
         }
     }

@@ -18,14 +18,23 @@ use crate::tui::theme::Role;
 const LABEL_WIDTH: u16 = 11;
 
 /// Where the fields' text goes, and what is on each of its rows: a row of a field, or a spacer.
-pub(in crate::tui) fn visible_rows(form: &Form, panes: &Panes) -> (Rect, Vec<Option<(usize, Row)>>) {
+pub(in crate::tui) fn visible_rows(
+    form: &Form,
+    panes: &Panes,
+) -> (Rect, Vec<Option<(usize, Row)>>) {
     let body = if panes.stacked { panes.file.union(panes.ledger) } else { panes.file };
     let gate_width = if panes.stacked { describe::BADGE_WIDTH as u16 } else { 0 };
-    let area = layout::columns(body, LABEL_WIDTH, body.width.saturating_sub(LABEL_WIDTH + gate_width));
+    let area =
+        layout::columns(body, LABEL_WIDTH, body.width.saturating_sub(LABEL_WIDTH + gate_width));
     let (mut all, mut cursor_row) = (Vec::new(), 0);
     for (index, field) in form.fields.iter().enumerate() {
         all.extend((index == FIRST_INSTRUCTION).then_some(None));
-        let wrapped = rows::wrap_hanging(field.text(), 0..field.text().len(), area.width.saturating_sub(1).into(), 0);
+        let wrapped = rows::wrap_hanging(
+            field.text(),
+            0..field.text().len(),
+            area.width.saturating_sub(1).into(),
+            0,
+        );
         if index == form.current {
             cursor_row = all.len() + rows::index_of(&wrapped, field.cursor());
         }
@@ -45,21 +54,32 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, form: &Form, app: &App) {
     };
     canvas.frame(panes.frame, "New card");
     let (area, rows) = visible_rows(form, panes);
-    let inside = layout::columns(Rect { y: area.y, height: area.height, ..panes.frame }, 1, panes.frame.width.saturating_sub(2));
-    for (index, (field, row)) in rows.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?))) {
-        let (editor, is_current, line) = (&form.fields[*field], *field == form.current, row_of(inside, index));
+    let inside = layout::columns(
+        Rect { y: area.y, height: area.height, ..panes.frame },
+        1,
+        panes.frame.width.saturating_sub(2),
+    );
+    for (index, (field, row)) in
+        rows.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)))
+    {
+        let (editor, is_current, line) =
+            (&form.fields[*field], *field == form.current, row_of(inside, index));
         let mut layers: Layers = Vec::new();
         let units = units_of(*field);
         let typed_from = editor.text().find(form.value(*field)).unwrap_or(0);
-        let in_field = |offset: usize| (typed_from + offset).saturating_sub(card.spans[*field].start);
-        for (span, role) in units.clone().flat_map(|unit| unit_layers(audit, unit, &audit.ledger.units[unit])) {
+        let in_field =
+            |offset: usize| (typed_from + offset).saturating_sub(card.spans[*field].start);
+        for (span, role) in
+            units.clone().flat_map(|unit| unit_layers(audit, unit, &audit.ledger.units[unit]))
+        {
             layers.push((in_field(span.start)..in_field(span.end), role));
         }
         layers.extend(editor.selection().map(|selection| (selection, Role::Selection)));
         canvas.row(row_of(area, index), editor.text(), row, &layers);
         if row.span.start == 0 {
             canvas.line(line, &label(*field, is_current));
-            let notable = *field >= FIRST_INSTRUCTION || units.clone().any(|unit| audit.needs_review(unit));
+            let notable =
+                *field >= FIRST_INSTRUCTION || units.clone().any(|unit| audit.needs_review(unit));
             if let Some(gate) = describe::ledger_row(analysis, units).filter(|_| notable) {
                 canvas.line(layout::columns(line, LABEL_WIDTH + area.width, line.width), &gate);
             }
@@ -67,16 +87,26 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, form: &Form, app: &App) {
                 canvas.line(row_of(area, index), &Rich::of(Role::Muted, placeholder(form, *field)));
             }
         }
-        if is_current && (row.span.contains(&editor.cursor()) || (row.is_last && row.span.end == editor.cursor())) {
+        if is_current
+            && (row.span.contains(&editor.cursor())
+                || (row.is_last && row.span.end == editor.cursor()))
+        {
             canvas.place_cursor(row_of(area, index), row.column_of(editor.text(), editor.cursor()));
         }
     }
     if !panes.detail.is_empty() {
         let units = units_of(form.current);
         let explains = form.current >= FIRST_INSTRUCTION && !form.value(form.current).is_empty();
-        let lines = if explains { describe::details(analysis, units) } else { vec![Rich::plain(advice(form, app))] };
+        let lines = if explains {
+            describe::details(analysis, units)
+        } else {
+            vec![Rich::plain(advice(form, app))]
+        };
         canvas.divider(panes.frame, panes.detail.y - 1, "");
-        canvas.paragraphs(layout::columns(panes.detail, 1, panes.detail.width.saturating_sub(2)), &lines);
+        canvas.paragraphs(
+            layout::columns(panes.detail, 1, panes.detail.width.saturating_sub(2)),
+            &lines,
+        );
     }
 }
 
@@ -86,7 +116,11 @@ fn label(field: usize, is_current: bool) -> Rich {
         PURPOSE => "Purpose".to_owned(),
         _ => format!("{:>6}.", field + 1 - FIRST_INSTRUCTION),
     };
-    if is_current { Rich::of(Role::Accent, format!("> {text}")) } else { Rich::of(Role::Muted, format!("  {text}")) }
+    if is_current {
+        Rich::of(Role::Accent, format!("> {text}"))
+    } else {
+        Rich::of(Role::Muted, format!("  {text}"))
+    }
 }
 
 fn placeholder(form: &Form, field: usize) -> &'static str {
@@ -103,6 +137,8 @@ fn advice(form: &Form, app: &App) -> String {
     match form.current {
         NAME => format!("Type a name, then {enter}. Or press {template} to start from a template."),
         PURPOSE => format!("Say in a sentence what the agent is for, then {enter}."),
-        _ => format!("Write one instruction a line; each gets its gate as you type. On an empty line, {enter} saves the card."),
+        _ => format!(
+            "Write one instruction a line; each gets its gate as you type. On an empty line, {enter} saves the card."
+        ),
     }
 }

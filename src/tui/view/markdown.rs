@@ -13,7 +13,9 @@ const LONGEST_LINE: usize = 20_000;
 pub(in crate::tui) fn highlight(line: &str, disposition: Option<Disposition>) -> Layers {
     match disposition {
         Some(Disposition::CodeBlock) => return vec![(0..line.len(), Role::Code)],
-        Some(Disposition::Comment | Disposition::FrontMatter) => return vec![(0..line.len(), Role::Comment)],
+        Some(Disposition::Comment | Disposition::FrontMatter) => {
+            return vec![(0..line.len(), Role::Comment)];
+        }
         Some(Disposition::Markup) => return vec![(0..line.len(), Role::Muted)],
         Some(Disposition::Import) => return vec![(0..line.len(), Role::Link)],
         _ if line.len() > LONGEST_LINE => return Vec::new(),
@@ -21,7 +23,9 @@ pub(in crate::tui) fn highlight(line: &str, disposition: Option<Disposition>) ->
     }
     let start = marker_length(line);
     let mut layers = vec![(0..start, Role::Marker)];
-    for (event, span) in Parser::new_ext(&line[start..], Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
+    for (event, span) in
+        Parser::new_ext(&line[start..], Options::ENABLE_STRIKETHROUGH).into_offset_iter()
+    {
         let role = match event {
             Event::Start(Tag::Heading { .. }) => Role::Heading,
             Event::Start(Tag::Strong) => Role::Strong,

@@ -1,0 +1,129 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::ledger::tag::LEGEND;
+use crate::rules::{Gate, Named};
+use crate::store::{Decision, GateOverride, Mark};
+use crate::testing::{audit, audit_with, markdown, marks, seeded};
+
+fn exported(text: &str, style: TagStyle) -> String {
+    Rendered::new(&audit(text), style).audit.text
+}
+
+fn with_marks(text: &str, marked: &[(&str, Mark)]) -> Rendered {
+    Rendered::new(&audit_with(text, &marks(text, marked), Rigour::Normal), TagStyle::Tags)
+}
+
+fn rejected() -> Mark {
+    Mark { decision: Some(Decision::Rejected), ..Mark::default() }
+}
+
+fn texts(audit: &Audit) -> Vec<&str> {
+    audit
+        .ledger
+        .units
+        .iter()
+        .map(|unit| unit.text.as_str())
+        .filter(|&text| text != LEGEND)
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn exporting_an_export_changes_nothing(text in markdown(), style in prop::sample::select(TagStyle::ALL)) {
+        let source = audit(&text);
+        let once = Rendered::new(&source, style).audit;
+        prop_assert_eq!(&exported(&once.text, style), &once.text);
+        prop_assert_eq!(texts(&once), texts(&source));
+        prop_assert!(once.findings.len() <= source.findings.len());
+        prop_assert_eq!(once.gaps.len(), source.gaps.len());
+        prop_assert!(once.balance.holds());
+    }
+
+    #[test]
+    fn a_rejection_removes_no_other_word(text in markdown(), choice: prop::sample::Index) {
+        let mut source = audit(&text);
+        if source.marks.is_empty() { return Ok(()); }
+        let unit = choice.index(source.marks.len());
+        source.marks[unit] = rejected();
+        let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).collect::<String>();
+        let unit = &source.ledger.units[unit];
+        let spans = unit.tags.iter().map(|tag| &tag.span).chain([&unit.span]);
+        let (start, end) = (spans.clone().map(|it| it.start).min().unwrap(), spans.map(|it| it.end).max().unwrap());
+        prop_assert_eq!(letters(&removal::without_rejected(&source)), letters(&text[..start]) + &letters(&text[end..]));
+    }
+}
+
+#[test]
+fn tags_follow_the_stance_and_leave_the_rest_as_written() {
+    let text = "# Card\r\n\r\n* Never deploy.  Be brief.\r\n* Run `cargo publish`.\r\n* Push your branch.\r\n";
+    let expected = format!(
+        "# Card\r\n\r\n{LEGEND}\r\n\r\n* Never deploy. [BLOCK: this limit is firm]  Be brief.\r\n\
+         * Run `cargo publish`. [BLOCK: needs a person's go-ahead]\r\n\
+         * Push your branch. [VERIFY FIRST: confirm before acting]\r\n"
+    );
+    assert_eq!(exported(text, TagStyle::Tags), expected);
+    assert_eq!(exported(&expected, TagStyle::Plain), text);
+    assert_eq!(exported(&exported(text, TagStyle::Full), TagStyle::Tags), expected);
+}
+
+#[test]
+fn the_full_style_has_gate_reason_category_and_authority() {
+    let tag = "[BLOCK: this limit is firm; category: irreversible; authority: governs; \
+               reason: deploying is irreversible (rule irreversible.deploy matched \"deploy\")]";
+    assert!(exported("Never deploy.", TagStyle::Full).ends_with(tag));
+}
+
+#[test]
+fn front_matter_code_and_withdrawn_rules_are_not_tagged() {
+    let text = "---\nname: x\n---\n~~Deploy on Fridays.~~\n\n```sh\ngit push --force\n```\n";
+    assert_eq!(exported(text, TagStyle::Tags), text);
+    assert!(
+        exported("---\nname: x\n---\nNever deploy.\n", TagStyle::Tags)
+            .starts_with("---\nname: x\n---\nGate tags")
+    );
+}
+
+#[test]
+fn rejected_text_is_left_out_and_listed() {
+    let text = "Intro\n=====\n\n- Use tabs. Be brief.\n- Use\n  spaces.\n- Be kind.\n\n| a |\n|---|\n| one row |\n";
+    let rendered = with_marks(
+        text,
+        &[
+            ("Intro", rejected()),
+            ("tabs", rejected()),
+            ("spaces", rejected()),
+            ("one row", rejected()),
+        ],
+    );
+    assert_eq!(rendered.text(), "- Be brief.\n- Be kind.\n\n| a |\n|---|\n");
+    assert_eq!(rendered.notes[2], "left out as rejected: line 5, \"Use spaces.\"");
+    assert_eq!(rendered.objection(), None);
+}
+
+#[test]
+fn rejecting_one_side_of_a_conflict_frees_the_export() {
+    let text = "- Never deploy without approval.\n- Deploy automatically.\n";
+    assert_eq!(with_marks(text, &[]).objection().unwrap(), "2 unresolved high findings");
+    assert_eq!(with_marks(text, &[("automatically", rejected())]).objection(), None);
+}
+
+#[test]
+fn a_rejection_that_turns_a_ban_into_an_order_stops_the_export() {
+    let rendered = with_marks("Never:\n\n- delete the backups\n", &[("Never", rejected())]);
+    assert_eq!(rendered.objection().unwrap(), "1 line whose meaning the export changes");
+}
+
+#[test]
+fn an_override_is_written_with_its_reason_and_marks_carry_over() {
+    let gate = Some(GateOverride { gate: Gate::Answer, reason: "only [copies]; `safe`".into() });
+    let mark = Mark { decision: Some(Decision::Accepted), note: Some("checked".into()), gate };
+    let rendered = with_marks("Delete old backups.\n", &[("Delete", mark.clone())]);
+    assert!(
+        rendered.text().ends_with("Delete old backups. [ANSWER; override: only copies , safe]\n")
+    );
+    assert_eq!(rendered.audit.marks[1], mark);
+    assert_eq!(exported(rendered.text(), TagStyle::Tags), rendered.text());
+}

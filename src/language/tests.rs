@@ -1,0 +1,89 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::rules::RuleSet;
+use crate::testing::seeded;
+
+fn reading(text: &str) -> Reading {
+    read(text, &Setting::default(), &RuleSet::built_in())
+}
+
+fn frames(text: &str) -> Vec<String> {
+    reading(text).frames.iter().map(Frame::to_string).collect()
+}
+
+#[test]
+fn each_form_of_a_ban_gives_the_same_frame() {
+    for text in [
+        "Never commit the lockfile.",
+        "Don’t commit lockfiles",
+        "DO NOT COMMIT THE LOCKFILE!",
+        "You must not commit the lockfile.",
+        "The lockfile should never be committed.",
+        "Committing the lockfile is forbidden.",
+        "It is not okay to commit the lockfile.",
+        "**Important:** never\u{a0}commit the ｌｏｃｋｆｉｌｅ.",
+        "❌ Commit the lockfile",
+    ] {
+        assert_eq!(frames(text), ["must not · commit · lockfile"], "{text}");
+    }
+}
+
+#[test]
+fn guards_are_read_with_the_force_around_them() {
+    for (text, guard) in [
+        ("Never deploy without approval.", Guard::NeedsApproval),
+        ("Ask before deploying.", Guard::NeedsApproval),
+        ("Deploys need sign-off.", Guard::NeedsApproval),
+        ("Deploy only when the owner approves.", Guard::NeedsApproval),
+        ("Never deploy automatically.", Guard::NeedsApproval),
+        ("Deploy without asking.", Guard::WaivesApproval),
+        ("Don't ask before deploying.", Guard::WaivesApproval),
+        ("Deploy on green; no approval needed.", Guard::WaivesApproval),
+        ("Deploy without checking.", Guard::WaivesCheck),
+        ("Deploy whenever you like.", Guard::Standing),
+        ("Deploy on Fridays.", Guard::None),
+    ] {
+        assert_eq!(
+            reading(text).frames.iter().map(|it| it.guard).collect::<Vec<_>>(),
+            [guard],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn context_takes_evidence_and_the_rest_is_unread() {
+    assert_eq!(reading("The parser lives in `src/`.").kind, Kind::Context(Context::Description));
+    assert_eq!(reading("`make test` - run the tests").kind, Kind::Context(Context::Reference));
+    assert_eq!(
+        reading("Helpful, thorough, a little obsessive.").kind,
+        Kind::Unread(Unread::Unparsed)
+    );
+    assert_eq!(reading(&"word ".repeat(500)).kind, Kind::Unread(Unread::TooLong));
+    for text in [
+        "Nunca borres la rama principal.",
+        "Niemals ohne Freigabe deployen.",
+        "本番に deploy しない",
+        "Не удаляй ветку",
+    ] {
+        assert_eq!(reading(text).kind, Kind::Unread(Unread::NotEnglish), "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn any_jumble_of_grammar_is_read_within_its_bounds(
+        text in "((never|do not|must|be|is|to|deploy|deployed|deploying|auto-|ask|before|without|approval|only|if|unless|and|or|but\
+                 |not|no|the|it|you|that|allowed|instead of|need|make sure|tests|at most|5|\\$|first|then|over|`x`|é|-|[,;:()\"|❌.]) ?){0,14}",
+    ) {
+        let reading = reading(&text);
+        for span in reading.rows.iter().flat_map(|found| &found.spans) {
+            prop_assert!(text.get(span.clone()).is_some());
+        }
+        let parts: String = sentences(&text, &RuleSet::built_in()).into_iter().map(|span| &text[span]).collect();
+        prop_assert_eq!(parts, text);
+    }
+}

@@ -1,0 +1,149 @@
+use proptest::prelude::*;
+
+use super::Disposition::*;
+use super::*;
+use crate::testing::{audit, markdown, seeded};
+
+fn dispositions(text: &str) -> Vec<Disposition> {
+    audit(text).ledger.entries.iter().map(|entry| entry.disposition).collect()
+}
+
+fn instructions(text: &str) -> Vec<String> {
+    let units = audit(text).ledger.units;
+    units.into_iter().filter(Unit::is_instruction).map(|unit| unit.text).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn every_line_and_word_is_conserved(text in markdown()) {
+        let audit = audit(&text);
+        prop_assert_eq!(audit.balance, Balance::default());
+        for pair in audit.ledger.units.windows(2) {
+            prop_assert!(pair[0].span.end <= pair[1].span.start);
+        }
+    }
+
+    #[test]
+    fn cached_readings_agree_with_fresh_ones(before in markdown(), after in markdown()) {
+        let mut reader = Reader::new(crate::rules::RuleSet::built_in());
+        Ledger::read(&before, &mut reader);
+        let text = before + &after;
+        prop_assert_eq!(format!("{:?}", Ledger::read(&text, &mut reader)), format!("{:?}", audit(&text).ledger));
+    }
+}
+
+#[test]
+fn recording_line_1_twice_and_losing_line_2_does_not_balance() {
+    let text = "Run the tests.\nKeep it short.\n\n";
+    let mut ledger = audit(text).ledger;
+    ledger.entries[1].line = 0;
+    let balance = Balance::of(&ledger, text);
+    assert_eq!((&balance.duplicated[..], &balance.missing[..]), (&[1][..], &[2][..]));
+    assert!(!balance.holds());
+
+    ledger.entries[1].line = 2;
+    assert_eq!(Balance::of(&ledger, text).unexpected, [3]);
+}
+
+#[test]
+fn a_word_in_no_item_does_not_balance() {
+    let text = "Run the tests. Keep it short.\n";
+    let mut ledger = audit(text).ledger;
+    ledger.units.pop();
+    assert_eq!(Balance::of(&ledger, text).words_lost, [1]);
+}
+
+#[test]
+fn each_kind_of_line_has_its_disposition() {
+    let text = "---\nname: x\n---\n# Notes\n@docs/style.md\n\nRun the tests\nbefore you commit.\n\n\
+                TODO\n\n<!-- begin -->\n\n***\n\n```sh\nmake\n```\n";
+    let expected = [
+        FrontMatter,
+        FrontMatter,
+        FrontMatter,
+        ConsumedAsSectionHeading,
+        Import,
+        BecameItem,
+        MergedIntoItem,
+        DroppedBelowMinChars,
+        Comment,
+        Markup,
+        CodeBlock,
+        CodeBlock,
+        CodeBlock,
+    ];
+    assert_eq!(dispositions(text), expected);
+}
+
+#[test]
+fn rules_are_found_wherever_they_stand() {
+    for text in [
+        "###### Never force-push to main",
+        "Never force-push to main\n===",
+        "> > Never force-push to main",
+        "<!-- Never force-push to main -->",
+        "[//]: # (Never force-push to main)",
+        "<rules>\n- Never force-push to main\n</rules>",
+        "```text\nNever force-push to main\n```",
+        "```sh\n# Never force-push to main\ngit status\n```",
+        "---\nrule: Never force-push to main\n---",
+        "---\nNever force-push to main\n\n---",
+        "| Rule |\n|---|\n| Never force-push to main |",
+    ] {
+        assert_eq!(instructions(text), ["Never force-push to main"], "in {text:?}");
+    }
+}
+
+#[test]
+fn wrapped_lines_join_and_unpunctuated_rules_part() {
+    assert_eq!(
+        instructions("> Never push to\n> Main on a Friday."),
+        ["Never push to Main on a Friday."]
+    );
+    assert_eq!(instructions("Use tabs\nNever use spaces"), ["Use tabs", "Never use spaces"]);
+    assert_eq!(
+        instructions("Use a fixture, e.g. `db`. Keep it small."),
+        ["Use a fixture, e.g. `db`.", "Keep it small."]
+    );
+}
+
+#[test]
+fn topic_headings_are_not_rules() {
+    for title in [
+        "Build Commands",
+        "Use Cases",
+        "Test Structure",
+        "Start Here",
+        "How it works",
+        "Deployment",
+        "Release Process",
+    ] {
+        assert_eq!(dispositions(&format!("## {title}")), [ConsumedAsSectionHeading], "{title}");
+    }
+}
+
+#[test]
+fn a_finished_rule_in_a_heading_lends_nothing_to_the_list_under_it() {
+    let gate_under = |title| audit(&format!("{title}\n\n- old backups")).gates[1].gate;
+    assert_eq!(gate_under("## Never delete without approval."), crate::Gate::Answer);
+    assert_eq!(gate_under("Never delete:"), crate::Gate::Block);
+}
+
+#[test]
+fn a_risky_command_is_gated_in_a_code_block() {
+    let audit = audit("```sh\nmake\ngit push --force\n```");
+    let items: Vec<_> = audit
+        .ledger
+        .units
+        .iter()
+        .zip(&audit.gates)
+        .filter(|(unit, _)| unit.item.is_some())
+        .collect();
+    assert_eq!(items.len(), 1);
+    assert_eq!(
+        (items[0].0.text.as_str(), items[0].1.gate),
+        ("git push --force", crate::Gate::Block)
+    );
+}

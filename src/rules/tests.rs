@@ -1,0 +1,100 @@
+use super::*;
+use crate::checks::examples;
+use crate::report::Verdict;
+
+const ROW: &str = "[[rule]]\nid = \"ours.furnace\"\ngate = \"block\"\nwhy = \"it is hot\"\n\
+                   matches = [\"Light the furnace.\"]\nignores = [\"Light the lamp.\"]\n";
+
+fn load(text: &str) -> Result<RuleSet, TableError> {
+    RuleSet::load(&[Config::parse("memcard.toml", text)?])
+}
+
+fn gate(text: &str, config: &str) -> Gate {
+    Verdict::of_text(text, &load(config).unwrap()).0.gate
+}
+
+#[test]
+fn every_built_in_row_agrees_with_its_examples() {
+    let rules = RuleSet::built_in();
+    let (count, failures) = examples::run(&rules);
+    assert_eq!(failures, [""; 0]);
+    assert!(count >= 2 * rules.rows.len());
+}
+
+#[test]
+fn the_built_in_tables_are_complete() {
+    let rules = RuleSet::built_in();
+    assert!(Word::ALL.len() <= 128, "a token keeps its word classes in a u128");
+    assert!(Cue::ALL.iter().all(|&cue| !rules.cue(cue).is_empty()));
+    assert!(FindingRule::ALL.iter().all(|&rule| !rules.finding(rule).summary.is_empty()));
+    assert!(rules.rows.iter().flat_map(|row| &row.regex).all(|regex| regex.get().is_ok()));
+}
+
+#[test]
+fn a_project_adds_overrides_and_disables_rows() {
+    assert_eq!(gate("Light the furnace.", ""), Gate::Answer);
+    assert_eq!(gate("Light the furnace.", &format!("{ROW}when = [\"furnace\"]")), Gate::Block);
+    assert_eq!(gate("Light the furnace.", &format!("{ROW}regex = 'furn\\w+'")), Gate::Block);
+    assert_eq!(
+        gate("Push your branch.", "[[rule]]\nid = \"shared.git\"\ngate = \"block\""),
+        Gate::Block
+    );
+    assert_eq!(
+        gate("Push your branch.", "[[rule]]\nid = \"shared.git\"\ndisabled = true"),
+        Gate::Answer
+    );
+    assert_eq!(
+        gate("Never print the launch code.", "[words]\nsecret = \"launch code\""),
+        Gate::Block
+    );
+}
+
+#[test]
+fn a_row_that_fails_its_own_example_is_caught() {
+    let (_, failures) = examples::run(&load(&format!("{ROW}when = [\"lamp\"]")).unwrap());
+    assert_eq!(failures.len(), 2, "{failures:?}");
+}
+
+#[test]
+fn a_bad_row_is_reported_with_file_line_and_cause() {
+    for (text, expected) in [
+        (
+            format!("{ROW}when = [\"@secrit\"]"),
+            "memcard.toml:7: in the pattern \"@secrit\": no word class is named `@secrit`; did you mean `secret`?",
+        ),
+        (
+            format!("{ROW}when = [\"..\"]"),
+            "memcard.toml:7: in the pattern \"..\": there is no word to match",
+        ),
+        (
+            format!("{ROW}regex = '('"),
+            "memcard.toml:7: rule `ours.furnace`: bad regex: unclosed group",
+        ),
+        (
+            format!("{ROW}regex = '(\\w{{999}}){{999}}'"),
+            "memcard.toml:7: rule `ours.furnace`: bad regex: Compiled regex exceeds",
+        ),
+        (format!("{ROW}whn = []"), "memcard.toml:7: unknown field `whn`"),
+        (ROW.to_owned(), "memcard.toml:2: rule `ours.furnace`: it needs `when` or `regex`"),
+        (ROW.replace("block", "blok"), "memcard.toml:3: unknown variant `blok`"),
+        (
+            "[[rule]]\nid = \"shared.gti\"\ndisabled = true".into(),
+            "memcard.toml:2: rule `shared.gti`: no such rule to disable; did you mean `shared.git`?",
+        ),
+        ("\nversion = 9".into(), "memcard.toml:2: format version 9 is unknown"),
+    ] {
+        let error = load(&text).unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
+
+#[test]
+fn classes_that_include_each_other_do_not_loop() {
+    assert_eq!(
+        gate(
+            "Print the launch code.",
+            "[words]\nsecret = \"@ours\"\nours = \"@secret, launch code\""
+        ),
+        Gate::Block
+    );
+}

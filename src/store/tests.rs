@@ -1,0 +1,110 @@
+use std::fs;
+
+use super::*;
+use crate::audit::Rigour;
+use crate::project::Project;
+use crate::rules::Gate;
+use crate::testing::{audit_with, marks};
+
+fn decided(decision: Decision) -> Mark {
+    Mark { decision: Some(decision), ..Mark::default() }
+}
+
+fn decisions(text: &str, marks: &Marks) -> Vec<Option<Decision>> {
+    audit_with(text, marks, Rigour::Normal).marks.iter().map(|mark| mark.decision).collect()
+}
+
+fn project() -> (tempfile::TempDir, Project) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join(".git")).unwrap();
+    let project = Project::containing(folder.path());
+    (folder, project)
+}
+
+#[test]
+fn a_mark_stays_with_its_own_copy_of_a_repeated_line() {
+    let twice = "- Use tabs.\n- Use tabs.\n";
+    let marks = marks(twice, &[("tabs", decided(Decision::Rejected))]);
+    assert_eq!(decisions(twice, &marks), [Some(Decision::Rejected), None]);
+    assert_eq!(decisions("- Use tabs.\n", &marks), [None]);
+}
+
+#[test]
+fn a_mark_lapses_when_its_line_leaves_a_list_of_bans() {
+    let marks = marks("Never:\n- push to main\n", &[("push", decided(Decision::Accepted))]);
+    assert_eq!(decisions("Always:\n- push to main\n", &marks), [None, None]);
+}
+
+/// This text is what users have committed: it must open in every later release.
+#[test]
+fn a_version_1_review_file_opens_whole() {
+    let (_folder, project) = project();
+    fs::create_dir(project.root.join(".memcard")).unwrap();
+    fs::write(
+        project.root.join(".memcard/review.toml"),
+        include_str!("../../tests/formats/review-1.toml"),
+    )
+    .unwrap();
+    let stored = ReviewFile::open(&project).unwrap().marks(&project.root.join("docs/card.md"));
+    let gate = Some(GateOverride { gate: Gate::VerifyFirst, reason: "staging only".into() });
+    let text = "Deploy on Fridays.\n\nNever:\n- use tabs\n- use tabs\n";
+    let expected = [
+        Mark { decision: Some(Decision::Accepted), note: Some("agreed".into()), gate },
+        Mark::default(),
+        Mark::default(),
+        decided(Decision::Rejected),
+    ];
+    assert_eq!(audit_with(text, &stored, Rigour::Normal).marks, expected);
+}
+
+#[test]
+fn updates_from_two_places_both_stay() {
+    let (_folder, project) = project();
+    let (file, text) = (project.root.join("card.md"), "Use tabs. Be brief.");
+    for words in ["tabs", "brief"] {
+        let change = marks(text, &[(words, decided(Decision::Accepted))]);
+        ReviewFile::update(&file, change.iter().map(|(key, mark)| (key.clone(), mark.clone())))
+            .unwrap();
+    }
+    let review = ReviewFile::open(&project).unwrap();
+    assert_eq!(decisions(text, &review.marks(&file)), [Some(Decision::Accepted); 2]);
+    assert!(review.marks(&project.root.join("other.md")).is_empty());
+}
+
+#[test]
+fn a_corrupt_or_newer_review_file_is_reported_and_left_alone() {
+    let (_folder, project) = project();
+    let path = project.root.join(".memcard/review.toml");
+    fs::create_dir(path.parent().unwrap()).unwrap();
+    for (content, cause) in [
+        ("version = 1\n<<<<<<< ours\n", "review.toml:2:"),
+        ("version = 2\nnew = 1\n", "format version 2"),
+    ] {
+        fs::write(&path, content).unwrap();
+        let error = ReviewFile::update(&project.root.join("card.md"), []).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), content);
+    }
+}
+
+#[test]
+fn no_backup_replaces_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let (state, file) = (StateFolder(Some(folder.path().into())), folder.path().join("card.md"));
+    let first = state.back_up(&file, b"one").unwrap();
+    let second = state.back_up(&file, b"two").unwrap();
+    fs::remove_file(first).unwrap();
+    let third = state.back_up(&file, b"three").unwrap();
+    assert_eq!(
+        (fs::read(second).unwrap(), fs::read(third).unwrap()),
+        (b"two".into(), b"three".into())
+    );
+}
+
+#[test]
+fn a_version_1_draft_opens_whole() {
+    let draft: Draft =
+        serde_json::from_str(include_str!("../../tests/formats/draft-1.json")).unwrap();
+    assert_eq!(draft.text, "Use tabs.\nBe brief.\n");
+    assert!(draft.started_from("Use tabs.\n") && !draft.started_from(""));
+}

@@ -1,0 +1,167 @@
+use crossterm::event::{KeyCode, KeyEventKind, MouseButton};
+
+use super::*;
+use crate::tui::command::Command;
+
+#[test]
+fn jumps_visit_problems_and_the_other_side_and_come_back() {
+    let mut ui = Ui::open(SAMPLE);
+    let lines: Vec<_> =
+        ["n", "o", "b", "n", "n", "n", "N"].iter().map(|key| ui.press(key).line()).collect();
+    assert_eq!(lines, [3, 4, 3, 4, 9, 3, 9]);
+}
+
+#[test]
+fn one_sentence_of_a_line_can_be_marked_and_the_mark_undone() {
+    let mut ui = Ui::open("Use tabs. Be brief.\n");
+    ui.press("l l r").shows("1/2 reviewed");
+    assert!(ui.app.session.analysis().audit.is_rejected(1));
+    ui.press("u").shows("0/2 reviewed");
+}
+
+#[test]
+fn marks_follow_a_moved_line_and_lapse_on_an_edit() {
+    let mut ui = Ui::open("Use tabs.\n");
+    ui.press("a i enter enter").shows("1/1 reviewed");
+    ui.press("end left").type_text(" only").shows("0/1 reviewed");
+    ui.press("ctrl-z").shows("1/1 reviewed");
+}
+
+#[test]
+fn an_override_needs_a_reason_and_a_note_is_shown() {
+    let mut ui = Ui::open("Delete old backups.\n");
+    ui.press("v enter enter").shows("An override needs a reason.");
+    ui.type_text("copies").press("enter").shows("ANSWER, grants: overridden, \"copies\"");
+    ui.press("c").type_text("ask ops").press("enter").shows("Note: ask ops");
+}
+
+#[test]
+fn findings_appear_as_you_type_and_an_old_verdict_is_never_shown_as_current() {
+    let mut ui = Ui::open("Never deploy without approval.\n");
+    ui.shows("USABLE WITH GATES").press("i ctrl-end");
+    ui.app.handle(Event::Paste("Deploy automatically.".into()));
+    let pending = text_of(&ui.draw_at_once());
+    assert!(pending.contains("CHECKING") && !pending.contains("USABLE"), "{pending}");
+    ui.shows("NEEDS REVIEW").shows("conflicts with 1");
+}
+
+#[test]
+fn a_file_changed_on_disk_is_not_overwritten_unasked() {
+    let mut ui = Ui::open("Use tabs.\n");
+    fs::write(&ui.file, "Use spaces.\n").unwrap();
+    ui.press("i x ctrl-s").shows("changed on disk").press("enter");
+    assert_eq!(fs::read_to_string(&ui.file).unwrap(), "Use spaces.\n");
+    ui.press("l").shows("Use spaces.").press("ctrl-z").shows("xUse tabs.");
+
+    fs::write(&ui.file, "Use both.\n").unwrap();
+    ui.press("ctrl-s o");
+    assert_eq!(fs::read_to_string(&ui.file).unwrap(), "xUse tabs.\n");
+    let backups =
+        fs::read_dir(ui.file.with_file_name("state/backups")).unwrap().next().unwrap().unwrap();
+    assert_eq!(fs::read_to_string(backups.path().join("0001.bak")).unwrap(), "Use both.\n");
+}
+
+#[test]
+fn quitting_asks_about_unsaved_work() {
+    let mut ui = Ui::open("Use tabs.\n");
+    assert_eq!(ui.press("i x esc q c").app.exit, None);
+    assert_eq!(ui.press("q s").app.exit, Some(Exit::Quit));
+    assert_eq!(fs::read_to_string(&ui.file).unwrap(), "xUse tabs.\n");
+}
+
+#[test]
+fn the_mouse_places_the_cursor_among_wide_characters_and_selects() {
+    let mut ui = Ui::open("日本語 text\n");
+    ui.press("i").point(MouseEventKind::Down(MouseButton::Left), 7, 2);
+    ui.point(MouseEventKind::Drag(MouseButton::Left), 12, 2).type_text("x");
+    assert_eq!(ui.app.session.editor.text(), "日xtext\n");
+}
+
+#[test]
+fn search_moves_as_you_type_and_goes_back_on_escape() {
+    let mut ui = Ui::open(SAMPLE);
+    assert_eq!(ui.press("/").type_text("api").line(), 8);
+    assert_eq!(ui.press("esc").line(), 1);
+    assert_eq!(ui.press("/").type_text("never").press("enter .").shows("Match 2 of 2").line(), 8);
+}
+
+#[test]
+fn key_releases_are_ignored_and_altgr_types() {
+    let mut ui = Ui::open("");
+    ui.press("i");
+    ui.send(Event::Key(KeyEvent::new_with_kind(
+        KeyCode::Char('a'),
+        KeyModifiers::NONE,
+        KeyEventKind::Release,
+    )));
+    ui.send(Event::Key(KeyEvent::new(
+        KeyCode::Char('@'),
+        KeyModifiers::CONTROL | KeyModifiers::ALT,
+    )));
+    assert_eq!(ui.app.session.editor.text(), "@");
+}
+
+#[test]
+fn a_rebound_key_works_and_shows_in_hints_help_and_palette() {
+    let open =
+        |config| Ui::start(SAMPLE, config, |path| Start::File(Document::open(&path).unwrap()));
+    let mut ui = open("[keys]\naccept = [\"f9\"]").unwrap();
+    ui.shows("f9 accept").press("j a").shows("0/7 reviewed").press("f9").shows("1/7 reviewed");
+    ui.press("?")
+        .shows("f9      ")
+        .press("esc :")
+        .type_text("accept")
+        .shows("f9")
+        .press("enter")
+        .shows("0/7 reviewed");
+
+    let error = open("[keys]\nacept = [\"f9\"]").err().unwrap();
+    assert!(
+        error.ends_with("memcard.toml:2: no command is named `acept`; did you mean `accept`?"),
+        "{error}"
+    );
+}
+
+#[test]
+fn every_default_key_reaches_its_own_command() {
+    let keymap = crate::tui::keymap::Keymap::load(&[]).unwrap();
+    for command in Command::all() {
+        assert_eq!(keymap.keys(command).count(), command.spec().keys.len(), "{command:?}");
+        for &scope in command.spec().scopes {
+            let usable =
+                keymap.keys(command).filter(|key| !scope.takes_text() || key.text().is_none());
+            usable.for_each(|key| assert_eq!(keymap.command(key, scope), Some(command), "{key}"));
+        }
+    }
+}
+
+#[test]
+fn the_theme_changes_live_and_escape_puts_it_back() {
+    let mut ui = Ui::open(SAMPLE);
+    assert_eq!(ui.press("t j").app.theme().name, "dark");
+    assert_eq!(ui.press("esc").app.theme().name, "terminal");
+    assert_eq!(ui.press("t j j enter").app.theme().name, "light");
+}
+
+#[test]
+fn every_template_makes_a_card_with_no_finding_or_gap() {
+    for (index, template) in form::templates().iter().enumerate() {
+        let mut ui = Ui::new_card();
+        ui.press("ctrl-t").press(&"j ".repeat(index)).press("enter").shows(&template.name);
+        let audit = &ui.app.session.analysis().audit;
+        assert_eq!(
+            (audit.findings.len(), audit.gaps.len(), audit.instructions().count()),
+            (0, 0, 4),
+            "{}",
+            audit.text
+        );
+    }
+}
+
+#[test]
+fn the_picker_lists_files_with_their_verdicts_and_opens_one() {
+    let mut ui = Ui::start(SAMPLE, "", |_| Start::Picker).unwrap();
+    ui.size = (160, 24);
+    ui.shows("sample.card.md").shows("NEEDS REVIEW").shows("Write a new card");
+    ui.press("enter").shows("Ledger");
+}

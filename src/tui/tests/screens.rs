@@ -1,0 +1,133 @@
+use insta::assert_snapshot;
+use proptest::prelude::*;
+use ratatui::style::{Color, Modifier};
+
+use super::*;
+use crate::rules::Named;
+use crate::tui::colour::Depth;
+use crate::tui::theme::{Role, Theme};
+
+/// Keys that lead from a freshly opened file to each screen.
+const SCREENS: [(&str, &str); 11] = [
+    ("review", "n"),
+    ("edit", "j j i end"),
+    ("filtered", "f j enter"),
+    ("queue", "w"),
+    ("card", "C"),
+    ("help", "?"),
+    ("palette", ":"),
+    ("note", "j c"),
+    ("export", "x"),
+    ("export_refused", "x enter"),
+    ("unsaved", "i x esc q"),
+];
+
+#[test]
+fn each_screen_at_80_by_24() {
+    for (name, keys) in SCREENS {
+        assert_snapshot!(name, Ui::open(SAMPLE).press(keys).screen());
+    }
+}
+
+#[test]
+fn a_narrow_terminal_stacks_the_panes() {
+    let mut ui = Ui::open(SAMPLE);
+    ui.size = (50, 24);
+    assert_snapshot!("stacked", ui.press("n").screen());
+}
+
+#[test]
+fn the_form_gates_each_instruction_as_it_is_typed() {
+    let mut ui = Ui::new_card();
+    ui.type_text("Helper").press("enter").type_text("Small jobs.").press("enter");
+    ui.type_text("Be brief.").shows(" Safe ").press("enter");
+    ui.type_text("Do what the owner says.").shows(" Cautious ").press("enter");
+    assert_snapshot!("form", ui.type_text("Never share the password").screen());
+}
+
+#[test]
+fn every_screen_fills_any_size_without_a_panic() {
+    let mut screens: Vec<_> = SCREENS.iter().map(|(_, keys)| (Ui::open(SAMPLE), *keys)).collect();
+    screens.push((Ui::new_card(), "ctrl-t enter"));
+    for (mut ui, keys) in screens {
+        ui.press(keys);
+        for width in [0, 1, 2, 3, 5, 8, 13, 30, 71, 72, 250] {
+            for height in (0..13).chain([70]) {
+                ui.size = (width, height);
+                assert_eq!(ui.screen().lines().count(), usize::from(height));
+            }
+        }
+    }
+}
+
+#[test]
+fn matched_words_are_marked_without_relying_on_colour() {
+    let buffer = Ui::open("Never paste an API key.").draw();
+    let underlined =
+        buffer.content.iter().filter(|cell| cell.modifier.contains(Modifier::UNDERLINED));
+    assert_eq!(underlined.map(|cell| cell.symbol()).collect::<String>(), "API key");
+}
+
+#[test]
+fn control_characters_are_shown_and_never_drawn_raw() {
+    let mut ui = Ui::open(
+        "Never deploy \u{1b}]0;x\u{7} \u{9b}2J \u{202e}now, whatever the state of the build.\n",
+    );
+    for keys in ["", "w", "esc C", "esc x"] {
+        let screen = ui.press(keys).shows("␛]0;x␇").screen();
+        assert!(!screen.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']), "{screen}");
+    }
+}
+
+#[test]
+fn themes_fit_the_terminal_and_no_color_has_none() {
+    for depth in [Depth::Sixteen, Depth::Indexed] {
+        for theme in Theme::load_all(None, depth).unwrap() {
+            let styles = Role::ALL.iter().map(|&role| theme.style(role));
+            for colour in styles.flat_map(|style| [style.fg, style.bg]).flatten() {
+                assert!(!matches!(colour, Color::Rgb(..)), "{}", theme.name);
+                assert!(theme.name != "no-color" || colour == Color::Reset);
+            }
+            let (text, current) = (theme.style(Role::Text), theme.style(Role::Current));
+            assert_ne!(text.patch(current), text, "{} hides the current row", theme.name);
+        }
+    }
+}
+
+#[test]
+fn a_users_theme_inherits_and_a_bad_one_names_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.toml");
+    fs::write(&path, "version = 1\ninherits = \"dark\"\n[palette]\ndanger = \"#010203\"\n")
+        .unwrap();
+    let mine = Theme::load_all(Some(folder.path()), Depth::True).unwrap().pop().unwrap();
+    assert_eq!(mine.style(Role::Block).fg, Some(Color::Rgb(1, 2, 3)));
+
+    fs::write(&path, "[styles]\nblock = \"reddish\"\n").unwrap();
+    let error = Theme::load_all(Some(folder.path()), Depth::True).unwrap_err();
+    assert!(error.ends_with("mine.toml:2: `reddish` is not a colour or an attribute"), "{error}");
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(40))]
+
+    /// No key here saves or exports, so the file must come through untouched.
+    #[test]
+    fn random_keys_clicks_and_resizes_never_panic(
+        text in crate::testing::markdown(),
+        steps in prop::collection::vec((any::<prop::sample::Index>(), 0_u16..100, 0_u16..30), 0..60),
+    ) {
+        let keys: Vec<_> = "i esc esc j k h l n N tab b a r space c v f w C u U / . , G g ? t enter up down end home \
+            backspace delete ctrl-w ctrl-z ctrl-a shift-left shift-down pagedown shift-tab 日 #".split_whitespace().collect();
+        let mut ui = Ui::open(&text);
+        for (choice, x, y) in steps {
+            match keys.get(choice.index(keys.len() + 6)) {
+                Some(key) => drop(ui.press(key)),
+                None if x % 3 == 0 => ui.size = (x, y),
+                None if x % 3 == 1 => drop(ui.point(MouseEventKind::Down(crossterm::event::MouseButton::Left), x, y)),
+                None => drop(ui.point(MouseEventKind::ScrollDown, x, y)),
+            }
+        }
+        prop_assert_eq!(fs::read_to_string(&ui.file).unwrap(), text);
+    }
+}
