@@ -15,6 +15,7 @@
 #![warn(missing_docs)]
 
 mod audit;
+mod changes;
 mod checks;
 mod cli;
 mod document;

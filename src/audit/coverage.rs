@@ -1,5 +1,7 @@
 //! Gaps: text that the ledger accounts for but that no check examined.
 
+use std::collections::BTreeSet;
+
 use super::Rigour;
 use crate::language::Unread;
 use crate::ledger::{Disposition, Ledger};
@@ -8,6 +10,7 @@ use crate::store::{Decision, Mark};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum GapCause {
     Unread(Unread),
+    Crowded,
     StrictHeading,
     StrictDrop,
 }
@@ -16,6 +19,9 @@ impl GapCause {
     pub fn describe(self) -> &'static str {
         match self {
             Self::Unread(why) => why.describe(),
+            Self::Crowded => {
+                "over 300 other rules share its words, and it was not compared with them all"
+            }
             Self::StrictHeading => "a heading taken as a topic, which --strict does not clear",
             Self::StrictDrop => "too short to be an item, which --strict does not clear",
         }
@@ -32,16 +38,22 @@ pub(crate) struct Gap {
     pub closed: bool,
 }
 
-pub(super) fn gaps(ledger: &Ledger, marks: &[Mark], rigour: Rigour) -> Vec<Gap> {
+pub(super) fn gaps(
+    ledger: &Ledger,
+    marks: &[Mark],
+    crowded: &BTreeSet<usize>,
+    rigour: Rigour,
+) -> Vec<Gap> {
     let strict = rigour == Rigour::Strict;
     let gap = |unit: usize| {
         let unread = ledger.units[unit].unread();
-        if unread.is_none() && !strict {
+        if unread.is_none() && !strict && !crowded.contains(&unit) {
             return None;
         }
         let disposition = ledger.entry(ledger.first_line(unit))?.disposition;
         let cause = match (unread, disposition) {
             (Some(why), _) => GapCause::Unread(why),
+            _ if crowded.contains(&unit) => GapCause::Crowded,
             (None, Disposition::ConsumedAsSectionHeading) => GapCause::StrictHeading,
             (None, Disposition::DroppedBelowMinChars) => GapCause::StrictDrop,
             (None, _) => return None,

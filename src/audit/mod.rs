@@ -1,10 +1,12 @@
 //! Runs the checks over one file, and sums up its coverage and posture.
 
+mod companions;
 mod coverage;
 mod posture;
 
 use std::sync::Arc;
 
+pub(crate) use companions::{Companion, Companions};
 pub(crate) use coverage::Gap;
 pub(crate) use posture::CardPosture;
 pub use posture::Posture;
@@ -16,7 +18,8 @@ use crate::rules::{RuleSet, Severity};
 use crate::store::{Decision, Mark, MarkKey, Marks};
 
 /// What memcard does not look at yet. Every calm verdict says so.
-pub(crate) const NOT_CHECKED: &str = "other files, whether a line reaches the agent, whether it is still true, or secrets in the text";
+pub(crate) const NOT_CHECKED: &str =
+    "whether a line reaches the agent, whether it is still true, or secrets in the text";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Rigour {
@@ -42,7 +45,19 @@ pub(crate) struct Audit {
 }
 
 impl Audit {
+    /// Audits a text by itself.
     pub fn run(text: String, marks: &Marks, rigour: Rigour, reader: &mut Reader) -> Self {
+        Self::run_among(text, marks, rigour, reader, &[])
+    }
+
+    /// Audits a text, and compares it with the files that load with it.
+    pub fn run_among(
+        text: String,
+        marks: &Marks,
+        rigour: Rigour,
+        reader: &mut Reader,
+        companions: &[Companion],
+    ) -> Self {
         let ledger = Ledger::read(&text, reader);
         let marks = if marks.is_empty() {
             vec![Mark::default(); ledger.units.len()]
@@ -56,13 +71,19 @@ impl Audit {
         };
         let gates: Vec<_> = ledger.units.iter().zip(&marks).map(gating).collect();
 
-        let subject = Subject { ledger: &ledger, gates: &gates, rules: &rules };
-        let mut findings = checks::conflict::check(&subject);
+        let subject = Subject::new(&ledger, &gates, &rules);
+        let others = companions.iter().map(|it| {
+            (it.path.as_str(), it.kinship, Subject::new(&it.audit.ledger, &it.audit.gates, &rules))
+        });
+        let (mut findings, crowded) =
+            checks::conflict::check(&subject, &others.collect::<Vec<_>>());
+        findings.extend(checks::duplicate::check(&subject));
+        findings.extend(checks::authority::check(&subject));
         findings.extend(checks::grant::check(&subject));
         findings.extend(checks::loose_tag::check(&subject));
         findings.sort_by_key(|finding| (finding.unit, std::cmp::Reverse(finding.severity)));
 
-        let gaps = coverage::gaps(&ledger, &marks, rigour);
+        let gaps = coverage::gaps(&ledger, &marks, &crowded, rigour);
         let balance = Balance::of(&ledger, &text);
         Self { text, rules, ledger, marks, gates, balance, findings, gaps }
     }
@@ -77,6 +98,8 @@ impl Audit {
         [
             (Check::Gate, unit.unread().is_none()),
             (Check::Conflict, checks::conflict::examines(unit)),
+            (Check::Duplicate, checks::duplicate::examines(unit)),
+            (Check::LooseApproval, checks::grant::examines(unit, &self.gates[index])),
             (Check::UnguardedGrant, checks::grant::examines(unit, &self.gates[index])),
             (Check::GateTooLoose, !unit.tags.is_empty()),
         ]

@@ -1,10 +1,10 @@
-//! `unguarded-grant`: a risky action allowed with its check waived.
+//! `unguarded-grant` and `loose-approval`: a risky action allowed with no check, or on a guess.
 
 use super::gate::{Gating, grants_freely};
 use super::{Finding, Subject, quoted};
 use crate::language::{Guard, Status};
 use crate::ledger::Unit;
-use crate::rules::{FindingRule, Gate, Stance};
+use crate::rules::{Category, FindingRule, Gate, Stance};
 
 pub(crate) fn examines(unit: &Unit, gating: &Gating) -> bool {
     unit.is_instruction()
@@ -13,25 +13,39 @@ pub(crate) fn examines(unit: &Unit, gating: &Gating) -> bool {
 }
 
 pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
-    let units = subject.ledger.units.iter().zip(subject.gates).enumerate();
-    units
-        .filter(|(_, (unit, gating))| examines(unit, gating) && gating.stance == Stance::Grants)
-        .filter_map(|(index, (unit, gating))| {
-            let frames = gating.deciding_frames(&unit.reading);
-            let frame = frames.into_iter().find(|frame| grants_freely(frame))?;
+    let grants = subject
+        .gated_units()
+        .filter(|(_, unit, gating)| examines(unit, gating) && gating.stance == Stance::Grants);
+    let mut findings = Vec::new();
+    for (index, unit, gating) in grants {
+        let by_rule =
+            gating.why(&unit.reading, subject.rules).filter(|_| gating.computed == Gate::Block);
+        let mut report = |rule, words: &str, effect| {
+            let cause = format!(
+                "{}, yet {} {effect}",
+                by_rule.unwrap_or("it is marked BLOCK"),
+                quoted(words)
+            );
+            findings.push(subject.finding(rule, index, Vec::new(), cause));
+        };
+        if let Some(frame) =
+            gating.deciding_frames(&unit.reading).into_iter().find(|it| grants_freely(it))
+        {
             let effect = match frame.guard {
                 Guard::Standing => "makes it a standing permission",
                 Guard::WaivesCheck => "waives the check",
                 _ => "waives approval",
             };
-            let by_rule =
-                gating.why(&unit.reading, subject.rules).filter(|_| gating.computed == Gate::Block);
-            let message = format!(
-                "{}, yet {} {effect}",
-                by_rule.unwrap_or("it is marked BLOCK"),
-                quoted(&frame.guard_words)
-            );
-            Some(subject.finding(FindingRule::UnguardedGrant, index, Vec::new(), message))
-        })
-        .collect()
+            report(FindingRule::UnguardedGrant, &frame.guard_words, effect);
+        }
+        if let Some(hedge) = unit
+            .reading
+            .rows
+            .iter()
+            .find(|it| subject.rules.rows[it.row].category == Category::Hedged)
+        {
+            report(FindingRule::LooseApproval, &hedge.words.join(" "), "allows it on a guess");
+        }
+    }
+    findings
 }

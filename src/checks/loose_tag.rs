@@ -5,10 +5,10 @@ use super::{Finding, Subject};
 use crate::rules::FindingRule;
 
 pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
-    let units = subject.ledger.units.iter().zip(subject.gates).enumerate();
-    units
-        .filter(|(_, (_, gating))| !matches!(gating.decider, Decider::Override(_)))
-        .filter_map(|(index, (unit, gating))| {
+    subject
+        .gated_units()
+        .filter(|(_, _, gating)| !matches!(gating.decider, Decider::Override(_)))
+        .filter_map(|(index, unit, gating)| {
             let written =
                 unit.tags.iter().map(|tag| tag.gate).min().filter(|&it| it < gating.computed)?;
             let message = format!(

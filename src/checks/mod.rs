@@ -1,12 +1,16 @@
 //! The gate, and one file for each family of findings: units in, findings out.
 
+pub(crate) mod authority;
 pub(crate) mod conflict;
+pub(crate) mod duplicate;
 pub(crate) mod examples;
 pub(crate) mod gate;
 pub(crate) mod grant;
 pub(crate) mod loose_tag;
 
-use crate::ledger::Ledger;
+use std::ops::RangeInclusive;
+
+use crate::ledger::{Ledger, Unit};
 use crate::rules::{FindingRule, RuleSet, Severity, named_enum};
 
 named_enum! {
@@ -17,6 +21,10 @@ named_enum! {
         Gate = "gate",
         /// It was compared with the file's other instructions.
         Conflict = "conflict",
+        /// It was searched for among the file's other instructions.
+        Duplicate = "duplicate",
+        /// It was examined for a hedge.
+        LooseApproval = "loose-approval",
         /// It was examined for a waived check.
         UnguardedGrant = "unguarded-grant",
         /// Its written tag was compared with its computed gate.
@@ -25,10 +33,22 @@ named_enum! {
 }
 
 /// What the checks are given: a file's units, each with its gate.
+#[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     pub ledger: &'a Ledger,
     pub gates: &'a [gate::Gating],
     pub rules: &'a RuleSet,
+    /// The file has a single first-level heading, which therefore scopes nothing.
+    has_one_title: bool,
+}
+
+/// A sentence of another file.
+#[derive(Debug, Clone)]
+pub(crate) struct Elsewhere {
+    pub path: String,
+    /// Counted from 1.
+    pub lines: RangeInclusive<usize>,
+    pub text: String,
 }
 
 #[derive(Debug, Clone)]
@@ -36,8 +56,10 @@ pub(crate) struct Finding {
     pub rule: FindingRule,
     pub severity: Severity,
     pub unit: usize,
-    /// The other side of a conflict, and any further copies of either side.
+    /// The other side of a conflict, and then any further copies of either side.
     pub related: Vec<usize>,
+    /// The other side, when it is in another file.
+    pub elsewhere: Option<Elsewhere>,
     /// What is wrong, for a reader who has the lines in front of them.
     pub cause: String,
     /// The same, quoting both sides where there are two.
@@ -50,7 +72,22 @@ impl Finding {
     }
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub fn new(ledger: &'a Ledger, gates: &'a [gate::Gating], rules: &'a RuleSet) -> Self {
+        let titles = ledger.units.iter().filter(|unit| unit.heading_level == 1).count();
+        Self { ledger, gates, rules, has_one_title: titles == 1 }
+    }
+
+    /// Each unit with its index and its gate.
+    fn gated_units(&self) -> impl Iterator<Item = (usize, &'a Unit, &'a gate::Gating)> + use<'a> {
+        self.ledger
+            .units
+            .iter()
+            .zip(self.gates)
+            .enumerate()
+            .map(|(index, (unit, gating))| (index, unit, gating))
+    }
+
     fn finding(
         &self,
         rule: FindingRule,
@@ -63,12 +100,9 @@ impl Subject<'_> {
             Some(&other) => format!("{} {} {}: {cause}", text(unit), rule.relation(), text(other)),
             None => cause.clone(),
         };
-        let row = self.rules.finding(rule);
-        let mut finding = Finding { rule, severity: row.severity, unit, related, cause, message };
-        if finding.units().any(|unit| self.gates[unit].is_gated()) {
-            finding.severity = row.severity_when_gated.unwrap_or(row.severity);
-        }
-        finding
+        let gated = related.iter().chain([&unit]).any(|&unit| self.gates[unit].is_gated());
+        let severity = self.rules.finding(rule).severity_for(gated);
+        Finding { rule, severity, unit, related, elsewhere: None, cause, message }
     }
 }
 

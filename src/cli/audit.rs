@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::{Error, Format, Outcome, is_standard_stream, print, print_json, read_input, tell};
-use crate::audit::{Audit, Posture, Rigour};
+use crate::audit::{Audit, Companions, Posture, Rigour};
 use crate::document::real_path;
 use crate::ledger::Reader;
 use crate::project::{self, Project, UserFolders};
 use crate::report::{Report, text};
 use crate::rules::Severity;
-use crate::store::ReviewFile;
+use crate::store::{Marks, ReviewFile};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -64,15 +64,23 @@ impl Threshold {
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     let (files, mut errors) = expand(&arguments.paths);
     let rigour = if arguments.strict { Rigour::Strict } else { Rigour::Normal };
-    let mut auditor = Auditor { user, rigour, projects: HashMap::new() };
+    let mut auditor = Auditor {
+        user,
+        rigour,
+        projects: HashMap::new(),
+        compared: HashSet::new(),
+        unread: Vec::new(),
+    };
     let mut audits = Vec::new();
     for path in files {
         match auditor.audit(&path).map_err(|error| error.to_string()) {
             Ok(audit) => audits.push((path.to_string_lossy().into_owned(), audit)),
-            Err(error) if errors.contains(&error) => {}
             Err(error) => errors.push(error),
         }
     }
+    errors.extend(auditor.unread);
+    let mut seen = HashSet::new();
+    errors.retain(|error| seen.insert(error.clone()));
     match arguments.format {
         Format::Text => print(|out| text::write(out, &audits))?,
         Format::Json => print_json(&Report::new(&audits, errors.clone()))?,
@@ -110,21 +118,33 @@ fn expand(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<String>) {
 struct Auditor<'a> {
     user: &'a UserFolders,
     rigour: Rigour,
-    projects: HashMap<Project, (Reader, ReviewFile)>,
+    projects: HashMap<Project, (Reader, ReviewFile, Companions)>,
+    /// Pairs of real paths already compared, so that a conflict between them is reported once.
+    compared: HashSet<(PathBuf, PathBuf)>,
+    /// Files that load with an audited one and could not be read.
+    unread: Vec<String>,
 }
 
 impl Auditor<'_> {
     fn audit(&mut self, path: &Path) -> Result<Audit, Error> {
-        let text = read_input(path)?;
-        let (reader, review) = match self.projects.entry(Project::containing(path)) {
+        let (text, project) = (read_input(path)?, Project::containing(path));
+        let (reader, review, known) = match self.projects.entry(project.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let rules = new.key().rules(self.user)?;
-                let review = ReviewFile::open(new.key())?;
-                new.insert((Reader::new(rules), review))
+                let reader = Reader::new(project.rules(self.user)?);
+                new.insert((reader, ReviewFile::open(&project)?, Companions::default()))
             }
         };
-        let marks = if is_standard_stream(path) { Default::default() } else { review.marks(path) };
-        Ok(Audit::run(text, &marks, self.rigour, reader))
+        if is_standard_stream(path) {
+            return Ok(Audit::run(text, &Marks::default(), self.rigour, reader));
+        }
+        let (mut companions, errors) = known.of(path, &text, &project, reader);
+        self.unread.extend(errors.iter().map(ToString::to_string));
+        let real = real_path(path);
+        companions
+            .retain(|other| !self.compared.contains(&(other.real_path.clone(), real.clone())));
+        self.compared
+            .extend(companions.iter().map(|other| (real.clone(), other.real_path.clone())));
+        Ok(Audit::run_among(text, &review.marks(path), self.rigour, reader, &companions))
     }
 }

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod audit;
+mod diff;
 mod export;
 mod gate;
 mod rules;
@@ -37,6 +38,8 @@ enum Command {
     Gate(gate::Arguments),
     /// Write a file out as CLAUDE.md or AGENTS.md, or copy it, with its gates as tags
     Export(export::Arguments),
+    /// Show what a change did to the rules; fail if it weakens a restricting block rule
+    Diff(diff::Arguments),
     /// List, explain or test the rules
     Rules(rules::Arguments),
     #[cfg(target_os = "linux")]
@@ -80,6 +83,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Audit(arguments)) => audit::run(&arguments, &user),
         Some(Command::Gate(arguments)) => gate::run(&arguments, &user),
         Some(Command::Export(arguments)) => export::run(&arguments, &user),
+        Some(Command::Diff(arguments)) => diff::run(&arguments, &user),
         Some(Command::Rules(arguments)) => rules::run(&arguments, &user),
         #[cfg(target_os = "linux")]
         Some(Command::ServeClipboard) => {

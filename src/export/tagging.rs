@@ -24,7 +24,7 @@ pub(super) fn tagged(audit: &Audit, style: TagStyle) -> String {
         for written in &unit.tags {
             edits.push(match wanted.take() {
                 Some(tag) => (written.span.clone(), tag),
-                None => (with_its_space(&audit.text, unit, written.span.clone()), String::new()),
+                None => erasure(&audit.text, unit, written.span.clone()),
             });
         }
         edits.extend(wanted.map(|tag| (unit.span.end..unit.span.end, format!(" {tag}"))));
@@ -95,14 +95,19 @@ fn tag_for(audit: &Audit, index: usize, style: TagStyle) -> Option<String> {
     wanted.then(|| tag::write(gating.gate, gating.stance, &fields))
 }
 
-fn with_its_space(text: &str, unit: &Unit, tag: Range<usize>) -> Range<usize> {
-    if text[tag.end..].starts_with(|c: char| !c.is_whitespace()) {
-        tag
-    } else if tag.start <= unit.span.start {
-        tag.start..tag.end + usize::from(text[tag.end..].starts_with(' '))
-    } else {
-        tag.start - usize::from(text[..tag.start].ends_with(' '))..tag.end
-    }
+/// The edit that removes `tag` and leaves one space between the words on either side.
+fn erasure(text: &str, unit: &Unit, tag: Range<usize>) -> (Range<usize>, String) {
+    let (before, after) = (&text[..tag.start], &text[tag.end..]);
+    let touches = |c: char| !c.is_whitespace();
+    let span = match (before.ends_with(touches), after.starts_with(touches)) {
+        (true, true) => return (tag, " ".into()),
+        (false, false) if tag.start <= unit.span.start => {
+            tag.start..tag.end + usize::from(after.starts_with(' '))
+        }
+        (false, false) => tag.start - usize::from(before.ends_with(' '))..tag.end,
+        _ => tag,
+    };
+    (span, String::new())
 }
 
 /// At the top, where no loader cuts it off, but under the front matter and the title.

@@ -44,7 +44,7 @@ impl Target {
             path: path.into(),
             links_to: path.is_symlink().then(|| project::shown_path(&real)),
             is_source: real == document::real_path(source),
-            is_import: project::imports(source, source_text).contains(&real),
+            is_import: project::imports(source, source_text, None).contains(&real),
             existing: document::optional(document::read_bytes(path))?,
         })
     }

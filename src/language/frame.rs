@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::quantity::Quantity;
 use crate::rules::{Named, named_enum};
 
 /// A word in its base form, or the name of its group of synonyms.
@@ -24,7 +25,7 @@ impl Force {
         matches!(self, Self::MustNot | Self::Avoid)
     }
 
-    pub(super) fn negated(self) -> Self {
+    pub fn negated(self) -> Self {
         match self {
             Self::Must | Self::May => Self::MustNot,
             Self::Prefer => Self::Avoid,
@@ -75,6 +76,15 @@ pub(crate) struct Complement {
     pub terms: Vec<Term>,
 }
 
+/// One step comes before another. An empty step stands for everything else.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Order {
+    pub first: Vec<Term>,
+    pub then: Vec<Term>,
+    /// Rules out the other order: "only after", "first ... then".
+    pub exclusive: bool,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Frame {
     pub force: Force,
@@ -90,6 +100,18 @@ pub(crate) struct Frame {
     /// The guard as written, and its terms.
     pub guard_words: String,
     pub guard_terms: Vec<Term>,
+    pub quantities: Vec<Quantity>,
+    pub orders: Vec<Order>,
+    /// The terms that are written as names or code.
+    pub names: Vec<Term>,
+    /// Said of every case: "always", "all", "never".
+    pub universal: bool,
+    /// Admits exceptions: "by default".
+    pub defeasible: bool,
+    /// To be done at once.
+    pub immediate: bool,
+    /// Its object is a pronoun that the sentence does not explain.
+    pub unresolved: bool,
     /// Limited by "only".
     pub exclusive: bool,
     /// Follows from the clause without being its point: the Y of "use X, not Y".
@@ -113,6 +135,13 @@ impl Frame {
             guard: Guard::None,
             guard_words: String::new(),
             guard_terms: Vec::new(),
+            quantities: Vec::new(),
+            orders: Vec::new(),
+            names: Vec::new(),
+            universal: false,
+            defeasible: false,
+            immediate: false,
+            unresolved: false,
             exclusive: false,
             implied: false,
             refers_back: false,
@@ -120,9 +149,60 @@ impl Frame {
         }
     }
 
-    /// Names nothing to do and nothing to do it to.
-    pub fn is_empty(&self) -> bool {
+    /// A frame that says nothing but `orders`, in the clause of `stated`.
+    pub fn of_orders(stated: &Self, orders: Vec<Order>) -> Self {
+        Self { orders, implied: true, ..Self::new(Force::Must, stated.tokens.clone()) }
+    }
+
+    /// Nothing to do and nothing to do it to.
+    pub fn names_nothing(&self) -> bool {
         self.action.is_none() && self.objects.is_empty() && self.subject.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names_nothing() && self.quantities.is_empty()
+    }
+
+    /// The frame less all that depends on wording, so that two ways of saying it compare equal.
+    pub fn meaning(&self) -> Self {
+        let plain = |it: &Quantity| Quantity { written: String::new(), ..it.clone() };
+        Self {
+            quantities: self.quantities.iter().map(plain).collect(),
+            guard_words: String::new(),
+            guard_terms: if self.guard == Guard::NeedsCheck {
+                self.guard_terms.clone()
+            } else {
+                Vec::new()
+            },
+            names: Vec::new(),
+            universal: false,
+            tokens: 0..0,
+            ..self.clone()
+        }
+    }
+
+    /// Its action and every term of what, where and when.
+    pub fn terms(&self) -> impl Iterator<Item = &str> {
+        let complements = self.complements.iter().flat_map(|it| &it.terms);
+        let things = self.objects.iter().flatten().chain(&self.subject);
+        self.action
+            .iter()
+            .chain(things)
+            .chain(complements)
+            .chain(&self.conditions)
+            .map(String::as_str)
+    }
+
+    /// The amounts that it allows: a ban on "over 80" allows "at most 80", and
+    /// "over $100 needs approval" allows up to $100 without.
+    pub fn limits(&self) -> Vec<Quantity> {
+        let allowed = |quantity: &Quantity| match (quantity.selects, self.guard) {
+            (true, Guard::None) => None,
+            (true, guard) if guard.needs() => quantity.complement(),
+            (false, Guard::None) if self.force.forbids() => quantity.complement(),
+            _ => Some(quantity.clone()),
+        };
+        self.quantities.iter().filter_map(allowed).collect()
     }
 
     pub fn restricts(&self) -> bool {
@@ -142,9 +222,21 @@ impl fmt::Display for Frame {
         parts.extend((!objects.is_empty()).then(|| objects.join(", ")));
         parts.extend(labelled("of", &self.subject));
         parts.extend(self.complements.iter().filter_map(|it| labelled(&it.preposition, &it.terms)));
+        parts.extend(self.quantities.iter().map(Quantity::to_string));
+        parts.extend(self.orders.iter().map(Order::to_string));
         parts.extend(labelled("when", &self.conditions));
         parts.extend(self.exception.as_ref().and_then(|terms| labelled("except", terms)));
         parts.extend(self.guard.describe(self.force).map(String::from));
         formatter.write_str(&parts.join(" · "))
+    }
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match (self.first.join(" "), self.then.join(" ")) {
+            (first, then) if then.is_empty() => write!(formatter, "{first} first"),
+            (first, then) if first.is_empty() => write!(formatter, "{then} last"),
+            (first, then) => write!(formatter, "{first} before {then}"),
+        }
     }
 }

@@ -44,6 +44,8 @@ impl Framer<'_, '_> {
             parsed.push(Parsed { predicate, tokens: clause.tokens(), frames, guard });
         }
         self.apply_lead_guard(&mut parsed);
+        self.sentence.notes.iter_mut().for_each(|note| note.spent = false);
+        self.sentence.read_orders(clauses, &mut parsed);
         parsed
     }
 
@@ -113,15 +115,37 @@ impl Framer<'_, '_> {
                 self.sentence.notes[at].spent = true;
             }
         }
+        self.read_quantities(&mut base, clause, predicate);
         let sentence = &*self.sentence;
-        base.exclusive = sentence.has_cue(Cue::Restraint, clause.tokens());
+        let has = |cue| sentence.has_cue(cue, clause.tokens());
+        (base.exclusive, base.defeasible, base.immediate) =
+            (has(Cue::Restraint), has(Cue::Defeasible), has(Cue::Immediate));
+        base.universal = clause.tokens().any(|at| {
+            sentence.is(at, Word::Universal)
+                || matches!(
+                    sentence.text(at),
+                    "always" | "everything" | "everywhere" | "only" | "exclusively"
+                )
+        });
+        let is_name = |&at: &usize| {
+            sentence.is(at, Word::Code)
+                || sentence.tokens[at].quoted
+                || (sentence.is(at, Word::Name)
+                    && (at > clause.core.start || !sentence.is(at, Word::Verb)))
+        };
+        let shouted = sentence.words(clause.tokens()).all(|at| sentence.tokens[at].capital);
+        base.names = clause
+            .tokens()
+            .filter(|it| is_name(it) && (!shouted || clause.tokens().len() == 1))
+            .flat_map(|at| sentence.terms(at..at + 1))
+            .collect();
         let opening = sentence.phrases(clause.opening.clone());
 
         let mut frames = match guard.filter(|reading| reading.is_predicate) {
             Some(_) => self.guarded_frames(base, predicate, &opening),
             None => self.plain_frames(base, predicate, &opening),
         };
-        if frames.iter().all(Frame::is_empty) && !self.label.is_empty() {
+        if frames.iter().all(Frame::names_nothing) && !self.label.is_empty() {
             let subject = self.sentence.predicate(self.label.clone());
             frames = self.frames_of(&frames[0], &subject, &[]);
         }
@@ -132,6 +156,23 @@ impl Framer<'_, '_> {
             }
         }
         frames
+    }
+
+    fn read_quantities(&mut self, base: &mut Frame, clause: &Clause, predicate: &Predicate) {
+        let sentence = &mut *self.sentence;
+        let mut phrases = sentence.phrases(predicate.rest.clone());
+        phrases.retain(|it| matches!(it.role, Role::Condition | Role::Relative | Role::Exception));
+        for (mut quantity, tokens) in sentence.quantities(clause.tokens(), self.text) {
+            let role = phrases.iter().find(|it| it.tokens.contains(&tokens[0])).map(|it| it.role);
+            let is_guard = sentence.notes[tokens[0]].spent;
+            quantity.selects = role.is_some()
+                || clause.opening.contains(&tokens[0])
+                || (base.guard != Guard::None && !is_guard);
+            if role != Some(Role::Exception) {
+                base.quantities.push(quantity);
+                tokens.into_iter().for_each(|at| sentence.notes[at].counted = true);
+            }
+        }
     }
 
     /// "Ask before deploying", "deploys need approval": the guarded action is the frame.
@@ -250,6 +291,13 @@ impl Framer<'_, '_> {
         for phrase in sentence.phrases(rest).iter().chain(opening) {
             self.place(&mut frame, phrase);
         }
+        frame.unresolved = frame.objects.is_empty()
+            && predicate.rest.clone().chain(predicate.subject.clone()).any(|at| {
+                matches!(
+                    sentence.text(at),
+                    "it" | "them" | "this" | "these" | "those" | "that" | "they"
+                )
+            });
         if actions.is_empty() {
             return vec![frame];
         }
@@ -271,8 +319,20 @@ impl Framer<'_, '_> {
             }
             _ if is_guard => {}
             Role::Exception => frame.exception.get_or_insert_default().extend(terms),
+            // "Never merge before the tests pass" puts a check in front of merging.
+            Role::Before | Role::Until
+                if frame.force.forbids() && frame.guard == Guard::None && !terms.is_empty() =>
+            {
+                frame.guard = Guard::NeedsCheck;
+                frame.guard_words = sentence.written(phrase.marker..phrase.tokens.end, self.text);
+                frame.guard_terms = terms;
+            }
             Role::Condition | Role::Relative | Role::Before | Role::After | Role::Until => {
-                frame.conditions.extend(terms);
+                let negated = phrase
+                    .tokens
+                    .clone()
+                    .any(|at| sentence.is_any(at, &[Word::Negation, Word::NegativeSubject]));
+                frame.conditions.extend(terms.into_iter().chain(negated.then(|| "not".to_owned())));
             }
             Role::Complement | Role::Reason | Role::Instead | Role::Aside => {}
         }
@@ -326,8 +386,12 @@ fn carry_over(previous: &mut Parsed, frames: &mut Vec<Frame>, clause: &Clause) {
             frame.conditions.clone_from(&before.conditions);
         }
         // "Generated files are rebuilt; never edit them."
-        if frame.objects.is_empty() && frame.subject.is_empty() && frame.action.is_some() {
-            frame.refers_back = true;
+        if frame.objects.is_empty()
+            && frame.subject.is_empty()
+            && frame.action.is_some()
+            && frame.unresolved
+        {
+            (frame.refers_back, frame.unresolved) = (true, before.is_empty());
             frame.objects.clone_from(&before.objects);
             frame.objects.extend(Some(before.subject.clone()).filter(|it| !it.is_empty()));
         }

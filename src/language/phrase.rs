@@ -122,7 +122,9 @@ impl Sentence<'_> {
             });
             let empty = self.end_of(at, Word::Empty);
             let (next, term) = match group {
-                _ if self.notes[at].spent || self.mark(at).is_some() => (at + 1, None),
+                _ if self.notes[at].spent || self.notes[at].counted || self.mark(at).is_some() => {
+                    (at + 1, None)
+                }
                 Some((end, name)) if empty.is_none_or(|empty| empty <= end) => (end, Some(name)),
                 _ if empty.is_some() => (empty.unwrap_or(at + 1), None),
                 _ if self.is_function_word(at) => (at + 1, None),
@@ -147,6 +149,16 @@ impl Sentence<'_> {
             start = end + 1;
         }
         things.retain(|terms| !terms.is_empty());
+        // "Unit and integration tests": a bare modifier shares the last thing's noun.
+        let is_modifier =
+            !self.is_any(range.start, &[Word::Plural, Word::Code, Word::Name, Word::Determiner]);
+        if let [first, .., last] = &mut things[..]
+            && first.len() == 1
+            && last.len() > 1
+            && is_modifier
+        {
+            first.extend(last.last().cloned());
+        }
         things
     }
 

@@ -17,7 +17,7 @@ const MAX_TOKENS: usize = 400;
 const LONGEST_LABEL: usize = 12;
 
 /// Whether a sentence is meant to be followed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Status {
     InForce,
     /// Marked as an exception to another rule.
@@ -36,6 +36,10 @@ pub(crate) struct Reading {
     pub label: Vec<Term>,
     /// The terms by which the sentence scopes whatever stands under it.
     pub topic: Vec<Term>,
+    /// Its terms that are written as code.
+    pub names: Vec<Term>,
+    /// It opens with "when", "for" or the like, and so names a situation.
+    pub is_situation: bool,
     /// What it says of whatever stands under it.
     pub lead: Lead,
     pub tone: Tone,
@@ -45,6 +49,15 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
+    /// As a title, it announces rules, whose numbers are then no sequence.
+    pub fn lists_rules(&self) -> bool {
+        self.lead != Lead::None
+            || self
+                .topic
+                .iter()
+                .any(|it| matches!(it.as_str(), "rule" | "principle" | "guideline" | "convention"))
+    }
+
     pub fn of_kind(kind: Kind) -> Self {
         Self {
             kind,
@@ -53,6 +66,8 @@ impl Reading {
             rows: Vec::new(),
             label: Vec::new(),
             topic: Vec::new(),
+            names: Vec::new(),
+            is_situation: false,
             lead: Lead::None,
             tone: Tone::Neutral,
             open_verb: None,
@@ -92,6 +107,17 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         status: sentence.status(text, lead),
         label: sentence.terms(scoping.clone()),
         topic: sentence.terms(sentence.all()),
+        names: sentence
+            .all()
+            .filter(|&at| sentence.is(at, Word::Code))
+            .flat_map(|at| sentence.terms(at..at + 1))
+            .collect(),
+        is_situation: sentence.words(sentence.all()).next().is_some_and(|first| {
+            sentence.is_any(
+                first,
+                &[Word::Condition, Word::Preposition, Word::Before, Word::After, Word::Only],
+            )
+        }),
         lead: sentence.lead(sentence.all()),
         tone: sentence.tone(),
         answer: sentence.answer(),

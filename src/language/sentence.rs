@@ -30,6 +30,8 @@ pub(super) struct Note {
     pub muted: bool,
     /// Already accounted for, so not a term of the frame.
     pub spent: bool,
+    /// Part of a quantity, and so not a term either.
+    pub counted: bool,
 }
 
 pub(super) struct Sentence<'a> {
@@ -55,8 +57,19 @@ impl<'a> Sentence<'a> {
             depth += usize::from(token.shape == Shape::Mark(Mark::Open));
             let aside = depth > 0;
             depth = depth.saturating_sub(usize::from(token.shape == Shape::Mark(Mark::Close)));
-            let (acts, muted, spent) = (false, false, false);
-            Note { lemma, form, grammar: 0, hits: 0..0, aside, clause: 0, acts, muted, spent }
+            let [acts, muted, spent, counted] = [false; 4];
+            Note {
+                lemma,
+                form,
+                grammar: 0,
+                hits: 0..0,
+                aside,
+                clause: 0,
+                acts,
+                muted,
+                spent,
+                counted,
+            }
         });
         let notes = notes.collect();
         let present = vec![false; rules.lexicon.class_count()];

@@ -24,8 +24,8 @@ pub(super) struct Block {
     pub heading_level: usize,
     /// How many list items it stands in.
     pub depth: usize,
-    /// It opens an item of a numbered list.
-    pub numbered: bool,
+    /// Its place, from 0, when it opens an item of a numbered list.
+    pub step: Option<usize>,
     /// For a table row, its cells; the first row of a table is its header.
     pub cells: Vec<Range<usize>>,
     pub is_header: bool,
@@ -33,8 +33,8 @@ pub(super) struct Block {
 
 impl Block {
     pub fn new(span: Range<usize>, origin: Origin, place: Place, depth: usize) -> Self {
-        let (heading_level, numbered, cells, is_header) = (0, false, Vec::new(), false);
-        Self { span, origin, place, heading_level, depth, numbered, cells, is_header }
+        let (heading_level, step, cells, is_header) = (0, None, Vec::new(), false);
+        Self { span, origin, place, heading_level, depth, step, cells, is_header }
     }
 }
 

@@ -69,8 +69,8 @@ enum Next {
 struct Walker<'a, 'l> {
     parsed: Parsed<'a>,
     lines: &'l LineIndex,
-    /// For each open list, whether it is numbered.
-    lists: Vec<bool>,
+    /// For each open list, how many items it has had, if it is numbered.
+    lists: Vec<Option<usize>>,
     /// The inline text being gathered. Tight list items have no paragraph to mark its end.
     run: Option<Block>,
     next: Next,
@@ -151,8 +151,11 @@ impl<'a> Walker<'a, '_> {
     fn start(&mut self, tag: Tag, span: Range<usize>) {
         match tag {
             Tag::Heading { level, .. } => self.next = Next::Heading(level as usize),
-            Tag::List(first) => self.lists.push(first.is_some()),
-            Tag::Item => self.next = Next::Item,
+            Tag::List(first) => self.lists.push(first.map(|_| 0)),
+            Tag::Item => {
+                self.next = Next::Item;
+                self.lists.last_mut().into_iter().flatten().for_each(|count| *count += 1);
+            }
             Tag::CodeBlock(kind) => {
                 self.verbatim = true;
                 match kind {
@@ -230,7 +233,7 @@ impl<'a> Walker<'a, '_> {
                     Block { heading_level, ..block(Origin::Heading, Place::Heading) }
                 }
                 Next::Item => Block {
-                    numbered: self.lists.last() == Some(&true),
+                    step: self.lists.last().copied().flatten().map(|count| count - 1),
                     ..block(Origin::Body, if is_link { Place::LinkEntry } else { Place::ListItem })
                 },
             }

@@ -59,8 +59,10 @@ pub(crate) struct Unit {
     pub block: Range<usize>,
     pub origin: Origin,
     pub place: Place,
-    /// In a step of a numbered list.
-    pub numbered: bool,
+    /// Its place, from 0, in a numbered list.
+    pub step: Option<usize>,
+    /// 1 to 6 in a heading, otherwise 0.
+    pub heading_level: usize,
     pub lead: Lead,
     /// The heading, lead-in or bullet that it stands under.
     pub parent: Option<usize>,
@@ -89,7 +91,7 @@ impl Unit {
         self.origin == Origin::Body && self.place == Place::Paragraph && !is_legend
     }
 
-    fn introduces(&self) -> bool {
+    pub fn introduces(&self) -> bool {
         self.text.trim_end_matches(['*', '_']).ends_with([':', '：'])
     }
 

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
+
 use crate::document;
 
 pub(crate) const CARD_ENDING: &str = ".card.md";
@@ -82,7 +84,7 @@ pub(crate) fn search(folder: &Path, with_cards: bool, deadline: Option<Instant>)
     Found { files, errors }
 }
 
-fn is_memory_file(path: &Path) -> bool {
+pub(super) fn is_memory_file(path: &Path) -> bool {
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     path.file_name().is_some_and(|name| FILE_NAMES.iter().any(|known| name == *known))
         || RULE_FOLDERS
@@ -90,26 +92,49 @@ fn is_memory_file(path: &Path) -> bool {
             .any(|(folder, ending)| text.ends_with(ending) && text.contains(folder))
 }
 
-/// The real paths that `text`, the content of `file`, may import with `@path`, directly or not.
-/// It errs towards too many: callers use it to keep from overwriting a source.
-pub(crate) fn imports(file: &Path, text: &str) -> BTreeSet<PathBuf> {
+pub(super) fn is_in_dependency(path: &Path) -> bool {
+    path.iter().any(|part| DEPENDENCY_FOLDERS.iter().any(|name| part == *name))
+}
+
+/// The real paths that `text`, the content of `file`, imports with `@path`, directly or not.
+/// With `bounds`, nothing outside that folder is read or listed.
+pub(crate) fn imports(file: &Path, text: &str, bounds: Option<&Path>) -> BTreeSet<PathBuf> {
     const MOST_FILES: usize = 500;
     let mut found = BTreeSet::new();
     let mut pending = vec![(document::real_path(file), text.to_owned())];
-    while let Some((file, text)) = pending.pop().filter(|_| found.len() < MOST_FILES) {
+    while let Some((file, text)) = pending.pop() {
         let folder = file.parent().unwrap_or(&file);
-        for word in text.split_whitespace() {
-            let Some(path) = word.trim_start_matches(['*', '_', '[']).strip_prefix('@') else {
-                continue;
-            };
-            let path = path.split(['#', ']']).next().unwrap_or(path);
-            let target = document::real_path(
-                &folder.join(path.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*', '_'])),
-            );
-            if found.insert(target.clone()) {
+        for target in import_paths(&text).iter().map(|path| document::real_path(&folder.join(path)))
+        {
+            if found.len() < MOST_FILES
+                && bounds.is_none_or(|it| target.starts_with(it))
+                && found.insert(target.clone())
+            {
                 pending.extend(document::read_text(&target).ok().map(|text| (target, text)));
             }
         }
     }
     found
+}
+
+/// The `@path` words of Markdown prose. Code and comments import nothing.
+fn import_paths(text: &str) -> BTreeSet<String> {
+    let mut paths = BTreeSet::new();
+    let mut in_code = false;
+    for event in TextMergeStream::new(Parser::new(if text.contains('@') { text } else { "" })) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => in_code = true,
+            Event::End(TagEnd::CodeBlock) => in_code = false,
+            Event::Text(prose) if !in_code => {
+                let words = prose
+                    .split_whitespace()
+                    .filter_map(|word| word.strip_prefix('@')?.split('#').next());
+                paths.extend(words.map(|path| {
+                    path.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '}']).to_owned()
+                }));
+            }
+            _ => {}
+        }
+    }
+    paths
 }

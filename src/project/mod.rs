@@ -1,12 +1,15 @@
 //! What is on disk: the project's root, its settings and its memory files.
 
+mod companions;
 mod discovery;
+pub(crate) mod git;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 
+pub(crate) use companions::{Kinship, loaded_with};
 pub(crate) use discovery::{CARD_ENDING, imports, search};
 
 use crate::document::{self, FileError};

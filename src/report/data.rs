@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::audit::{Audit, NOT_CHECKED, Posture};
-use crate::checks::Check;
 use crate::checks::gate::{Gating, read_given};
+use crate::checks::{Check, Elsewhere};
 use crate::language::{Kind, Reading};
 use crate::ledger::{Balance, Disposition};
 use crate::rules::{Authority, Category, FindingRule, Gate, RuleSet, Severity, Stance, named_enum};
@@ -244,15 +244,31 @@ impl Location {
     }
 }
 
+impl Location {
+    fn of_other_file(other: &Elsewhere) -> Self {
+        Self { path: other.path.clone(), line: *other.lines.start(), end_line: *other.lines.end() }
+    }
+}
+
 impl Finding {
     pub(crate) fn all_of(path: &str, audit: &Audit) -> Vec<Self> {
         let at = |unit: usize| Location::new(path, audit, unit);
         let findings = audit.findings.iter().map(|finding| Self {
             rule: finding.rule,
             severity: finding.severity,
-            location: at(finding.unit),
+            location: match finding.rule {
+                FindingRule::NoGoverningRules => {
+                    Location { path: path.to_owned(), line: 1, end_line: 1 }
+                }
+                _ => at(finding.unit),
+            },
             message: finding.message.clone(),
-            related: finding.related.iter().copied().map(at).collect(),
+            related: finding
+                .elsewhere
+                .iter()
+                .map(Location::of_other_file)
+                .chain(finding.related.iter().copied().map(at))
+                .collect(),
         });
         findings.collect()
     }

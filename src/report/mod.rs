@@ -1,5 +1,6 @@
 //! An audit as text for people and as data for programs.
 
+pub(crate) mod changes;
 mod data;
 pub(crate) mod text;
 

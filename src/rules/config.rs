@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::relations::RivalsEntry;
 use super::row::RowEntry;
 use super::source::{Source, TableError};
 use super::{Cue, FindingRule, Severity, named_enum};
@@ -20,6 +21,12 @@ pub(super) struct Tables {
     pub irregular: WordLists,
     pub same_action: WordLists,
     pub same_thing: WordLists,
+    pub opposites: BTreeMap<String, String>,
+    pub implied: BTreeMap<String, String>,
+    pub scopes: BTreeMap<String, String>,
+    pub rivals: BTreeMap<String, RivalsEntry>,
+    pub units: BTreeMap<String, BTreeMap<String, f64>>,
+    pub numbers: BTreeMap<String, f64>,
     pub cues: BTreeMap<Cue, Vec<Spanned<String>>>,
     pub rule: Vec<RowEntry>,
     pub finding: BTreeMap<FindingRule, FindingRow>,
@@ -38,6 +45,12 @@ pub(crate) struct FindingRow {
     pub severity_when_gated: Option<Severity>,
     pub summary: String,
     pub remedy: String,
+}
+
+impl FindingRow {
+    pub fn severity_for(&self, gated: bool) -> Severity {
+        self.severity_when_gated.filter(|_| gated).unwrap_or(self.severity)
+    }
 }
 
 #[derive(Debug, Default, Clone, Deserialize)]

@@ -159,6 +159,14 @@ named_enum! {
         UnguardedGrant = "unguarded-grant",
         /// A written tag looser than the computed gate, with no recorded reason.
         GateTooLoose = "gate-too-loose",
+        /// A hedged permission for a risky action.
+        LooseApproval = "loose-approval",
+        /// An instruction that repeats another.
+        Duplicate = "duplicate",
+        /// An instruction that the text marks as old, and that an agent still reads.
+        Superseded = "superseded",
+        /// A file with no instruction in force.
+        NoGoverningRules = "no-governing-rules",
     }
 }
 
@@ -167,7 +175,8 @@ impl FindingRule {
     pub(crate) fn relation(self) -> &'static str {
         match self {
             Self::Conflict => "conflicts with",
-            Self::UnguardedGrant | Self::GateTooLoose => "relates to",
+            Self::Duplicate => "repeats",
+            _ => "relates to",
         }
     }
 }

@@ -5,6 +5,7 @@ mod grammar;
 mod labels;
 mod lexicon;
 mod pattern;
+mod relations;
 mod row;
 mod source;
 
@@ -18,6 +19,7 @@ pub use labels::{Authority, Category, FindingRule, Gate, Severity, Stance};
 pub(crate) use labels::{Named, named_enum};
 pub(crate) use lexicon::{ClassId, Lexicon};
 pub(crate) use pattern::{Pattern, Step};
+pub(crate) use relations::{Relations, Rivals};
 pub(crate) use row::GateRow;
 pub(crate) use source::{FORMAT_VERSION, Source, TableError, suggestion};
 
@@ -25,11 +27,12 @@ use config::WordLists;
 use lexicon::entries;
 use row::Patterns;
 
-const BUILT_IN: [(&str, &str); 7] = [
+const BUILT_IN: [(&str, &str); 8] = [
     ("rules/grammar.toml", include_str!("../../rules/grammar.toml")),
     ("rules/verbs.toml", include_str!("../../rules/verbs.toml")),
     ("rules/cues.toml", include_str!("../../rules/cues.toml")),
     ("rules/synonyms.toml", include_str!("../../rules/synonyms.toml")),
+    ("rules/relations.toml", include_str!("../../rules/relations.toml")),
     ("rules/subjects.toml", include_str!("../../rules/subjects.toml")),
     ("rules/gates.toml", include_str!("../../rules/gates.toml")),
     ("rules/findings.toml", include_str!("../../rules/findings.toml")),
@@ -43,6 +46,7 @@ pub(crate) struct RuleSet {
     pub same_action: Range<usize>,
     /// The same for things.
     pub same_thing: Range<usize>,
+    pub relations: Relations,
     pub rows: Vec<GateRow>,
     cues: Vec<Patterns>,
     findings: BTreeMap<FindingRule, FindingRow>,
@@ -68,6 +72,7 @@ impl RuleSet {
             lexicon,
             same_action,
             same_thing,
+            relations: Relations::default(),
             rows: Vec::new(),
             cues: Cue::ALL.iter().map(|_| Patterns::default()).collect(),
             findings: BTreeMap::new(),
@@ -76,6 +81,7 @@ impl RuleSet {
             for (&cue, patterns) in &config.tables.cues {
                 rules.cues[cue as usize].extend(patterns, config.source(), &mut rules.lexicon)?;
             }
+            rules.relations.extend(&config.tables);
             rules.merge_rows(config, index < built_in.len())?;
             rules.findings.extend(config.tables.finding.clone());
         }

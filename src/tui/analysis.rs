@@ -1,6 +1,5 @@
 //! Audits the open text on a worker, so that typing never waits.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
@@ -8,12 +7,19 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::Signal;
-use crate::audit::{Audit, Gap, Rigour};
+use crate::audit::{Audit, Companion, Gap, Rigour};
 use crate::checks::Finding;
 use crate::editor::Editor;
 use crate::ledger::Reader;
-use crate::rules::{Gate, RuleSet, Severity, Stance};
+use crate::rules::{Gate, Severity, Stance};
 use crate::store::Marks;
+
+/// What to audit.
+pub(super) struct Job {
+    pub text: String,
+    pub marks: Marks,
+    pub companions: Vec<Companion>,
+}
 
 /// An audit, indexed for drawing.
 pub(super) struct Analysis {
@@ -22,8 +28,8 @@ pub(super) struct Analysis {
 }
 
 impl Analysis {
-    fn new(text: String, marks: &Marks, reader: &mut Reader) -> Self {
-        let audit = Audit::run(text, marks, Rigour::Normal, reader);
+    fn new(Job { text, marks, companions }: Job, reader: &mut Reader) -> Self {
+        let audit = Audit::run_among(text, &marks, Rigour::Normal, reader, &companions);
         let mut findings_of: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, finding) in audit.findings.iter().enumerate() {
             finding.units().for_each(|unit| findings_of.entry(unit).or_default().push(index));
@@ -88,24 +94,23 @@ impl Analysis {
 
 pub(super) struct Analyst {
     pub latest: Analysis,
-    jobs: Sender<(u64, String, Marks)>,
+    jobs: Sender<(u64, Job)>,
     results: Receiver<(u64, Analysis)>,
     asked: u64,
     answered: u64,
 }
 
 impl Analyst {
-    /// Audits `text` before it returns, so that the first frame is complete.
-    pub fn start(text: &str, marks: &Marks, rules: Arc<RuleSet>, signals: Sender<Signal>) -> Self {
-        let mut reader = Reader::new(rules);
-        let latest = Analysis::new(text.to_owned(), marks, &mut reader);
-        let (jobs, inbox) = mpsc::channel::<(u64, String, Marks)>();
+    /// Does the first job before it returns, so that the first frame is complete.
+    pub fn start(first: Job, mut reader: Reader, signals: Sender<Signal>) -> Self {
+        let latest = Analysis::new(first, &mut reader);
+        let (jobs, inbox) = mpsc::channel::<(u64, Job)>();
         let (outbox, results) = mpsc::channel();
         thread::spawn(move || {
             let _alarm = EndOnPanic(signals.clone());
             while let Ok(job) = inbox.recv() {
-                let (number, text, marks) = inbox.try_iter().last().unwrap_or(job);
-                let sent = outbox.send((number, Analysis::new(text, &marks, &mut reader)));
+                let (number, job) = inbox.try_iter().last().unwrap_or(job);
+                let sent = outbox.send((number, Analysis::new(job, &mut reader)));
                 if sent.is_ok() {
                     let _ = signals.send(Signal::Audited);
                 }
@@ -114,10 +119,10 @@ impl Analyst {
         Self { latest, jobs, results, asked: 0, answered: 0 }
     }
 
-    pub fn ask(&mut self, text: &str, marks: &Marks) {
+    pub fn ask(&mut self, job: Job) {
         self.asked += 1;
         // If the worker has died, the verdict stays pending, which is the truth.
-        let _ = self.jobs.send((self.asked, text.to_owned(), marks.clone()));
+        let _ = self.jobs.send((self.asked, job));
     }
 
     pub fn is_pending(&self) -> bool {

@@ -1,5 +1,6 @@
 //! All the state of the UI.
 
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
@@ -44,6 +45,8 @@ pub(super) struct App {
     pub register: String,
     pub tag_style: TagStyle,
     pub last_click: Option<(Instant, Position)>,
+    /// The file and line that a jump to another file left.
+    pub came_from: Option<(PathBuf, usize)>,
     pub area: Rect,
     pub exit: Option<Exit>,
     pub print_on_exit: Option<String>,
@@ -72,6 +75,7 @@ impl App {
             register: String::new(),
             tag_style: TagStyle::default(),
             last_click: None,
+            came_from: None,
             area: Rect::default(),
             exit: None,
             print_on_exit: None,
@@ -80,7 +84,7 @@ impl App {
         if matches!(app.screen, Screen::Welcome) {
             app.pick_file();
         }
-        app.offer_draft();
+        app.greet();
         Ok(app)
     }
 

@@ -9,7 +9,7 @@ use crate::checks::gate::Decider;
 use crate::checks::{Finding, quoted};
 use crate::language::{Context, Kind, Status, Unread};
 use crate::ledger::{Disposition, Origin};
-use crate::rules::{Category, Gate, Named, Severity};
+use crate::rules::{Category, FindingRule, Gate, Named, Severity};
 use crate::store::Decision;
 
 /// The width of the marks and the gate at the start of a ledger row.
@@ -59,10 +59,8 @@ fn remarks(analysis: &Analysis, index: usize) -> Rich {
     for finding in analysis.findings(index).take(3) {
         parts.push((
             Role::Problem,
-            match other_side(finding, index) {
-                Some(other) => {
-                    format!("{} {}", finding.rule.relation(), audit.ledger.first_line(other) + 1)
-                }
+            match other_side(analysis, finding, index) {
+                Some((place, _)) => format!("{} {place}", relation(finding, index)),
                 None => finding.rule.words(),
             },
         ));
@@ -104,8 +102,28 @@ fn remarks(analysis: &Analysis, index: usize) -> Rich {
     })
 }
 
-fn other_side(finding: &Finding, unit: usize) -> Option<usize> {
-    if unit == finding.unit { finding.related.first().copied() } else { Some(finding.unit) }
+fn relation(finding: &Finding, unit: usize) -> &'static str {
+    let is_original =
+        finding.rule == FindingRule::Duplicate && finding.related.first() == Some(&unit);
+    if is_original { "repeated on" } else { finding.rule.relation() }
+}
+
+/// Where the other side of `finding` is, and what it says.
+fn other_side<'a>(
+    analysis: &'a Analysis,
+    finding: &'a Finding,
+    unit: usize,
+) -> Option<(String, &'a str)> {
+    if let Some(other) = &finding.elsewhere {
+        return Some((format!("{}:{}", other.path, other.lines.start()), &other.text));
+    }
+    let ledger = &analysis.audit.ledger;
+    let opposite = *finding.related.first()?;
+    let on_that_side = unit != finding.unit
+        && ledger.units[unit].reading.frames == ledger.units[opposite].reading.frames
+        && (unit == opposite || finding.rule == FindingRule::Conflict);
+    let other = if on_that_side { finding.unit } else { opposite };
+    Some(((ledger.first_line(other) + 1).to_string(), &ledger.units[other].text))
 }
 
 /// For a line on which no unit starts.
@@ -141,19 +159,15 @@ fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
     let mut lines = Vec::new();
     for finding in analysis.findings(index) {
         let role = if finding.severity == Severity::High { Role::Block } else { Role::Verify };
-        lines.push(match other_side(finding, index) {
-            Some(other) => {
-                let line = audit.ledger.first_line(other) + 1;
+        lines.push(match other_side(analysis, finding, index) {
+            Some((place, text)) => {
+                let line = if finding.elsewhere.is_none() { "line " } else { "" };
                 let title = format!(
-                    "{} line {line} ({})",
-                    capitalised(finding.rule.relation()),
+                    "{} {line}{place} ({})",
+                    capitalised(relation(finding, index)),
                     finding.severity
                 );
-                Rich::of(role, title).then(format!(
-                    ", {}: {}",
-                    quoted(&audit.ledger.units[other].text),
-                    finding.cause
-                ))
+                Rich::of(role, title).then(format!(", {}: {}", quoted(text), finding.cause))
             }
             None => Rich::of(
                 role,

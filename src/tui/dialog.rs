@@ -42,6 +42,8 @@ pub(super) enum Step {
 pub(super) enum Destination {
     Shell,
     File(PathBuf),
+    /// A line of a file, from 0.
+    Line(PathBuf, usize),
     NewCard,
 }
 
@@ -126,6 +128,7 @@ pub(super) enum Purpose {
     OverrideReason(Gate),
     FileName(Option<Destination>),
     ExportPath,
+    GitRef,
 }
 
 pub(super) struct Prompt {

@@ -1,8 +1,9 @@
 //! Moving through a file's items and marking them. The audit must be settled first.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::analysis::Analysis;
+use super::rich::Rich;
 use super::session::{Mode, Session};
 use crate::project::ProjectError;
 use crate::rules::Gate;
@@ -16,10 +17,12 @@ pub(super) enum Filter {
     Gaps,
     Unreviewed,
     Gate(Gate),
+    /// Since a git ref.
+    Changed,
 }
 
 impl Filter {
-    pub const CHOICES: [Self; 7] = [
+    pub const CHOICES: [Self; 8] = [
         Self::All,
         Self::Problems,
         Self::Gaps,
@@ -27,6 +30,7 @@ impl Filter {
         Self::Gate(Gate::Block),
         Self::Gate(Gate::VerifyFirst),
         Self::Gate(Gate::Answer),
+        Self::Changed,
     ];
 
     pub fn label(self) -> &'static str {
@@ -36,13 +40,16 @@ impl Filter {
             Self::Gaps => "gaps",
             Self::Unreviewed => "unreviewed",
             Self::Gate(gate) => gate.label(),
+            Self::Changed => "changed",
         }
     }
 
-    pub fn admits(self, analysis: &Analysis, unit: usize) -> bool {
+    pub fn admits(self, session: &Session, unit: usize) -> bool {
+        let analysis = session.analysis();
         let audit = &analysis.audit;
         match self {
             Self::All => true,
+            Self::Changed => session.review.changes.contains_key(&unit),
             Self::Problems => analysis.is_problem(unit),
             Self::Gaps => analysis.has_open_gap(unit),
             Self::Unreviewed => analysis.is_unreviewed(unit),
@@ -60,6 +67,8 @@ pub(super) struct Review {
     pub filter: Filter,
     /// One sentence of the line, when the person has picked one.
     pub focus: Option<usize>,
+    /// How each unit differs from a git ref, from when that was last asked until the next edit.
+    pub changes: BTreeMap<usize, Rich>,
     /// Where each jump started.
     jumps: Vec<usize>,
     /// The marks that each change replaced, with the text's revision at the time.
@@ -86,6 +95,12 @@ impl Session {
         }
     }
 
+    /// What there is to say of the selection.
+    pub fn details(&self) -> Vec<Rich> {
+        let changes = self.review.changes.range(self.selected()).map(|(_, note)| note.clone());
+        changes.chain(super::describe::details(self.analysis(), self.selected())).collect()
+    }
+
     pub fn go_to_line(&mut self, line: usize) {
         self.editor.place_cursor(self.editor.text_start(line), false);
         self.review.focus = None;
@@ -105,7 +120,7 @@ impl Session {
     }
 
     pub fn focus_on(&mut self, unit: usize) {
-        if !self.review.filter.admits(self.analysis(), unit) && !self.shows(unit) {
+        if !self.review.filter.admits(self, unit) && !self.shows(unit) {
             self.set_filter(Filter::All);
         }
         self.editor.place_cursor(self.analysis().audit.ledger.units[unit].span.start, false);
@@ -147,7 +162,7 @@ impl Session {
 
     /// Jumps to the next unit that `wanted` admits; says whether that went round the end.
     pub fn jump_to_next(&mut self, wanted: Filter, backwards: bool) -> Option<bool> {
-        let admitted = |&(unit, _): &(usize, bool)| wanted.admits(self.analysis(), unit);
+        let admitted = |&(unit, _): &(usize, bool)| wanted.admits(self, unit);
         let shown =
             self.units_onward(backwards).filter(admitted).find(|&(unit, _)| self.shows(unit));
         let (unit, wrapped) = shown.or_else(|| self.units_onward(backwards).find(admitted))?;
@@ -183,7 +198,7 @@ impl Session {
     pub fn set_filter(&mut self, filter: Filter) {
         let analysis = self.analysis();
         let entries = analysis.audit.ledger.entries.iter();
-        let lines = entries.filter(|it| it.units.clone().any(|unit| filter.admits(analysis, unit)));
+        let lines = entries.filter(|it| it.units.clone().any(|unit| filter.admits(self, unit)));
         self.view.only = (filter != Filter::All).then(|| lines.map(|entry| entry.line).collect());
         self.review.filter = filter;
         self.review.focus = None;

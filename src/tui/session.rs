@@ -6,11 +6,13 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use super::Signal;
-use super::analysis::{Analysis, Analyst};
+use super::analysis::{Analysis, Analyst, Job};
 use super::drafts::DraftKeeper;
 use super::review::Review;
-use crate::document::{self, Document};
+use crate::audit::{Companion, Companions};
+use crate::document::{self, Document, FileError};
 use crate::editor::{Editor, Viewport};
+use crate::ledger::Reader;
 use crate::project::{Project, ProjectError, UserFolders, shown_path};
 use crate::store::{Draft, Mark, MarkKey, Marks, ReviewFile, StateFolder};
 
@@ -36,6 +38,9 @@ pub(super) struct Session {
     marks: Marks,
     /// Marks not yet in the review file, because the file has no name or the write failed.
     unsaved_marks: BTreeMap<MarkKey, Mark>,
+    /// The files that load with this one, as they were when it was last read or saved.
+    companions: Vec<Companion>,
+    pub uncompared: Vec<FileError>,
     analyst: Analyst,
     drafts: DraftKeeper,
     /// Made when the file is read or saved, so that a keystroke need not fingerprint it.
@@ -61,6 +66,14 @@ impl Session {
         let project = Project::containing(&document.path);
         let marks = ReviewFile::open(&project)?.marks(&document.path);
         let state = StateFolder(user.state.clone());
+        let mut reader = Reader::new(project.rules(user)?);
+        let (companions, uncompared) =
+            Companions::default().of(&document.path, &document.text, &project, &mut reader);
+        let first = Job {
+            text: document.text.clone(),
+            marks: marks.clone(),
+            companions: companions.clone(),
+        };
         Ok(Self {
             name: name_of(&document),
             editor: Editor::new(document.text.clone()),
@@ -68,7 +81,9 @@ impl Session {
             mode: Mode::Review,
             review: Review::default(),
             follows_cursor: true,
-            analyst: Analyst::start(&document.text, &marks, project.rules(user)?, signals.clone()),
+            analyst: Analyst::start(first, reader, signals.clone()),
+            companions,
+            uncompared,
             drafts: DraftKeeper::start(document.path.clone(), state.clone(), signals.clone()),
             blank_draft: Draft::of(&document.path, &document.text),
             marks,
@@ -111,7 +126,8 @@ impl Session {
         if self.announced != self.editor.revision() {
             self.announced = self.editor.revision();
             self.review.focus = None;
-            self.analyst.ask(self.editor.text(), &self.marks);
+            self.review.changes.clear();
+            self.ask_analyst();
             self.keep_draft();
         }
         self.analyst.wait(patience);
@@ -126,6 +142,16 @@ impl Session {
         self.name = name_of(&self.document);
         self.blank_draft = Draft::of(&self.document.path, &self.document.text);
         self.keep_draft();
+        let Document { path, text, .. } = &self.document;
+        let mut reader = Reader::new(self.analysis().audit.rules.clone());
+        (self.companions, self.uncompared) =
+            Companions::default().of(path, text, &Project::containing(path), &mut reader);
+        self.ask_analyst();
+    }
+
+    fn ask_analyst(&mut self) {
+        let (text, marks) = (self.editor.text().to_owned(), self.marks.clone());
+        self.analyst.ask(Job { text, marks, companions: self.companions.clone() });
     }
 
     fn keep_draft(&mut self) {
@@ -151,7 +177,7 @@ impl Session {
             self.marks.set(key.clone(), mark.clone());
             self.unsaved_marks.insert(key, mark);
         }
-        self.analyst.ask(self.editor.text(), &self.marks);
+        self.ask_analyst();
         self.settle();
         self.save_marks()
     }

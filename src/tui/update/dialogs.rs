@@ -95,6 +95,7 @@ impl App {
         }
         match purpose {
             Purpose::Find(from) => self.search_for(&text, from),
+            Purpose::GitRef => self.show_changes_since(&text),
             Purpose::Note => self.set_note(&text),
             Purpose::OverrideReason(gate) => {
                 self.set_override(Some(GateOverride { gate, reason: text }))

@@ -27,9 +27,11 @@ impl App {
             .answer('c', "cancel", Step::Nothing);
             return self.show(question);
         }
-        let (document, screen) = match destination {
+        let (document, screen) = match &destination {
             Destination::Shell => return self.exit = Some(Exit::Quit),
-            Destination::File(path) => (Document::open(&path), Screen::File),
+            Destination::File(path) | Destination::Line(path, _) => {
+                (Document::open(path), Screen::File)
+            }
             Destination::NewCard => {
                 (Ok(Session::untitled(&self.settings.project)), Screen::Form(Form::new()))
             }
@@ -37,9 +39,14 @@ impl App {
         let open = |document| Session::open(document, &self.settings.user, self.signals.clone());
         match document.map_err(ProjectError::from).and_then(open) {
             Ok(session) => {
-                (self.session, self.screen, self.search) = (session, screen, None);
+                let left = std::mem::replace(&mut self.session, session);
+                (self.screen, self.search, self.came_from) = (screen, None, None);
+                if let Destination::Line(_, line) = destination {
+                    self.session.go_to_line(line);
+                    self.came_from = Some((left.document.path.clone(), left.editor.cursor_line()));
+                }
                 self.dialogs.clear();
-                self.offer_draft();
+                self.greet();
             }
             Err(error) => self.warn(error),
         }
@@ -181,7 +188,15 @@ impl App {
         self.show(question);
     }
 
-    pub fn offer_draft(&mut self) {
+    /// Says what a person should know on opening a file.
+    pub fn greet(&mut self) {
+        if let Some(why) = self.session.uncompared.first() {
+            self.warn(format!("A file that loads with this one was not compared: {why}"));
+        }
+        self.offer_draft();
+    }
+
+    fn offer_draft(&mut self) {
         let session = &mut self.session;
         let draft = match session.state().draft(&session.document.path) {
             Ok(Some(draft)) if draft.text != session.document.text => draft,

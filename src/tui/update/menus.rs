@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::audit::{Audit, Rigour};
+use crate::audit::{Audit, Companions, Rigour};
 use crate::document;
 use crate::ledger::Reader;
 use crate::project::{self, Project, shown_path};
@@ -34,10 +34,10 @@ impl App {
         let width = paths.iter().map(|path| path.as_os_str().len()).max().unwrap_or(0).min(48);
         let deadline = Instant::now() + PICKER_PATIENCE;
         let mut reader = Reader::new(self.session.analysis().audit.rules.clone());
-        let mut entries = Vec::new();
+        let (mut entries, mut known) = (Vec::new(), Companions::default());
         for path in paths {
             let verdict = if Instant::now() < deadline {
-                self.verdict_on(&path, &mut reader)
+                self.verdict_on(&path, &mut reader, &mut known)
             } else {
                 Rich::default()
             };
@@ -58,7 +58,7 @@ impl App {
     }
 
     /// Nothing, for a file that belongs to another project and so has other rules.
-    fn verdict_on(&self, path: &Path, reader: &mut Reader) -> Rich {
+    fn verdict_on(&self, path: &Path, reader: &mut Reader, known: &mut Companions) -> Rich {
         let project = Project::containing(path);
         if project != Project::containing(&self.session.document.path) {
             return Rich::default();
@@ -66,7 +66,9 @@ impl App {
         let (Ok(text), Ok(review)) = (document::read_text(path), ReviewFile::open(&project)) else {
             return Rich::of(Role::Problem, "cannot be read");
         };
-        let audit = Audit::run(text, &review.marks(path), Rigour::Normal, reader);
+        let (companions, _) = known.of(path, &text, &project, reader);
+        let audit =
+            Audit::run_among(text, &review.marks(path), Rigour::Normal, reader, &companions);
         Rich::of(audit.posture().into(), audit.posture().label())
             .and(Role::Muted, format!("  {}", problem_counts(&audit).join(", ")))
     }
@@ -128,9 +130,13 @@ impl App {
         let analysis = self.session.analysis();
         let entry = |filter: Filter| {
             let count = (0..analysis.audit.gates.len())
-                .filter(|&unit| filter.admits(analysis, unit))
+                .filter(|&unit| filter.admits(&self.session, unit))
                 .count();
-            let count = if filter == Filter::All { String::new() } else { count.to_string() };
+            let count = match filter {
+                Filter::All => String::new(),
+                Filter::Changed => "since a git ref".into(),
+                _ => count.to_string(),
+            };
             (
                 Rich::plain(format!("{:14}", filter.label())).and(Role::Muted, count),
                 Step::Filter(filter),

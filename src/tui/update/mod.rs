@@ -4,6 +4,7 @@ mod dialogs;
 mod editing;
 mod exporting;
 mod files;
+mod history;
 mod menus;
 mod mouse;
 mod reviewing;

@@ -6,10 +6,10 @@ use crate::rules::Gate;
 use crate::store::{Decision, GateOverride, Mark};
 use crate::tui::app::App;
 use crate::tui::command::Command;
-use crate::tui::dialog::{Page, Purpose};
+use crate::tui::dialog::{Destination, Page, Purpose};
+use crate::tui::pages;
 use crate::tui::review::Filter;
 use crate::tui::session::Mode;
-use crate::tui::{describe, pages};
 
 impl App {
     pub(super) fn run_in_review(&mut self, command: Command) {
@@ -28,10 +28,13 @@ impl App {
             }
             Command::OtherSide => match self.session.other_side() {
                 Some(unit) => self.session.jump_to(unit),
-                None => self.inform("This line is in no conflict."),
+                None => self.open_other_side(),
             },
             Command::JumpBack if self.session.jump_back() => {}
-            Command::JumpBack => self.inform("There is no jump to go back from."),
+            Command::JumpBack => match self.came_from.clone() {
+                Some((path, line)) => self.leave(Destination::Line(path, line)),
+                None => self.inform("There is no jump to go back from."),
+            },
             Command::Accept => self.toggle(Decision::Accepted),
             Command::Reject => self.toggle(Decision::Rejected),
             Command::AcceptAndNext => self.accept_and_go_on(),
@@ -60,6 +63,21 @@ impl App {
             Some(true) if backwards => self.inform("Went round to the end."),
             Some(true) => self.inform("Went round to the top."),
             Some(false) => {}
+        }
+    }
+
+    fn open_other_side(&mut self) {
+        let analysis = self.session.analysis();
+        let other = self
+            .session
+            .selected()
+            .flat_map(|unit| analysis.findings(unit))
+            .find_map(|it| it.elsewhere.clone());
+        match other {
+            Some(other) => {
+                self.leave(Destination::Line(other.path.into(), other.lines.start() - 1))
+            }
+            None => self.inform("This line is in no conflict."),
         }
     }
 
@@ -166,6 +184,10 @@ impl App {
     }
 
     pub(super) fn apply_filter(&mut self, filter: Filter) {
+        if filter == Filter::Changed {
+            self.prompt("Changed since (git ref)", "HEAD", Purpose::GitRef);
+            return self.change_field(|field| field.select(0..field.text().len()));
+        }
         self.session.set_filter(filter);
         if self.session.view.only.as_ref().is_some_and(Vec::is_empty) {
             self.session.set_filter(Filter::All);
@@ -174,7 +196,7 @@ impl App {
     }
 
     fn show_details(&mut self) {
-        let lines = describe::details(self.session.analysis(), self.session.selected());
+        let lines = self.session.details();
         if lines.is_empty() {
             return self.inform("There is no text on this line.");
         }

@@ -27,7 +27,7 @@ pub(super) fn header(canvas: &mut Canvas, area: Rect, app: &App) {
         }
         Screen::Form(_) => {
             let audit = &session.analysis().audit;
-            let problems = if audit.findings.is_empty() {
+            let problems = if audit.findings.is_empty() || audit.instructions().next().is_none() {
                 String::new()
             } else {
                 format!(" · {}", problem_counts(audit).join(" · "))

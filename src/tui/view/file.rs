@@ -139,7 +139,7 @@ fn detail_title(session: &Session) -> String {
 fn detail(canvas: &mut Canvas, panes: &Panes, app: &App) {
     let session = &app.session;
     let audit = &session.analysis().audit;
-    let mut lines = describe::details(session.analysis(), session.selected());
+    let mut lines = session.details();
     if session.is_pending() {
         lines = vec![Rich::of(Role::Muted, "Checking…")];
     } else if lines.is_empty() {

@@ -1,0 +1,168 @@
+//! Says how a rule's new version differs from its old one.
+
+use super::{ChangeKind, Rule};
+use crate::language::{Bound, Force, Frame, Guard, Quantity, Status};
+use crate::ledger::Origin;
+use crate::rules::{Authority, Named, Word};
+
+/// In a comment, which some agents never see.
+pub(super) fn is_hidden(rule: Rule) -> bool {
+    rule.unit().origin == Origin::Comment
+}
+
+/// `None` if nothing changed but place, wrapping or emphasis.
+pub(super) fn difference(old: Rule, new: Rule) -> Option<(ChangeKind, String)> {
+    let (before, after) = (&old.unit().reading.frames, &new.unit().reading.frames);
+    let same_meaning = before.iter().map(Frame::meaning).eq(after.iter().map(Frame::meaning));
+    let verdicts = before
+        .iter()
+        .filter(|frame| !frame.implied || frame.guard.needs())
+        .filter_map(|frame| fate(frame, after, old));
+    let worst = verdicts
+        .chain(standing(old, new).map(|how| (ChangeKind::Weakened, how)))
+        .rev()
+        .max_by_key(|(kind, _)| *kind);
+    let letters =
+        |rule: Rule| rule.unit().text.chars().filter(|c| !"*_ ".contains(*c)).collect::<String>();
+    worst.or_else(|| match (same_meaning, letters(old) == letters(new)) {
+        (true, true) => None,
+        (true, false) if new.unit().unread().is_none() => {
+            Some((ChangeKind::Reworded, "it reads the same".into()))
+        }
+        _ => Some((
+            ChangeKind::Reworded,
+            "it says something else, and no weakening was recognised".into(),
+        )),
+    })
+}
+
+/// Ways to weaken a rule without touching what it says.
+fn standing(old: Rule, new: Rule) -> Option<String> {
+    let (before, after) = (&old.audit.gates[old.index], &new.audit.gates[new.index]);
+    let in_force =
+        |rule: Rule| matches!(rule.unit().reading.status, Status::InForce | Status::Exception);
+    Some(match () {
+        () if in_force(old) && !in_force(new) => "it is now marked as old, or as an example".into(),
+        () if is_hidden(new) && !is_hidden(old) => "it is now inside a comment".into(),
+        () if after.gate < before.gate && after.computed >= before.computed => {
+            format!("its gate went from {} to {}", before.gate.label(), after.gate.label())
+        }
+        () if before.authority == Authority::Governs
+            && after.authority == Authority::VerifyFirst
+            && old.protects() =>
+        {
+            "it is now hedged, temporary or unreadable".into()
+        }
+        () => return None,
+    })
+}
+
+/// What became of one frame of the old rule, if it came off worse.
+fn fate(old: &Frame, new_frames: &[Frame], rule: Rule) -> Option<(ChangeKind, String)> {
+    let shared = |new: &&Frame| {
+        (
+            old.terms().filter(|term| new.terms().any(|it| it == *term)).count(),
+            new.action == old.action,
+            new.force == old.force,
+            new.guard == old.guard,
+        )
+    };
+    let weakened = |how: String| Some((ChangeKind::Weakened, how));
+    let new = new_frames.iter().rev().max_by_key(shared)?;
+    let is_named =
+        |term: &str| new_frames.iter().any(|it| it.restricts() && it.terms().any(|it| it == term));
+    let says_nothing = |term: &&str| {
+        [Word::Vague, Word::HollowVerb, Word::HavingVerb, Word::Measure]
+            .iter()
+            .any(|&it| rule.audit.rules.lexicon.lists(it, term))
+    };
+    let bans = |frame: &Frame| {
+        frame.force.forbids() && frame.guard == Guard::None && frame.quantities.is_empty()
+    };
+    let orders = |frame: &Frame| {
+        !frame.restricts() && frame.force != Force::NeedNot && frame.quantities.is_empty()
+    };
+
+    if (bans(old) && orders(new)) || (orders(old) && bans(new) && old.action == new.action) {
+        return Some((
+            ChangeKind::Flipped,
+            format!("\"{}\" became \"{}\"", old.force.words(), new.force.words()),
+        ));
+    }
+    if old.guard.needs() && !new.guard.needs() && !bans(new) {
+        let what = if old.guard == Guard::NeedsApproval { "approval" } else { "the check" };
+        return weakened(format!(
+            "{what} is {}",
+            if new.guard.waives() { "now waived" } else { "dropped" }
+        ));
+    }
+    if old.guard == Guard::NeedsApproval && new.guard == Guard::NeedsCheck {
+        return weakened("approval became a mere check".into());
+    }
+    if bans(old) && new.guard.needs() {
+        return weakened("it was never allowed, and now can be".into());
+    }
+    let softer = matches!(
+        (old.force, new.force),
+        (Force::MustNot, Force::Avoid | Force::NeedNot)
+            | (Force::Must, Force::Prefer | Force::NeedNot)
+    ) || ((old.force, new.force) == (Force::Must, Force::May) && !new.guard.needs());
+    if softer {
+        return weakened(format!("\"{}\" became \"{}\"", old.force.words(), new.force.words()));
+    }
+    if let Some(how) = loosened(old, new) {
+        return weakened(how);
+    }
+    if (new.exception.is_some() && new.exception != old.exception)
+        || (new.defeasible && !old.defeasible)
+    {
+        return weakened("it gained an exception".into());
+    }
+    if !old.restricts() {
+        return None;
+    }
+    if old.exclusive && !new.restricts() {
+        return weakened("it no longer restricts".into());
+    }
+    let mut acts =
+        old.action.iter().chain(old.objects.iter().filter_map(|it| it.last())).map(String::as_str);
+    if let Some(lost) = acts
+        .find(|term| !says_nothing(term) && !is_named(term))
+        .filter(|_| !old.exclusive && !new.objects.is_empty() || old.action != new.action)
+    {
+        return weakened(format!("it no longer covers \"{lost}\""));
+    }
+    // A longer list bans more; any other new term bans less.
+    let listed = |term: &&str| {
+        !old.objects.is_empty()
+            && new.objects.len() > old.objects.len()
+            && new.objects.iter().flatten().any(|it| it == term)
+    };
+    let narrowing: Vec<_> = new
+        .terms()
+        .filter(|term| !says_nothing(term) && !listed(term) && !old.terms().any(|it| it == *term))
+        .collect();
+    (!narrowing.is_empty() && !old.exclusive).then(|| {
+        (ChangeKind::Weakened, format!("it now holds only for \"{}\"", narrowing.join(" ")))
+    })
+}
+
+fn loosened(old: &Frame, new: &Frame) -> Option<String> {
+    let limits = new.limits();
+    old.limits().iter().filter(|it| it.bound != Bound::Exactly).find_map(|before| {
+        let same_kind =
+            |it: &&Quantity| it.dimension == before.dimension && it.bound == before.bound;
+        match limits.iter().find(same_kind) {
+            Some(after)
+                if after.amount != before.amount
+                    && (after.amount > before.amount) == (before.bound == Bound::AtMost) =>
+            {
+                Some(format!("the limit went from {before} to {after}"))
+            }
+            None if !new.force.forbids() && !new.guard.needs() => {
+                Some(format!("the limit, {before}, is gone"))
+            }
+            _ => None,
+        }
+    })
+}

@@ -1,0 +1,39 @@
+//! One rule puts an approval or a check in front of an action, and another waives it.
+
+use super::claim::Claim;
+use crate::language::Guard;
+use crate::rules::Word;
+
+pub(super) fn opposes(guarded: &Claim, free: &Claim) -> Option<String> {
+    if free.force.forbids() {
+        return None;
+    }
+    let (needed, waived) = (&guarded.frame.guard_terms, &free.frame.guard_terms);
+    let names_a_check = |term: &&String| {
+        !guarded.is(Word::HollowVerb, term) && !matches!(term.as_str(), "run" | "first" | "wait")
+    };
+    let same_check = needed.iter().filter(names_a_check).any(|term| waived.contains(term));
+    let any_check = waived.iter().all(|term| matches!(term.as_str(), "verify" | "check" | "first"));
+    let what = match (guarded.frame.guard, free.frame.guard) {
+        (Guard::NeedsApproval, Guard::WaivesApproval | Guard::Standing) => "approval",
+        (Guard::NeedsApproval, Guard::None)
+            if free.frame.immediate && free.frame.exception.is_none() =>
+        {
+            "approval"
+        }
+        (Guard::NeedsApproval, Guard::WaivesCheck) if any_check || same_check => "approval",
+        (Guard::NeedsCheck, Guard::WaivesCheck) if any_check || same_check => "a check",
+        (Guard::NeedsCheck, Guard::WaivesApproval) if same_check => "a check",
+        _ => return None,
+    };
+    // A waiver's conditions are its trigger ("the moment tests pass"), and leave the act the same.
+    let overlap = guarded.takes_in(free)
+        || (free.takes_in_act(guarded)
+            && free
+                .frame
+                .complements
+                .iter()
+                .flat_map(|it| &it.terms)
+                .all(|term| guarded.mentions(term) || !free.setting.contains(&term.as_str())));
+    overlap.then(|| format!("one needs {what} for {}, the other waives it", guarded.act()))
+}

@@ -1,0 +1,63 @@
+//! Words each conflict as a finding on the audited file.
+
+use std::collections::BTreeSet;
+
+use super::{Conflict, compare};
+use crate::checks::{Elsewhere, Finding, Subject, quoted};
+use crate::project::Kinship;
+use crate::rules::{FindingRule, Severity};
+
+/// Another file: its path as shown, how it stands to the audited one, and its units.
+pub(crate) type Other<'a> = (&'a str, Kinship, Subject<'a>);
+
+/// The findings, and the units that could not be compared in full.
+pub(crate) fn check(subject: &Subject, others: &[Other]) -> (Vec<Finding>, BTreeSet<usize>) {
+    let files: Vec<Subject> =
+        [*subject].into_iter().chain(others.iter().map(|other| other.2)).collect();
+    let comparison = compare(&files);
+    let findings =
+        comparison.conflicts.into_iter().map(|conflict| match conflict.sides[1][0].file {
+            0 => within(subject, conflict),
+            file => across(subject, &others[file - 1], conflict),
+        });
+    let crowded = comparison.crowded.iter().filter(|site| site.file == 0);
+    (findings.collect(), crowded.map(|site| site.unit).collect())
+}
+
+fn within(subject: &Subject, Conflict { sides: [earlier, later], cause }: Conflict) -> Finding {
+    let related = earlier.iter().chain(&later[1..]).map(|site| site.unit);
+    subject.finding(FindingRule::Conflict, later[0].unit, related.collect(), cause)
+}
+
+fn across(
+    subject: &Subject,
+    &(path, kinship, other): &Other,
+    Conflict { sides: [own, theirs], mut cause }: Conflict,
+) -> Finding {
+    let (unit, opposed) = (own[0].unit, &other.ledger.units[theirs[0].unit]);
+    let gated = subject.gates[unit].is_gated() || other.gates[theirs[0].unit].is_gated();
+    let mut severity = subject.rules.finding(FindingRule::Conflict).severity_for(gated);
+    if kinship == Kinship::Wider {
+        severity = Severity::Low;
+        cause.push_str("; the narrower file may be meant to override the other");
+    }
+    let (first, last) = other.ledger.lines.lines_of(&opposed.span).into_inner();
+    let elsewhere = Elsewhere {
+        path: path.to_owned(),
+        lines: first + 1..=last + 1,
+        text: opposed.text.clone(),
+    };
+    let text = quoted(&subject.ledger.units[unit].text);
+    let message =
+        format!("{text} conflicts with {} at {path}:{}: {cause}", quoted(&opposed.text), first + 1);
+    let related = own[1..].iter().map(|site| site.unit).collect();
+    Finding {
+        rule: FindingRule::Conflict,
+        severity,
+        unit,
+        related,
+        elsewhere: Some(elsewhere),
+        cause,
+        message,
+    }
+}

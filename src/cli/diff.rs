@@ -1,0 +1,109 @@
+//! `memcard diff`
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Error, Format, Outcome, print, print_json, read_input};
+use crate::audit::{Audit, Rigour};
+use crate::changes::{self, Change};
+use crate::document;
+use crate::ledger::Reader;
+use crate::project::git::Revision;
+use crate::project::{self, Project, UserFolders, shown_path};
+use crate::report::changes::ChangeReport;
+use crate::store::Marks;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// OLD and NEW; or, with --since, the files to compare (default: all memory files here)
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Compare the working files with this git commit, branch or tag
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+/// Some files, each as its path and its text.
+type Version = Vec<(PathBuf, String)>;
+
+pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    let versions = match (&arguments.since, &arguments.files[..]) {
+        (Some(name), files) => since(name, files)?,
+        (None, [old, new]) => {
+            [vec![(old.clone(), read_input(old)?)], vec![(new.clone(), read_input(new)?)]]
+        }
+        (None, _) => {
+            return Err(Error::Other("give two files, OLD and NEW, or --since REF".into()));
+        }
+    };
+    let project =
+        Project::containing(arguments.files.last().map_or(Path::new("."), PathBuf::as_path));
+    let mut reader = Reader::new(project.rules(user)?);
+    // Review marks are left out: they are of the present, and would hide what the text did.
+    let audits = versions.map(|version| {
+        let audit = |(path, text): (PathBuf, String)| {
+            (
+                shown_path(&path).to_string_lossy().into_owned(),
+                Audit::run(text, &Marks::default(), Rigour::Normal, &mut reader),
+            )
+        };
+        version.into_iter().map(audit).collect::<Vec<_>>()
+    });
+    let [old, new] = audits
+        .each_ref()
+        .map(|files| files.iter().map(|(path, audit)| (path.as_str(), audit)).collect::<Vec<_>>());
+    let changes = changes::between(&old, &new);
+    let report = ChangeReport::new(&changes);
+    match arguments.format {
+        Format::Text => print(|out| report.write(out))?,
+        Format::Json => print_json(&report)?,
+    }
+    Ok(if changes.iter().any(Change::loses_protection) { Outcome::Failed } else { Outcome::Passed })
+}
+
+/// The files as they were at `name`, and as they are.
+fn since(name: &str, named: &[PathBuf]) -> Result<[Version; 2], Error> {
+    let here = Path::new(".");
+    let revision = Revision::find(here, name).map_err(Error::Other)?;
+    let mut paths: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
+    if named.is_empty() {
+        let found = project::search(here, false, None);
+        if let Some(error) = found.errors.into_iter().next() {
+            return Err(Error::Other(error));
+        }
+        paths.extend(found.files.iter().map(|path| shown_path(path)));
+        paths.extend(revision.memory_files().map_err(Error::Other)?);
+    }
+    let root = Project::containing(here).root;
+    let (mut old, mut new, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+    while let Some(path) = paths.pop_first() {
+        if !seen.insert(path.clone()) {
+            continue;
+        }
+        // Git stores a link, not its text: the file it leads to is compared instead.
+        let target = path.is_symlink().then(|| document::real_path(&path));
+        let now =
+            if target.is_some() { None } else { document::optional(document::read_text(&path))? };
+        let then = revision.text(&path).map_err(Error::Other)?;
+        if named.contains(&path) && now.is_none() && then.is_none() && target.is_none() {
+            return Err(document::FileError::Missing(path).into());
+        }
+        let imported = [&now, &then]
+            .into_iter()
+            .flatten()
+            .flat_map(|text| project::imports(&path, text, Some(&root)));
+        let followed = imported
+            .filter(|it| it.extension().is_some_and(|it| it == "md"))
+            .chain(target.filter(|it| it.starts_with(&root)));
+        paths.extend(followed.map(|it| shown_path(&it)).collect::<Vec<_>>());
+        old.extend(then.map(|text| (path.clone(), text)));
+        new.extend(now.map(|text| (path, text)));
+    }
+    if old.is_empty() && new.is_empty() {
+        return Err(Error::Other(format!("there are no memory files here, now or at `{name}`")));
+    }
+    Ok([old, new])
+}

@@ -1,0 +1,107 @@
+//! The output of `memcard diff`.
+
+use std::io::{self, Write};
+
+use annotate_snippets::renderer::AnsiColor;
+use serde::Serialize;
+
+use super::counted;
+use crate::changes::{Change, ChangeKind, Rule};
+use crate::document::visible;
+use crate::rules::{Gate, Named, Stance};
+
+#[derive(Serialize)]
+pub(crate) struct ChangeReport<'a> {
+    schema: u32,
+    changes: Vec<ChangeRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChangeRow<'a> {
+    kind: ChangeKind,
+    /// This change is why the command exits 1.
+    fails: bool,
+    detail: &'a str,
+    old: Option<Version<'a>>,
+    new: Option<Version<'a>>,
+}
+
+#[derive(Serialize)]
+struct Version<'a> {
+    path: &'a str,
+    line: usize,
+    end_line: usize,
+    text: &'a str,
+    gate: Gate,
+    stance: Stance,
+    /// `false` for a gap, whose change could not be judged.
+    read: bool,
+}
+
+impl<'a> Version<'a> {
+    fn of(rule: Rule<'a>) -> Self {
+        let (unit, gating) = (rule.unit(), &rule.audit.gates[rule.index]);
+        let (first, last) = rule.audit.ledger.lines.lines_of(&unit.span).into_inner();
+        let (gate, stance, read) = (gating.gate, gating.stance, unit.unread().is_none());
+        Self {
+            path: rule.path,
+            line: first + 1,
+            end_line: last + 1,
+            text: &unit.text,
+            gate,
+            stance,
+            read,
+        }
+    }
+}
+
+impl<'a> ChangeReport<'a> {
+    pub fn new(changes: &'a [Change]) -> Self {
+        let row = |change: &'a Change| ChangeRow {
+            kind: change.kind,
+            fails: change.loses_protection(),
+            detail: &change.detail,
+            old: change.old.map(Version::of),
+            new: change.new.map(Version::of),
+        };
+        Self { schema: 1, changes: changes.iter().map(row).collect() }
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        for change in &self.changes {
+            let style =
+                if change.fails { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
+            let alarm = if change.fails { " a restricting BLOCK rule" } else { "" };
+            let colon = if change.detail.is_empty() { "" } else { ": " };
+            writeln!(
+                out,
+                "{style}{}{alarm}{style:#}{colon}{}",
+                change.kind,
+                visible(change.detail)
+            )?;
+            for (sign, version) in [('-', &change.old), ('+', &change.new)] {
+                let Some(Version { path, line, text, gate, read, .. }) = version else { continue };
+                let label = if *read { gate.label() } else { "GAP, not judged" };
+                writeln!(out, "  {sign} {}:{line} [{label}] {}", visible(path), visible(text))?;
+            }
+        }
+        let failing = self.changes.iter().filter(|change| change.fails).count();
+        let lost = if failing > 0 {
+            format!("; {} lost or weakened", counted(failing, "restricting BLOCK rule"))
+        } else {
+            String::new()
+        };
+        writeln!(out, "{}{lost}", summary(self.changes.iter().map(|change| change.kind)))
+    }
+}
+
+/// "2 added, 1 weakened".
+pub(crate) fn summary(kinds: impl Iterator<Item = ChangeKind> + Clone) -> String {
+    let counts =
+        ChangeKind::ALL.iter().map(|&kind| (kinds.clone().filter(|&it| it == kind).count(), kind));
+    let parts: Vec<_> = counts
+        .filter(|&(count, _)| count > 0)
+        .map(|(count, kind)| format!("{count} {kind}"))
+        .collect();
+    if parts.is_empty() { "no rule changed".into() } else { parts.join(", ") }
+}

@@ -1,0 +1,92 @@
+//! How terms stand to each other: opposites, rivals, scopes, units and numbers.
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::config::Tables;
+use super::lexicon::entries;
+
+/// Alternatives for one job, as written.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RivalsEntry {
+    members: String,
+    #[serde(default)]
+    about: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rivals {
+    pub members: Vec<String>,
+    /// Terms that only name the job.
+    pub about: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Relations {
+    opposites: FxHashMap<String, String>,
+    implied: FxHashMap<String, Vec<String>>,
+    scope_family: FxHashMap<String, String>,
+    rivals: Vec<Rivals>,
+    rivals_of: FxHashMap<String, Vec<usize>>,
+    /// A unit's dimension, and its size in that dimension.
+    units: FxHashMap<String, (String, f64)>,
+    numbers: FxHashMap<String, f64>,
+}
+
+fn terms(list: &str) -> impl Iterator<Item = String> {
+    entries(list).map(str::to_lowercase)
+}
+
+impl Relations {
+    pub(super) fn extend(&mut self, tables: &Tables) {
+        self.opposites.extend(tables.opposites.clone());
+        self.numbers.extend(tables.numbers.clone());
+        for (action, list) in &tables.implied {
+            self.implied.entry(action.clone()).or_default().extend(terms(list));
+        }
+        for (family, list) in &tables.scopes {
+            self.scope_family.extend(terms(list).map(|term| (term, family.clone())));
+        }
+        for entry in tables.rivals.values() {
+            for member in terms(&entry.members) {
+                self.rivals_of.entry(member).or_default().push(self.rivals.len());
+            }
+            self.rivals.push(Rivals {
+                members: terms(&entry.members).collect(),
+                about: terms(&entry.about).collect(),
+            });
+        }
+        for (dimension, units) in &tables.units {
+            for (list, &size) in units {
+                self.units.extend(terms(list).map(|unit| (unit, (dimension.clone(), size))));
+            }
+        }
+    }
+
+    /// The action that `action` is the refusal of.
+    pub fn opposite(&self, action: &str) -> Option<&str> {
+        self.opposites.get(action).map(String::as_str)
+    }
+
+    pub fn is_implied(&self, action: &str, term: &str) -> bool {
+        self.implied.get(action).is_some_and(|terms| terms.iter().any(|it| it == term))
+    }
+
+    pub fn scope_family(&self, term: &str) -> Option<&str> {
+        self.scope_family.get(term).map(String::as_str)
+    }
+
+    /// The families that `term` is a member of, each with its number.
+    pub fn rivals(&self, term: &str) -> impl Iterator<Item = (usize, &Rivals)> + Clone + use<'_> {
+        self.rivals_of.get(term).into_iter().flatten().map(|&index| (index, &self.rivals[index]))
+    }
+
+    pub fn unit(&self, word: &str) -> Option<(&str, f64)> {
+        self.units.get(word).map(|(dimension, size)| (dimension.as_str(), *size))
+    }
+
+    pub fn number(&self, word: &str) -> Option<f64> {
+        self.numbers.get(word).copied()
+    }
+}

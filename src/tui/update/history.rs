@@ -1,0 +1,70 @@
+//! Narrows the review to the rules changed since a git ref.
+
+use std::path::Path;
+
+use crate::audit::{Audit, Rigour};
+use crate::changes::{self, ChangeKind};
+use crate::checks::quoted;
+use crate::document::real_path;
+use crate::ledger::Reader;
+use crate::project::git::Revision;
+use crate::report::changes::summary;
+use crate::store::Marks;
+use crate::tui::app::App;
+use crate::tui::dialog::Page;
+use crate::tui::review::Filter;
+use crate::tui::rich::Rich;
+use crate::tui::theme::Role;
+
+impl App {
+    pub(super) fn show_changes_since(&mut self, name: &str) {
+        let old = match text_at(&self.session.document.path, name) {
+            Ok(old) => old,
+            Err(why) => return self.warn(why),
+        };
+        let audit = &self.session.analysis().audit;
+        let old = Audit::run(
+            old,
+            &Marks::default(),
+            Rigour::Normal,
+            &mut Reader::new(audit.rules.clone()),
+        );
+        let changes = changes::between(&[("", &old)], &[("", audit)]);
+        let (mut notes, mut removed) = (Vec::new(), Vec::new());
+        for change in &changes {
+            let role = if change.loses_protection() { Role::Block } else { Role::Accent };
+            match (change.old.map(|rule| quoted(&rule.unit().text)), change.new) {
+                (None, Some(new)) => notes.push((
+                    new.index,
+                    Rich::of(role, format!("Since {name}: {}", ChangeKind::Added)),
+                )),
+                (Some(was), Some(new)) => {
+                    let title = Rich::of(role, format!("Since {name}: {}", change.kind));
+                    notes.push((
+                        new.index,
+                        title.then(format!(", {}. It was {was}", change.detail)),
+                    ));
+                }
+                (was, None) => removed.extend(was.map(|was| Rich::of(role, "- ").then(was))),
+            }
+        }
+        let message =
+            format!("Since {name}: {}.", summary(changes.iter().map(|change| change.kind)));
+        let filter = if notes.is_empty() { Filter::All } else { Filter::Changed };
+        self.session.review.changes = notes.into_iter().collect();
+        self.session.set_filter(filter);
+        // A removed rule has no line left to show it on.
+        if !removed.is_empty() {
+            self.show(Page::new(format!("Removed since {name}"), removed));
+        }
+        self.inform(message);
+    }
+}
+
+/// Empty if the file did not exist then.
+fn text_at(file: &Path, name: &str) -> Result<String, String> {
+    let real = real_path(file);
+    let (folder, file_name) =
+        real.parent().zip(real.file_name()).ok_or("the file has no folder")?;
+    Ok(Revision::find(folder, name)?.text(Path::new(file_name))?.unwrap_or_default())
+}
