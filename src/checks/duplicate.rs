@@ -9,7 +9,8 @@ use crate::rules::FindingRule;
 
 /// A step or a table row may rightly recur in another procedure or table, and a lead-in over another list.
 pub(crate) fn examines(unit: &Unit) -> bool {
-    conflict::examines(unit)
+    unit.is_instruction()
+        && conflict::examines(unit)
         && matches!(unit.origin, Origin::Body | Origin::Heading)
         && unit.step.is_none()
         && !unit.introduces()

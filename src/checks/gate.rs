@@ -74,7 +74,10 @@ impl Gating {
             matched: strictest.map(|(index, _)| index),
         };
         let frames = gating.deciding_frames(reading);
-        if frames.iter().any(|it| it.restricts()) && !frames.iter().any(|it| grants_freely(it)) {
+        if reading.kind == Kind::Instruction
+            && frames.iter().any(|it| it.restricts())
+            && !frames.iter().any(|it| grants_freely(it))
+        {
             gating.stance = Stance::Restricts;
         }
         gating

@@ -78,14 +78,16 @@ impl Sentence<'_> {
         };
         let unpunctuated = |&at: &usize| {
             let previous = at - 1;
-            self.in_main_text(at)
-                && !self.glued(at)
-                && !self.is_function_word(previous)
-                && !self.is_any(previous, &[Adverb, Filler])
-                && (self.text(at) == "then"
-                    || !self.is(previous, Plural)
-                    || !self.is(first, Condition))
-                && commands(at)
+            let obliges = self.is(at, Addressee) && self.is_any(at + 1, &[ModalMust, ModalMay]);
+            obliges
+                || self.in_main_text(at)
+                    && !self.glued(at)
+                    && !self.is_function_word(previous)
+                    && !self.is_any(previous, &[Adverb, Filler])
+                    && (self.text(at) == "then"
+                        || !self.is(previous, Plural)
+                        || !self.is(first, Condition))
+                    && commands(at)
         };
         commas()
             .find(|&at| commands(at) || self.is(at, SubjectPronoun))
@@ -132,7 +134,12 @@ impl Sentence<'_> {
         link: Link,
         comma: bool,
     ) -> bool {
-        let at = self.skip_fillers(right.start, right.end);
+        let mut at = self.skip_fillers(right.start, right.end);
+        // "... and only then deploy."
+        if self.is(at, Only) && at + 1 < right.end {
+            let verb = self.skip_fillers(at + 1, right.end);
+            at = if self.command_at(verb, right.end).is_some() { verb } else { at };
+        }
         if self.opener(at).is_some() {
             return true;
         }

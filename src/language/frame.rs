@@ -106,6 +106,8 @@ pub(crate) struct Frame {
     pub names: Vec<Term>,
     /// Said of every case: "always", "all", "never".
     pub universal: bool,
+    /// Said of the whole lot. A ban on all of them leaves room for some.
+    pub total: bool,
     /// Admits exceptions: "by default".
     pub defeasible: bool,
     /// To be done at once.
@@ -123,6 +125,11 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// Among the conditions when one of them is negated.
+    pub const NOT: &str = "not";
+    /// Among the conditions of a ban on doing something first or last.
+    pub const IN_SEQUENCE: &str = "in-this-order";
+
     pub(super) fn new(force: Force, tokens: Range<usize>) -> Self {
         Self {
             force,
@@ -139,6 +146,7 @@ impl Frame {
             orders: Vec::new(),
             names: Vec::new(),
             universal: false,
+            total: false,
             defeasible: false,
             immediate: false,
             unresolved: false,
@@ -214,9 +222,9 @@ impl Frame {
 impl fmt::Display for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let labelled = |label: &str, terms: &[Term]| {
-            (!terms.is_empty()).then(|| format!("{label}: {}", terms.join(" ")))
+            (!terms.is_empty()).then(|| format!("{label}: {}", spoken(terms)))
         };
-        let objects: Vec<_> = self.objects.iter().map(|terms| terms.join(" ")).collect();
+        let objects: Vec<_> = self.objects.iter().map(|terms| spoken(terms)).collect();
         let mut parts = vec![self.force.words()];
         parts.extend(self.action.clone());
         parts.extend((!objects.is_empty()).then(|| objects.join(", ")));
@@ -233,10 +241,20 @@ impl fmt::Display for Frame {
 
 impl fmt::Display for Order {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match (self.first.join(" "), self.then.join(" ")) {
+        match (spoken(&self.first), spoken(&self.then)) {
             (first, then) if then.is_empty() => write!(formatter, "{first} first"),
             (first, then) if first.is_empty() => write!(formatter, "{then} last"),
             (first, then) => write!(formatter, "{first} before {then}"),
         }
     }
+}
+
+/// The terms in a row, less those that only repeat a whole code span.
+fn spoken(terms: &[Term]) -> String {
+    terms
+        .iter()
+        .map(String::as_str)
+        .filter(|term| !term.contains(' '))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

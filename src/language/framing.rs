@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::clause::{Clause, Link};
-use super::frame::{Complement, Force, Frame, Guard};
+use super::clause::Clause;
+use super::frame::{Force, Frame, Guard};
 use super::guard::GuardReading;
+use super::linking::{apply_lead_guard, carry_over};
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
@@ -19,160 +20,111 @@ pub(super) struct Parsed {
     pub guard: Guard,
 }
 
-pub(super) struct Framer<'s, 'r> {
-    pub sentence: &'s mut Sentence<'r>,
-    pub text: &'s str,
-    /// What a heading, a parent bullet or a label says of this sentence.
-    pub lead: Lead,
-    /// The words before a colon, which stand in for a missing object.
-    pub label: Range<usize>,
-}
-
-impl Framer<'_, '_> {
-    pub fn parse(&mut self, clauses: &[Clause]) -> Vec<Parsed> {
+impl Sentence<'_> {
+    /// `label` is the words before a colon, which stand in for a missing object.
+    pub fn parse(&mut self, clauses: &[Clause], lead: Lead, label: Range<usize>) -> Vec<Parsed> {
         let mut parsed: Vec<Parsed> = Vec::new();
         for clause in clauses {
-            let mut predicate = self.sentence.predicate(clause.core.clone());
-            self.inherit_force(&mut predicate, clause, parsed.last());
-            self.mark_actions(&predicate);
-            let reading = self.sentence.guard(clause.tokens(), &predicate);
-            let mut frames = self.frames(clause, &predicate, reading.as_ref());
-            if let Some(previous) = parsed.last_mut() {
-                carry_over(previous, &mut frames, clause);
+            let mut predicate = self.predicate(clause.core.clone());
+            self.inherit_force(&mut predicate, clause, parsed.last(), lead);
+            self.mark_actions(&predicate, label.clone());
+            let guard = self.guard(clause.tokens(), &predicate);
+            let base = self.base_frame(clause, &predicate, guard.as_ref());
+            let opening = self.phrases(clause.opening.clone());
+            let mut frames = match guard.as_ref().filter(|guard| guard.is_predicate) {
+                Some(_) => self.guarded_frames(base, &predicate, &opening),
+                None => self.plain_frames(&base, &predicate, &opening),
+            };
+            if parsed.is_empty() && frames.iter().all(Frame::names_nothing) && !label.is_empty() {
+                frames = self.frames_of(&frames[0], &self.predicate(label.clone()), &[]);
             }
-            let guard = reading.map_or(Guard::None, |reading| reading.guard);
+            // What is only a reason, or already over, is not what the rule is about.
+            let phrases = opening.into_iter().chain(self.phrases(predicate.rest.clone()));
+            for phrase in phrases.filter(|it| matches!(it.role, Role::Reason | Role::After)) {
+                self.notes[phrase.tokens].iter_mut().for_each(|note| note.acts = false);
+            }
+            if let Some(previous) = parsed.last_mut() {
+                carry_over(previous, &mut frames, clause, predicate.mood);
+            }
+            let guard = guard.map_or(Guard::None, |reading| reading.guard);
             parsed.push(Parsed { predicate, tokens: clause.tokens(), frames, guard });
         }
-        self.apply_lead_guard(&mut parsed);
-        self.sentence.notes.iter_mut().for_each(|note| note.spent = false);
-        self.sentence.read_orders(clauses, &mut parsed);
+        apply_lead_guard(lead, &mut parsed);
+        self.read_orders(clauses, &mut parsed);
+        self.notes.iter_mut().for_each(|note| note.spent = false);
         parsed
     }
 
-    /// "Never commit secrets or push to main"; a child of "Never:".
-    fn inherit_force(&self, predicate: &mut Predicate, clause: &Clause, previous: Option<&Parsed>) {
-        if predicate.mood == Mood::Explicit {
-            return;
+    fn mark_actions(&mut self, predicate: &Predicate, label: Range<usize>) {
+        for &verb in &predicate.verbs {
+            (self.notes[verb].acts, self.notes[verb].is_verb) = (true, true);
         }
-        let commands = matches!(predicate.mood, Mood::Command | Mood::PossibleCommand);
-        let corrects = clause.tokens().any(|at| self.sentence.text(at) == "instead");
-        let inherited = match previous {
-            None if commands || predicate.mood == Mood::Fragment => self.lead.force(),
-            Some(previous) if commands && previous.predicate.mood >= Mood::Command => {
-                let in_a_list = clause.link == Link::Comma
-                    && (clause.core.start..self.sentence.len()).any(|at| {
-                        self.sentence.text(at) == "or" && self.sentence.is(at + 1, Word::Verb)
-                    });
-                let force = previous.predicate.force;
-                let shared = clause.link == Link::Or || in_a_list;
-                (shared || (clause.link == Link::And && !force.forbids())).then_some(force)
-            }
-            _ => None,
-        };
-        if let Some(force) = inherited.filter(|_| !corrects) {
-            predicate.force = force;
-            predicate.mood = predicate.mood.max(Mood::Command);
-        }
-    }
-
-    fn mark_actions(&mut self, predicate: &Predicate) {
-        let sentence = &mut *self.sentence;
-        let mut acting = predicate.verbs.clone();
         // "Deploys need approval", "no refunds": the action is named by a noun.
-        let light = predicate.verbs.first().is_none_or(|&verb| sentence.is(verb, Word::LightVerb));
-        let mut named = vec![predicate.subject.clone(), self.label.clone()];
+        let light = predicate.verbs.first().is_none_or(|&verb| self.is(verb, Word::LightVerb));
+        let mut named = vec![predicate.subject.clone(), label];
         named.retain(|_| light || predicate.passive);
         named.extend(light.then(|| predicate.rest.clone()));
         for range in named {
-            let phrases = sentence.phrases(range);
-            let Some(object) = phrases.first().filter(|it| it.role == Role::Object) else {
+            let Some(object) =
+                self.phrases(range).into_iter().next().filter(|it| it.role == Role::Object)
+            else {
                 continue;
             };
-            acting.extend(object.tokens.clone().filter(|&at| {
+            for at in object.tokens.clone() {
                 let next = at + 1;
                 let is_head = next == object.tokens.end
-                    || sentence.mark(next).is_some()
-                    || sentence.is_function_word(next)
-                    || sentence.is(next, Word::Adverb);
-                is_head && sentence.is(at, Word::Any)
-            }));
+                    || self.mark(next).is_some()
+                    || self.is_function_word(next)
+                    || self.is(next, Word::Adverb);
+                self.notes[at].acts |= is_head && self.is(at, Word::Any);
+            }
         }
-        acting.into_iter().for_each(|at| sentence.notes[at].acts = true);
     }
 
-    fn frames(
+    /// What all the frames of a clause share. Its guard and its quantities are taken out of the terms.
+    fn base_frame(
         &mut self,
         clause: &Clause,
         predicate: &Predicate,
         guard: Option<&GuardReading>,
-    ) -> Vec<Frame> {
-        let mut base = Frame::new(predicate.force, clause.tokens());
+    ) -> Frame {
+        let tokens = clause.tokens();
+        let mut base = Frame::new(predicate.force, tokens.clone());
         if let Some(reading) = guard {
             base.guard = reading.guard;
-            base.guard_words = self.sentence.written(reading.words.clone(), self.text);
-            base.guard_terms = self.sentence.terms(reading.words.clone());
-            for at in reading.spans.iter().cloned().flatten() {
-                self.sentence.notes[at].spent = true;
-            }
+            base.guard_words = self.written(reading.words.clone());
+            base.guard_terms = self.terms(reading.words.clone());
+            reading.spans.iter().cloned().flatten().for_each(|at| self.notes[at].spent = true);
         }
-        self.read_quantities(&mut base, clause, predicate);
-        let sentence = &*self.sentence;
-        let has = |cue| sentence.has_cue(cue, clause.tokens());
-        (base.exclusive, base.defeasible, base.immediate) =
-            (has(Cue::Restraint), has(Cue::Defeasible), has(Cue::Immediate));
-        base.universal = clause.tokens().any(|at| {
-            sentence.is(at, Word::Universal)
-                || matches!(
-                    sentence.text(at),
-                    "always" | "everything" | "everywhere" | "only" | "exclusively"
-                )
-        });
-        let is_name = |&at: &usize| {
-            sentence.is(at, Word::Code)
-                || sentence.tokens[at].quoted
-                || (sentence.is(at, Word::Name)
-                    && (at > clause.core.start || !sentence.is(at, Word::Verb)))
-        };
-        let shouted = sentence.words(clause.tokens()).all(|at| sentence.tokens[at].capital);
-        base.names = clause
-            .tokens()
-            .filter(|it| is_name(it) && (!shouted || clause.tokens().len() == 1))
-            .flat_map(|at| sentence.terms(at..at + 1))
-            .collect();
-        let opening = sentence.phrases(clause.opening.clone());
-
-        let mut frames = match guard.filter(|reading| reading.is_predicate) {
-            Some(_) => self.guarded_frames(base, predicate, &opening),
-            None => self.plain_frames(base, predicate, &opening),
-        };
-        if frames.iter().all(Frame::names_nothing) && !self.label.is_empty() {
-            let subject = self.sentence.predicate(self.label.clone());
-            frames = self.frames_of(&frames[0], &subject, &[]);
-        }
-        let phrases = opening.into_iter().chain(self.sentence.phrases(predicate.rest.clone()));
-        for phrase in phrases.filter(|it| matches!(it.role, Role::Reason | Role::After)) {
-            for note in &mut self.sentence.notes[phrase.tokens] {
-                note.acts = false;
-            }
-        }
-        frames
-    }
-
-    fn read_quantities(&mut self, base: &mut Frame, clause: &Clause, predicate: &Predicate) {
-        let sentence = &mut *self.sentence;
-        let mut phrases = sentence.phrases(predicate.rest.clone());
+        let mut phrases = self.phrases(predicate.rest.clone());
         phrases.retain(|it| matches!(it.role, Role::Condition | Role::Relative | Role::Exception));
-        for (mut quantity, tokens) in sentence.quantities(clause.tokens(), self.text) {
-            let role = phrases.iter().find(|it| it.tokens.contains(&tokens[0])).map(|it| it.role);
-            let is_guard = sentence.notes[tokens[0]].spent;
+        for (mut quantity, words) in self.quantities(tokens.clone()) {
+            let role = phrases.iter().find(|it| it.tokens.contains(&words[0])).map(|it| it.role);
+            let counts_approvals = self.notes[words[0]].spent;
             quantity.selects = role.is_some()
-                || clause.opening.contains(&tokens[0])
-                || (base.guard != Guard::None && !is_guard);
+                || clause.opening.contains(&words[0])
+                || (base.guard != Guard::None && !counts_approvals);
             if role != Some(Role::Exception) {
                 base.quantities.push(quantity);
-                tokens.into_iter().for_each(|at| sentence.notes[at].counted = true);
+                words.into_iter().for_each(|at| self.notes[at].counted = true);
             }
         }
+        let has = |cue| self.has_cue(cue, tokens.clone());
+        (base.exclusive, base.defeasible) = (has(Cue::Restraint), has(Cue::Defeasible));
+        (base.immediate, base.universal) = (has(Cue::Immediate), has(Cue::Universal));
+
+        base.total = has(Cue::Total);
+
+        let shouted =
+            tokens.len() > 1 && self.words(tokens.clone()).all(|at| self.tokens[at].capital);
+        let is_name = |&at: &usize| {
+            let capitalised = self.is(at, Word::Name)
+                && !shouted
+                && (at > clause.core.start || !self.is(at, Word::Verb));
+            capitalised || self.is(at, Word::Code) || self.tokens[at].quoted
+        };
+        base.names = tokens.clone().filter(is_name).flat_map(|at| self.terms(at..at + 1)).collect();
+        base
     }
 
     /// "Ask before deploying", "deploys need approval": the guarded action is the frame.
@@ -182,218 +134,142 @@ impl Framer<'_, '_> {
         predicate: &Predicate,
         opening: &[Phrase],
     ) -> Vec<Frame> {
-        let sentence = &*self.sentence;
         base.force = Force::May;
         let mut phrases = opening.to_vec();
-        phrases.extend(sentence.phrases(predicate.rest.clone()));
-        let by_role = |role| {
-            let mut found = phrases.iter().filter(|it| it.role == role);
-            found.find(|it| !sentence.terms(it.tokens.clone()).is_empty())
+        phrases.extend(self.phrases(predicate.rest.clone()));
+        phrases.retain(|it| !self.terms(it.tokens.clone()).is_empty());
+        let is_purpose = |it: &Phrase| {
+            matches!(self.text(it.marker), "to" | "for" | "on") && it.role != Role::Object
         };
-        let subject =
-            Some(predicate.subject.clone()).filter(|it| !sentence.is_addressee(it.clone()));
-        let target = by_role(Role::Before)
-            .or_else(|| by_role(Role::Complement).filter(|_| subject.is_none()));
-        for condition in
-            phrases.iter().filter(|it| matches!(it.role, Role::Condition | Role::Exception))
+        for phrase in phrases
+            .iter()
+            .filter(|it| matches!(it.role, Role::Condition | Role::Exception) && !is_purpose(it))
         {
-            self.place(&mut base, condition);
+            self.place(&mut base, phrase);
         }
-        match target.map(|phrase| phrase.tokens.clone()).or(subject) {
-            Some(range) => self.event_frames(&base, range),
-            None => vec![base],
-        }
-    }
-
-    /// Frames for "adding X or changing Y", "you merge", "any deploy".
-    fn event_frames(&self, base: &Frame, range: Range<usize>) -> Vec<Frame> {
-        let sentence = &*self.sentence;
-        let starts_event = |&at: &usize| {
-            sentence.is(sentence.past_prefix(at), Word::Gerund)
-                && sentence.is(sentence.past_prefix(at), Word::Verb)
-                && (sentence.mark(at - 1).is_some() || sentence.is(at - 1, Word::Conjunction))
-                && !sentence.is(at.saturating_sub(2), Word::Gerund)
-                && sentence.in_main_text(at)
-        };
-        let mut frames = Vec::new();
-        let mut start = range.start;
-        for end in (range.start + 1..range.end).filter(starts_event).chain([range.end]) {
-            frames.extend(self.frames_of(base, &sentence.predicate(start..end), &[]));
-            start = end;
-        }
-        frames
-    }
-
-    fn plain_frames(&self, base: Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
-        let sentence = &*self.sentence;
-        let mut frames = self.frames_of(&base, predicate, opening);
-        let rest = sentence.phrases(predicate.rest.clone());
-        for phrase in opening.iter().chain(&rest) {
-            let mut implied =
-                Frame { implied: true, ..Frame::new(Force::May, phrase.tokens.clone()) };
-            match phrase.role {
-                // "Run the tests before pushing" puts a check in front of pushing.
-                Role::Before if !base.force.forbids() && base.guard == Guard::None => {
-                    implied.guard = Guard::NeedsCheck;
-                    implied.guard_words = sentence.written(base.tokens.clone(), self.text);
-                    implied.guard_terms.extend(frames[0].action.clone());
-                    implied.guard_terms.extend(frames[0].objects.concat());
-                    frames.extend(self.event_frames(&implied, phrase.tokens.clone()));
-                }
-                Role::Instead if !base.force.forbids() => {
-                    implied = Frame {
-                        force: Force::Avoid,
-                        implied: true,
-                        objects: Vec::new(),
-                        ..frames[0].clone()
-                    };
-                    let rejected = sentence.predicate(phrase.tokens.clone());
-                    if frames[0].complements.is_empty() || !rejected.verbs.is_empty() {
-                        frames.extend(self.frames_of(&implied, &rejected, &[]));
-                    }
-                }
-                _ => {}
-            }
-        }
-        frames
-    }
-
-    /// One frame for each verb of the predicate.
-    fn frames_of(&self, base: &Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
-        let sentence = &*self.sentence;
-        let mut frame = base.clone();
-        let (mut verbs, mut rest) = (predicate.verbs.clone(), predicate.rest.clone());
-        let mut subject = predicate.subject.clone();
-        // "Dropping tables is forbidden": the action is in the subject.
-        let in_subject = sentence.past_prefix(subject.start);
-        if in_subject < subject.end
-            && sentence.is(in_subject, Word::Gerund)
-            && sentence.is(in_subject, Word::Verb)
-            && verbs.first().is_none_or(|&verb| sentence.is(verb, Word::LightVerb))
-        {
-            (verbs, subject.start) = sentence.verb_list(subject.start, subject.end);
-        }
-        let actions: Vec<_> = verbs.iter().map(|&verb| sentence.action(verb, rest.end)).collect();
-        if let Some((end, _)) = actions.last() {
-            subject.start =
-                subject.start.max(if verbs == predicate.verbs { 0 } else { *end }).min(subject.end);
-            rest.start = rest.start.max(*end).min(rest.end);
-        }
-        let acted_on = predicate.passive || verbs != predicate.verbs;
-        if !sentence.is_addressee(subject.clone()) {
-            for phrase in sentence.phrases(subject) {
-                match phrase.role {
-                    Role::Object if !acted_on => frame.subject = sentence.terms(phrase.tokens),
-                    _ => self.place(&mut frame, &phrase),
-                }
-            }
-        }
-        for phrase in sentence.phrases(rest).iter().chain(opening) {
-            self.place(&mut frame, phrase);
-        }
-        frame.unresolved = frame.objects.is_empty()
-            && predicate.rest.clone().chain(predicate.subject.clone()).any(|at| {
-                matches!(
-                    sentence.text(at),
-                    "it" | "them" | "this" | "these" | "those" | "that" | "they"
+        let subject = Some(predicate.subject.clone())
+            .filter(|it| !self.is_addressee(it.clone()) && !self.terms(it.clone()).is_empty());
+        let event = phrases.iter().find(|it| it.role == Role::Before).map(|it| it.tokens.clone());
+        let purpose = phrases.iter().find(|it| {
+            is_purpose(it)
+                || it.role == Role::Object
+                    && subject.is_none()
+                    && self.starts_noun_phrase(it.tokens.start)
+        });
+        let purpose = purpose.map(|it| {
+            it.tokens.start
+                ..phrases.iter().filter(|next| next.role == Role::Complement).fold(
+                    it.tokens.end,
+                    |end, next| if next.marker == end { next.tokens.end } else { end },
                 )
-            });
-        if actions.is_empty() {
-            return vec![frame];
-        }
-        actions
-            .into_iter()
-            .map(|(_, action)| Frame { action: Some(action), ..frame.clone() })
-            .collect()
-    }
-
-    fn place(&self, frame: &mut Frame, phrase: &Phrase) {
-        let sentence = &*self.sentence;
-        let terms = sentence.terms(phrase.tokens.clone());
-        let is_guard = phrase.tokens.clone().any(|at| sentence.notes[at].spent);
-        match phrase.role {
-            Role::Object => frame.objects.extend(sentence.listed_terms(phrase.tokens.clone())),
-            Role::Complement if !terms.is_empty() => {
-                let preposition = sentence.text(phrase.marker).to_owned();
-                frame.complements.push(Complement { preposition, terms });
+        });
+        let about = subject.clone().map(|it| self.event_frames(&base, it));
+        match (
+            event.or(purpose.filter(|_| subject.is_none())).map(|it| self.event_frames(&base, it)),
+            about,
+        ) {
+            // "Each entry needs a review before it is posted."
+            (Some(mut events), Some(about)) => {
+                for event in events.iter_mut().filter(|it| it.objects.is_empty()) {
+                    *event = Frame {
+                        action: event.action.take(),
+                        unresolved: false,
+                        ..about[0].clone()
+                    };
+                }
+                events
             }
-            _ if is_guard => {}
-            Role::Exception => frame.exception.get_or_insert_default().extend(terms),
-            // "Never merge before the tests pass" puts a check in front of merging.
-            Role::Before | Role::Until
-                if frame.force.forbids() && frame.guard == Guard::None && !terms.is_empty() =>
-            {
-                frame.guard = Guard::NeedsCheck;
-                frame.guard_words = sentence.written(phrase.marker..phrase.tokens.end, self.text);
-                frame.guard_terms = terms;
-            }
-            Role::Condition | Role::Relative | Role::Before | Role::After | Role::Until => {
-                let negated = phrase
-                    .tokens
-                    .clone()
-                    .any(|at| sentence.is_any(at, &[Word::Negation, Word::NegativeSubject]));
-                frame.conditions.extend(terms.into_iter().chain(negated.then(|| "not".to_owned())));
-            }
-            Role::Complement | Role::Reason | Role::Instead | Role::Aside => {}
+            (events, about) => events.or(about).unwrap_or_else(|| vec![base]),
         }
     }
 
-    /// A child of "Ask first:" or "No approval needed:".
-    fn apply_lead_guard(&self, parsed: &mut [Parsed]) {
-        let (guard, words) = match self.lead {
-            Lead::Ask => (Guard::NeedsApproval, "listed as needing approval"),
-            Lead::Free => (Guard::WaivesApproval, "listed as needing no approval"),
-            _ => return,
+    fn plain_frames(&self, base: &Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
+        let mut frames = self.frames_of(base, predicate, opening);
+        if base.force.forbids() {
+            return frames;
+        }
+        let stated = frames[0].clone();
+        for phrase in opening.iter().chain(&self.phrases(predicate.rest.clone())) {
+            let prefers_over = base.force == Force::Prefer
+                && matches!(self.text(phrase.marker), "over" | "to")
+                && phrase.role == Role::Complement;
+            if phrase.role == Role::Before && base.guard == Guard::None {
+                // "Run the tests before pushing" puts a check in front of pushing.
+                let mut check = Frame {
+                    implied: true,
+                    guard: Guard::NeedsCheck,
+                    ..Frame::new(Force::May, phrase.tokens.clone())
+                };
+                check.guard_words = self.written(base.tokens.clone());
+                check.guard_terms =
+                    stated.action.iter().cloned().chain(stated.objects.concat()).collect();
+                frames.extend(self.event_frames(&check, phrase.tokens.clone()));
+            } else if phrase.role == Role::Instead || prefers_over {
+                let terms = self.terms(phrase.tokens.clone());
+                frames[0].complements.retain(|it| !prefers_over || it.terms != terms);
+                frames.extend(self.rejected(&frames[0].clone(), phrase));
+            }
+        }
+        if let Some(banned) = self.implied_ban(&stated) {
+            frames[0].implied = true;
+            frames.insert(0, banned);
+        }
+        frames
+    }
+
+    /// The Y of "use X, not Y" and of "store it in X rather than Y".
+    fn rejected(&self, stated: &Frame, phrase: &Phrase) -> Vec<Frame> {
+        let mut base =
+            Frame { force: Force::Avoid, implied: true, quantities: Vec::new(), ..stated.clone() };
+        let predicate = self.predicate(phrase.tokens.clone());
+        let terms = self.terms(phrase.tokens.clone());
+        let takes_object =
+            stated.action.as_ref().is_none_or(|it| self.rules.lexicon.lists(Word::HollowVerb, it));
+        if predicate.mood == Mood::Fragment && !predicate.verbs.is_empty() {
+            base = Frame { implied: true, ..Frame::new(Force::Avoid, phrase.tokens.clone()) };
+        } else if let Some(last) = base.complements.last_mut().filter(|_| !takes_object) {
+            last.terms = terms;
+            return vec![base];
+        }
+        base.objects.clear();
+        let noun = Predicate {
+            verbs: Vec::new(),
+            rest: phrase.tokens.clone(),
+            subject: 0..0,
+            ..predicate.clone()
         };
-        let Some(first) = parsed.first_mut().filter(|it| it.guard == Guard::None) else { return };
-        for frame in first.frames.iter_mut().filter(|frame| frame.force == Force::May) {
-            frame.guard = guard;
-            frame.guard_words = words.to_owned();
-        }
+        self.frames_of(
+            &base,
+            if predicate.mood == Mood::Fragment { &predicate } else { &noun },
+            &[],
+        )
     }
-}
 
-/// Lets a clause and the one before it complete each other.
-fn carry_over(previous: &mut Parsed, frames: &mut Vec<Frame>, clause: &Clause) {
-    let Some(first) = frames.first().cloned() else { return };
-    let bare = first.is_empty() && first.complements.is_empty();
-    if bare && first.guard != Guard::None {
-        // "Deploy on green; no approval needed."
-        for frame in previous.frames.iter_mut().filter(|frame| !frame.implied) {
-            if !(frame.force.forbids() && first.guard.waives()) {
-                frame.guard = first.guard;
-                frame.guard_words.clone_from(&first.guard_words);
-                frame.guard_terms.clone_from(&first.guard_terms);
-            }
+    /// A ban in the form of an order: "leave X alone", "keep replies free of emoji".
+    fn implied_ban(&self, stated: &Frame) -> Option<Frame> {
+        let words = |cue| {
+            self.cue_matches(cue, stated.tokens.clone())
+                .pop()
+                .map(|parts| parts.into_iter().flat_map(|it| self.terms(it)).collect::<Vec<_>>())
+        };
+        let mut ban = Frame { force: Force::MustNot, ..stated.clone() };
+        let mut things = ban.objects.concat();
+        things.append(&mut ban.subject);
+        if let Some(cue) = words(Cue::Untouchable) {
+            things.retain(|term| !cue.contains(term));
+            ban.complements.retain(|it| it.terms.iter().any(|term| !cue.contains(term)));
+            return Some(Frame { action: Some("edit".into()), objects: vec![things], ..ban });
         }
-        frames.clear();
-        return;
-    }
-    let Some(before) = previous.frames.first().cloned() else { return };
-    if before.is_empty()
-        && before.guard != Guard::None
-        && first.guard == Guard::None
-        && !first.force.forbids()
-    {
-        // "Ask first, then deploy."
-        for frame in frames.iter_mut() {
-            frame.guard = before.guard;
-            frame.guard_words.clone_from(&before.guard_words);
-        }
-    }
-    for frame in frames.iter_mut() {
-        if clause.link != Link::Stop && clause.opening.is_empty() && frame.conditions.is_empty() {
-            frame.conditions.clone_from(&before.conditions);
-        }
-        // "Generated files are rebuilt; never edit them."
-        if frame.objects.is_empty()
-            && frame.subject.is_empty()
-            && frame.action.is_some()
-            && frame.unresolved
-        {
-            (frame.refers_back, frame.unresolved) = (true, before.is_empty());
-            frame.objects.clone_from(&before.objects);
-            frame.objects.extend(Some(before.subject.clone()).filter(|it| !it.is_empty()));
-        }
+        let cue = words(Cue::FreeOf)?;
+        things.retain(|term| !cue.contains(term));
+        let of = ban
+            .complements
+            .iter()
+            .position(|it| matches!(it.preposition.as_str(), "of" | "out" | "off"))?;
+        let other = std::mem::take(&mut ban.complements[of].terms);
+        let (banned, place) =
+            if ban.complements[of].preposition == "of" { (other, things) } else { (things, other) };
+        ban.complements[of] = super::frame::Complement { preposition: "in".into(), terms: place };
+        Some(Frame { action: None, objects: vec![banned], ..ban })
     }
 }

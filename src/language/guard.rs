@@ -3,9 +3,15 @@
 use std::ops::Range;
 
 use super::frame::{Force, Guard};
+use super::matcher::Match;
 use super::predicate::Predicate;
 use super::sentence::Sentence;
+use super::verbs::SUBORDINATORS;
 use crate::rules::{Cue, Word};
+
+/// The first of these to be found decides.
+const CUES: [Cue; 6] =
+    [Cue::Waiver, Cue::Unapproved, Cue::Unchecked, Cue::Approval, Cue::Check, Cue::Standing];
 
 pub(super) struct GuardReading {
     pub guard: Guard,
@@ -13,33 +19,25 @@ pub(super) struct GuardReading {
     pub words: Range<usize>,
     /// Every stretch that speaks of a guard, and so is no part of the action.
     pub spans: Vec<Range<usize>>,
-    /// The clause's own verb is the guard: "ask first".
+    /// The clause's own verb is the guard: "ask first", "must be approved".
     pub is_predicate: bool,
 }
 
 impl Sentence<'_> {
     pub fn guard(&self, clause: Range<usize>, predicate: &Predicate) -> Option<GuardReading> {
-        let cues = [
-            Cue::Waiver,
-            Cue::Unapproved,
-            Cue::Unchecked,
-            Cue::Approval,
-            Cue::Check,
-            Cue::Standing,
-        ];
-        let mut found: Vec<(Cue, Range<usize>)> = Vec::new();
-        for cue in cues {
-            found.extend(self.cue_spans(cue, clause.clone()).into_iter().map(|span| (cue, span)));
-        }
-        found.retain(|(_, span)| {
-            !self.tokens[span.start].quoted && !self.is(span.start, Word::Code)
+        let matches =
+            |cue| self.cue_matches(cue, clause.clone()).into_iter().map(move |it| (cue, it));
+        let mut found: Vec<_> = CUES.into_iter().flat_map(matches).collect();
+        found.retain(|(_, parts)| {
+            !self.tokens[parts[0].start].quoted && !self.is(parts[0].start, Word::Code)
         });
-        let spans = found.iter().map(|(_, span)| span.clone()).collect();
-        let (cue, words) = found.into_iter().next()?;
+        let verb = predicate.verbs.first().copied();
+        let holds_verb =
+            |parts: &Match| verb.is_some_and(|verb| parts.iter().any(|it| it.contains(&verb)));
+        let (cue, parts) = found.first()?;
+        let is_predicate = found.iter().any(|(other, parts)| other == cue && holds_verb(parts))
+            && *cue != Cue::Standing;
 
-        let is_predicate = !predicate.passive
-            && predicate.verbs.first().is_some_and(|verb| words.contains(verb))
-            && cue != Cue::Standing;
         let refused = predicate.force.forbids() || predicate.force == Force::NeedNot;
         let guard = match cue {
             Cue::Waiver => Guard::WaivesApproval,
@@ -55,22 +53,29 @@ impl Sentence<'_> {
             Cue::Unchecked => Guard::WaivesCheck,
             _ => Guard::Standing,
         };
-        Some(GuardReading { guard, words, spans, is_predicate })
+        let spans = found
+            .iter()
+            .map(|(_, parts)| self.guard_span(parts, verb.filter(|_| !holds_verb(parts))));
+        // The verb of "auto-deploy" is the action, not part of the guard.
+        let spans = spans.filter(|span| self.text(span.start) != "auto").collect();
+        Some(GuardReading { guard, words: extent(parts), spans, is_predicate })
     }
 
-    /// The tokens of `range` as they were written.
-    pub fn written(&self, range: Range<usize>, text: &str) -> String {
-        let tokens = &self.tokens[range];
-        match (tokens.first(), tokens.last()) {
-            (Some(first), Some(last)) if first.span.is_empty() && tokens.len() == 1 => {
-                last.text.clone()
-            }
-            (Some(first), Some(last)) => {
-                let written =
-                    text[first.span.start..last.span.end].replace(['`', '*', super::MARKUP], "");
-                written.split_whitespace().collect::<Vec<_>>().join(" ")
-            }
-            _ => String::new(),
-        }
+    /// The guard of "only commit when asked" leaves out the `action` that stands within it.
+    fn guard_span(&self, parts: &Match, action: Option<usize>) -> Range<usize> {
+        let all = extent(parts);
+        let Some(verb) = action.filter(|verb| all.contains(verb)) else { return all };
+        let next_part = parts
+            .iter()
+            .map(|part| part.start)
+            .filter(|&start| start > verb)
+            .min()
+            .unwrap_or(all.end);
+        (verb..next_part).find(|&at| self.is_any(at, SUBORDINATORS)).unwrap_or(next_part)..all.end
     }
+}
+
+fn extent(parts: &Match) -> Range<usize> {
+    let starts = parts.iter().map(|part| part.start);
+    starts.min().unwrap_or(0)..parts.iter().map(|part| part.end).max().unwrap_or(0)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::frame::Guard;
 use super::framing::Parsed;
 use super::predicate::Mood;
+use super::quantity::Bound;
 use super::sentence::Sentence;
 use super::setting::{Lead, Place, Tone};
 use super::token::{Mark, Shape};
@@ -174,6 +175,27 @@ impl Clues<'_> {
         if self.lead.force().is_some() && first && predicate.mood == Mood::Command {
             return true;
         }
+        let sets_limit = clause
+            .frames
+            .iter()
+            .flat_map(|it| &it.quantities)
+            .any(|it| it.bound != Bound::Exactly && !it.selects);
+        let sets_order = predicate.mood != Mood::Description
+            && predicate.is_present
+            && clause
+                .frames
+                .iter()
+                .flat_map(|it| &it.orders)
+                .any(|it| it.exclusive && !it.first.is_empty() && !it.then.is_empty());
+        let about_code = sentence.contains(predicate.subject.clone(), Word::Code)
+            || sentence.contains(self.label.clone(), Word::Code);
+        if (sets_limit || sets_order)
+            && self.tone != Tone::Describes
+            && self.place != Place::Margin
+            && !about_code
+        {
+            return true;
+        }
         if self.is_reference() || (self.place == Place::TableRow && !under_rules && !guarded) {
             return false;
         }
@@ -190,7 +212,7 @@ impl Clues<'_> {
                 guarded
                     || waives
                     || self.ends_with(Mark::Stop)
-                    || (words > 1 && (is_sure || (has_grammar && words > 3)))
+                    || (words > 1 && (is_sure || (has_grammar && tokens.len() > 3)))
             }
             (_, Place::Heading) => guarded && words > 3,
             (Mood::Command, _) => {
@@ -214,7 +236,6 @@ impl Clues<'_> {
                         && !self.introduces())
             }
             (Mood::Habit, _) => {
-                let about_code = sentence.contains(predicate.subject.clone(), Word::Code);
                 let ours = !predicate.subject.is_empty()
                     && sentence.is_addressee(predicate.subject.clone());
                 guarded

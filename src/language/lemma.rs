@@ -1,4 +1,4 @@
-//! A word's base form. Only words the lexicon lists as verbs lose `-ed` or `-ing`.
+//! A word's base form: from the lexicon's verbs where it can be, otherwise by spelling.
 
 use crate::rules::{Lexicon, Word};
 
@@ -32,7 +32,7 @@ pub(super) fn lemma(word: &str, lexicon: &Lexicon) -> (String, Form) {
         ];
         return match candidates.into_iter().flatten().find(|base| is_verb(base)) {
             Some(base) => (base, form),
-            None if stem.len() > 3 && !word.ends_with("eed") => (word.to_owned(), form),
+            None if stem.len() > 3 && !word.ends_with("eed") => (guessed_base(stem), form),
             None => (word.to_owned(), Form::Base),
         };
     }
@@ -50,5 +50,20 @@ fn singular(stem: &str) -> String {
         Some(root) if root.len() > 1 => format!("{root}y"),
         _ if added_e => stem[..stem.len() - 1].to_owned(),
         _ => stem.to_owned(),
+    }
+}
+
+/// The likeliest base of an unlisted verb that has lost its `-ed` or `-ing`.
+fn guessed_base(stem: &str) -> String {
+    let (rest, last) = stem.split_at(stem.len() - 1);
+    if rest.ends_with(last) && !"sl".contains(last) {
+        rest.to_owned()
+    } else if ["at", "iz", "is", "ur", "ut", "c", "v", "g", "bl", "pl"]
+        .iter()
+        .any(|it| stem.ends_with(it))
+    {
+        format!("{stem}e")
+    } else {
+        stem.to_owned()
     }
 }

@@ -27,21 +27,20 @@ impl Sentence<'_> {
         Some(taken)
     }
 
-    /// Every stretch of `range` that one of the cue's patterns covers.
-    pub fn cue_spans(&self, cue: Cue, range: Range<usize>) -> Vec<Range<usize>> {
-        let mut spans = Vec::new();
+    /// Every match in `range` of any of the cue's patterns.
+    pub fn cue_matches(&self, cue: Cue, range: Range<usize>) -> Vec<Match> {
+        let mut matches = Vec::new();
         for pattern in self.rules.cue(cue) {
             let mut from = range.start;
             while let Some(found) = self.find(pattern, from..range.end) {
-                let start = found.iter().map(|part| part.start).min().unwrap_or(from);
                 from = found.iter().map(|part| part.end).max().unwrap_or(range.end);
                 match pattern.runs.len() {
-                    1 => spans.push(start..from),
-                    _ => spans.extend(found),
+                    1 => matches.push(found),
+                    _ => matches.extend(found.into_iter().map(|part| vec![part])),
                 }
             }
         }
-        spans
+        matches
     }
 
     pub fn has_cue(&self, cue: Cue, range: Range<usize>) -> bool {

@@ -3,96 +3,152 @@
 use std::ops::Range;
 
 use super::clause::{Clause, Link};
-use super::frame::{Force, Order, Term};
+use super::frame::{Force, Frame, Order, Term};
 use super::framing::Parsed;
-use super::phrase::Role;
+use super::phrase::{Phrase, Role};
+use super::predicate::Predicate;
 use super::sentence::Sentence;
-use crate::rules::Word;
+use super::token::Mark;
+use crate::rules::{Cue, Word};
+
+/// A clause as a step in a sequence.
+struct Step {
+    terms: Vec<Term>,
+    /// Where it says "first", if it does.
+    early: Option<usize>,
+    late: bool,
+    forbids: bool,
+}
 
 impl Sentence<'_> {
     /// Gives each clause's first frame the orders that the clause states.
     pub fn read_orders(&self, clauses: &[Clause], parsed: &mut [Parsed]) {
-        let mut previous: Option<(Vec<Term>, bool)> = None;
+        let insists = self.has_cue(Cue::StrictOrder, self.all());
+        let mut previous: Option<Step> = None;
         for (clause, parsed) in clauses.iter().zip(parsed) {
-            let predicate = &parsed.predicate;
-            let mut phrases = self.phrases(clause.opening.clone());
-            phrases.extend(self.phrases(predicate.rest.clone()));
-            let is_time = |role| matches!(role, Role::Before | Role::After | Role::Until);
-            let main = phrases.iter().filter(|it| {
-                matches!(it.role, Role::Object | Role::Complement)
-                    && it.tokens.start >= clause.core.start
-            });
-            let mut event = self.event(clause.core.start..predicate.rest.start);
-            event.extend(main.flat_map(|phrase| self.event(phrase.tokens.clone())));
-            let has = |class| {
-                clause.tokens().any(|at| {
-                    self.is(at, class)
-                        && self.in_main_text(at)
-                        && !self.glued(at)
-                        && self.stands_alone(at, class)
-                })
+            let step = self.step(clause, &parsed.predicate);
+            let forbids = parsed.predicate.force.forbids();
+            let reversed = forbids || previous.as_ref().is_some_and(|it| it.forbids);
+            let mut orders = self.stated_orders(clause, parsed, &step.terms, insists || forbids);
+            let earlier = previous.take().filter(|it| step.late || it.early.is_some());
+            let sequence = match (earlier, self.two_steps(clause, &step)) {
+                (Some(earlier), _) => Some((earlier.terms, step.terms.clone())),
+                (None, Some(pair)) => Some(pair),
+                _ if !orders.is_empty() || clauses.len() > 1 => None,
+                _ if step.early.is_some() => Some((step.terms.clone(), Vec::new())),
+                _ => step.late.then(|| (Vec::new(), step.terms.clone())),
             };
-            let (early, late) = (has(Word::Early), has(Word::Late) || clause.link == Link::Then);
-            let forbids = predicate.force.forbids();
-            let exclusive = forbids || self.contains(clause.tokens(), Word::Only);
-
-            let mut orders = Vec::new();
-            for phrase in phrases.iter().filter(|it| is_time(it.role)) {
-                let other = self.event(phrase.tokens.clone());
-                let comes_first = match phrase.role {
-                    Role::Before => !forbids,
-                    Role::After => forbids,
-                    _ if forbids || predicate.verbs.iter().any(|&it| self.reads(it, "wait")) => {
-                        false
-                    }
-                    _ => continue,
-                };
-                let (first, then) =
-                    if comes_first { (event.clone(), other) } else { (other, event.clone()) };
-                orders.push(Order { first, then, exclusive });
-            }
-            let chained = previous.take().filter(|&(_, was_early)| (late || was_early) && !forbids);
-            match chained {
-                Some((first, _)) => {
-                    orders.push(Order { first, then: event.clone(), exclusive: true })
-                }
-                None if early && orders.is_empty() && !forbids && clauses.len() == 1 => {
-                    orders.push(Order { first: event.clone(), then: Vec::new(), exclusive: true });
-                }
-                None if late && orders.is_empty() && !forbids && clauses.len() == 1 => {
-                    orders.push(Order { first: Vec::new(), then: event.clone(), exclusive: true });
-                }
-                None => {}
+            orders.extend(sequence.map(|(first, then)| {
+                let (first, then) = if reversed { (then, first) } else { (first, then) };
+                Order { first, then, exclusive: true }
+            }));
+            orders.retain(|order| !order.first.is_empty() || !order.then.is_empty());
+            // "Never commit first" does not forbid committing.
+            if forbids && (step.early.is_some() || step.late) {
+                parsed
+                    .frames
+                    .iter_mut()
+                    .for_each(|frame| frame.conditions.push(Frame::IN_SEQUENCE.into()));
             }
             if let Some(frame) = parsed.frames.first_mut().filter(|it| it.force != Force::NeedNot) {
                 frame.orders = orders;
             }
-            previous = (!forbids && !event.is_empty()).then_some((event, early));
+            previous = Some(step).filter(|step| !step.terms.is_empty());
         }
+    }
+
+    fn step(&self, clause: &Clause, predicate: &Predicate) -> Step {
+        let (rest, forbids) = (predicate.rest.clone(), predicate.force.forbids());
+        let mut terms = self.event(clause.core.start..rest.start);
+        for phrase in self
+            .phrases(rest)
+            .iter()
+            .filter(|it| matches!(it.role, Role::Object | Role::Complement))
+        {
+            terms.extend(self.event(phrase.tokens.clone()));
+        }
+        let find = |class| clause.tokens().find(|&at| self.sequences(at, class));
+        Step {
+            terms,
+            forbids,
+            early: find(Word::Early),
+            late: find(Word::Late).is_some() || clause.link == Link::Then,
+        }
+    }
+
+    /// Those that "before", "after" and "until" give.
+    fn stated_orders(
+        &self,
+        clause: &Clause,
+        parsed: &Parsed,
+        step: &[Term],
+        exclusive: bool,
+    ) -> Vec<Order> {
+        let forbids = parsed.predicate.force.forbids();
+        let waits = parsed.predicate.verbs.iter().any(|&verb| self.reads(verb, "wait"));
+        let phrases = self
+            .phrases(clause.opening.clone())
+            .into_iter()
+            .chain(self.phrases(parsed.predicate.rest.clone()));
+        let order = |phrase: Phrase| {
+            let step_is_first = match phrase.role {
+                Role::Before => !forbids,
+                Role::After => forbids,
+                Role::Until if forbids || waits => false,
+                _ => return None,
+            };
+            let other =
+                Some(self.event(phrase.tokens)).filter(|it| !it.is_empty() && !step.is_empty())?;
+            let (first, then) =
+                if step_is_first { (step.to_vec(), other) } else { (other, step.to_vec()) };
+            Some(Order { first, then, exclusive })
+        };
+        phrases.filter_map(order).collect()
+    }
+
+    /// "Book the flight first, then the hotel": two steps that share a verb.
+    fn two_steps(&self, clause: &Clause, step: &Step) -> Option<(Vec<Term>, Vec<Term>)> {
+        let Range { start, end } = clause.core;
+        let joins =
+            |&at: &usize| self.mark(at) == Some(Mark::Comma) || self.is(at, Word::Conjunction);
+        let joint = match step.early {
+            Some(early) => (early.max(start)..end).find(joins),
+            None => (start + 1..end).find(|&at| self.text(at) == "then"),
+        }?;
+        Some((self.event(start..joint), self.event(joint..end)))
+            .filter(|(first, then)| !first.is_empty() && !then.is_empty())
     }
 
     /// "Run it first", but not "the first line".
-    fn stands_alone(&self, at: usize, class: Word) -> bool {
-        let end = self.end_of(at, class).unwrap_or(at + 1);
+    fn sequences(&self, at: usize, class: Word) -> bool {
+        let Some(end) = self.end_of(at, class).filter(|_| self.in_main_text(at) && !self.glued(at))
+        else {
+            return false;
+        };
         let opens = at == 0
             || self.notes[at - 1].clause != self.notes[at].clause
             || self.mark(at - 1).is_some();
-        opens || end >= self.len() || self.mark(end).is_some() || self.is_function_word(end)
+        let after_article = at > 0 && self.is(at - 1, Word::Determiner);
+        let closes = end >= self.len() || self.mark(end).is_some() || self.is_function_word(end);
+        !after_article
+            && (closes
+                || end > at + 1
+                || (opens && self.is_any(end, &[Word::Verb, Word::Addressee])))
     }
 
-    /// The terms of a step, with its verb but no word of sequence.
+    /// The terms of a step, with its verb but no word of force or sequence.
     fn event(&self, range: Range<usize>) -> Vec<Term> {
-        let mut terms = Vec::new();
-        let mut start = range.start;
-        for at in range.clone().chain([range.end]) {
-            let skipped =
-                [Word::Early, Word::Late, Word::OpensRequire, Word::OpensForbid].map(|it| (it, ()));
-            let skip = self.longest(at, &skipped).map(|(end, ())| end).filter(|_| at < range.end);
-            if at >= start && (skip.is_some() || at == range.end) {
+        let skipped =
+            [Word::Early, Word::Late, Word::OpensRequire, Word::OpensForbid, Word::OpensPrefer]
+                .map(|it| (it, ()));
+        let (mut terms, mut start) = (Vec::new(), range.start);
+        for at in range.clone() {
+            if let Some((end, ())) = self.longest(at, &skipped).filter(|_| at >= start) {
                 terms.extend(self.terms(start..at));
-                start = skip.unwrap_or(at);
+                start = end;
             }
         }
+        terms.extend(self.terms(start.min(range.end)..range.end));
         terms
     }
 }

@@ -78,15 +78,21 @@ impl Sentence<'_> {
 
     /// The phrase that the word at `at` opens, if any, and where its own words start.
     fn phrase_at(&self, at: usize, current: &Phrase) -> Option<(usize, Role)> {
-        if self.glued(at) || self.glued(at + 1) {
+        // "If needed" and "at least" open nothing.
+        let is_idiom =
+            self.end_of(at, Word::Empty).is_some_and(|end| end > at + 1) || self.notes[at].counted;
+        if self.glued(at) || self.glued(at + 1) || is_idiom {
             return None;
         }
         let in_main = matches!(current.role, Role::Object | Role::Complement);
-        let after_comma = at > 0 && self.mark(at - 1) == Some(Mark::Comma);
+        let after_comma = at > current.tokens.start + usize::from(current.role == Role::Aside)
+            && self.mark(at - 1) == Some(Mark::Comma);
         if self.text(at) == "not" && in_main && at > current.tokens.start {
             return Some((at + 1, Role::Instead));
         }
-        if matches!(self.text(at), "e.g" | "i.e" | "such" | "including") && self.is_in_prose(at) {
+        if matches!(self.text(at), "e.g" | "i.e" | "vs" | "versus" | "such" | "including")
+            && self.is_in_prose(at)
+        {
             return Some((at + 1, Role::Aside));
         }
         let relative = self.is(at, Word::Relative)
@@ -101,6 +107,9 @@ impl Sentence<'_> {
         };
         match role {
             _ if current.role == Role::Reason => None,
+            Role::Complement if self.text(at) == "over" && !self.notes[at].aside => {
+                Some((end, role))
+            }
             _ if current.role == Role::Aside && role != Role::Exception && !after_comma => None,
             Role::Complement if purpose && in_main => Some((at + 1, Role::Condition)),
             Role::Complement if !in_main && !after_comma => None,
@@ -118,7 +127,8 @@ impl Sentence<'_> {
         let mut at = range.start;
         while at < range.end {
             let group = self.synonym(at, range.end, &self.rules.same_thing).or_else(|| {
-                self.synonym(at, range.end, &self.rules.same_action).filter(|_| self.notes[at].acts)
+                self.synonym(at, range.end, &self.rules.same_action)
+                    .filter(|_| self.notes[at].is_verb)
             });
             let empty = self.end_of(at, Word::Empty);
             let (next, term) = match group {
@@ -127,13 +137,26 @@ impl Sentence<'_> {
                 }
                 Some((end, name)) if empty.is_none_or(|empty| empty <= end) => (end, Some(name)),
                 _ if empty.is_some() => (empty.unwrap_or(at + 1), None),
-                _ if self.is_function_word(at) => (at + 1, None),
+                // "Comment on what" and "comment on why" are about different things.
+                _ if self.is_function_word(at)
+                    && !matches!(self.text(at), "what" | "why" | "how") =>
+                {
+                    (at + 1, None)
+                }
                 _ => (at + 1, Some(self.notes[at].lemma.clone())),
             };
+            terms.extend(self.whole_code(at, range.end));
             terms.extend(term.filter(|term| !terms.contains(term)));
             at = next;
         }
         terms
+    }
+
+    /// A code span of several words is a term too, so that it matches only the same code.
+    fn whole_code(&self, at: usize, end: usize) -> Option<Term> {
+        let words = (at + 1..end).take_while(|&it| self.tokens[it].continues_code).count();
+        let is_start = !self.tokens[at].continues_code && words > 0;
+        is_start.then(|| (at..=at + words).map(|it| self.text(it)).collect::<Vec<_>>().join(" "))
     }
 
     /// The terms of each thing in a list such as "npm, yarn or bun".
@@ -166,11 +189,15 @@ impl Sentence<'_> {
     pub fn action(&self, at: usize, end: usize) -> (usize, Term) {
         let prefixed = at.checked_sub(1).filter(|&it| self.is(it, Word::VerbPrefix));
         let group = |at| self.synonym(at, end, &self.rules.same_action);
-        prefixed
-            .and_then(group)
-            .filter(|&(end, _)| end > at)
-            .or_else(|| group(at))
-            .unwrap_or_else(|| (at + 1, self.notes[at].lemma.clone()))
+        prefixed.and_then(group).filter(|&(end, _)| end > at).or_else(|| group(at)).unwrap_or_else(
+            || {
+                // Doing it again is another matter than doing it.
+                let again = prefixed
+                    .filter(|&it| matches!(self.text(it), "re" | "un"))
+                    .map_or("", |it| self.text(it));
+                (at + 1, format!("{again}{}", self.notes[at].lemma))
+            },
+        )
     }
 
     fn synonym(&self, at: usize, end: usize, groups: &Range<usize>) -> Option<(usize, Term)> {

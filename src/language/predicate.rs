@@ -42,6 +42,8 @@ pub(super) struct Predicate {
     pub subject: Range<usize>,
     /// The subject is what the action is done to.
     pub passive: bool,
+    /// Not about the past, or about what would be.
+    pub is_present: bool,
     pub verbs: Vec<usize>,
     pub rest: Range<usize>,
 }
@@ -49,7 +51,7 @@ pub(super) struct Predicate {
 impl Predicate {
     fn new(mood: Mood, force: Force, rest: Range<usize>) -> Self {
         let subject = rest.start..rest.start;
-        Self { mood, force, subject, passive: false, verbs: Vec::new(), rest }
+        Self { mood, force, subject, passive: false, is_present: true, verbs: Vec::new(), rest }
     }
 }
 
@@ -162,7 +164,8 @@ impl Sentence<'_> {
     /// A noun phrase as a predicate: "dropping tables" has a verb, "magic numbers" has none.
     fn about(&self, range: Range<usize>, mood: Mood, force: Force) -> Predicate {
         let verb = self.past_prefix(range.start);
-        if verb < range.end && self.is(verb, Verb) && self.form(verb) == Some(Form::Ing) {
+        let is_verb = self.is(verb, Verb) || self.starts_noun_phrase(verb + 1);
+        if verb < range.end && is_verb && self.form(verb) == Some(Form::Ing) {
             return self.with_verbs(mood, force, range);
         }
         Predicate::new(mood, force, range)
@@ -241,16 +244,20 @@ impl Sentence<'_> {
         let force = if negated && force != Force::NeedNot { force.negated() } else { force };
         let mut predicate = self.verb_phrase(mood, force, subject, at + usize::from(is_to)..end);
         predicate.passive |= copula && self.is_participle(at);
+        predicate.is_present = !self.is_past(finite, at);
         predicate
     }
 
-    fn mood_of_statement(&self, finite: usize, verb: usize, copula: bool) -> Mood {
-        let past = matches!(self.text(finite), "was" | "were" | "had" | "did" | "would" | "could")
+    fn is_past(&self, finite: usize, verb: usize) -> bool {
+        matches!(self.text(finite), "was" | "were" | "had" | "did" | "would" | "could")
             || self.form(finite) == Some(Form::Ed)
             || (self.is(finite, Auxiliary) && self.form(verb) == Some(Form::Ed))
-            || self.form(verb) == Some(Form::Ing);
+    }
+
+    fn mood_of_statement(&self, finite: usize, verb: usize, copula: bool) -> Mood {
         let acts = if copula { self.is_participle(verb) } else { !self.is(verb, StateVerb) };
-        if acts && !past { Mood::Habit } else { Mood::Description }
+        let is_usual = !self.is_past(finite, verb) && self.form(verb) != Some(Form::Ing);
+        if acts && is_usual { Mood::Habit } else { Mood::Description }
     }
 
     fn is_participle(&self, at: usize) -> bool {

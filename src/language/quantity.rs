@@ -8,7 +8,7 @@ use super::token::{Mark, Shape};
 use crate::rules::Word;
 
 /// How far before a number the word that bounds it may stand: "the maximum line length is 120".
-const REACH: usize = 7;
+const REACH: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Bound {
@@ -81,12 +81,12 @@ const BOUNDS: &[(Word, (Bound, bool))] = &[
 
 impl Sentence<'_> {
     /// The quantities in `clause`, each with the tokens that it accounts for.
-    pub fn quantities(&self, clause: Range<usize>, text: &str) -> Vec<(Quantity, Vec<usize>)> {
+    pub fn quantities(&self, clause: Range<usize>) -> Vec<(Quantity, Vec<usize>)> {
         let mut found = Vec::new();
         let mut at = clause.start;
         let mut floor = if self.notes.get(at).is_some_and(|it| it.clause <= 1) { 0 } else { at };
         while at < clause.end {
-            match self.quantity_at(at, floor..clause.end, text) {
+            match self.quantity_at(at, floor..clause.end) {
                 Some((quantities, tokens)) => {
                     at = tokens.iter().max().map_or(at, |&last| last.max(at)) + 1;
                     floor = at;
@@ -104,7 +104,10 @@ impl Sentence<'_> {
         let token = self.tokens.get(at)?;
         let mut value = match token.shape {
             Shape::Number => token.text.replace(',', "").parse().ok()?,
-            Shape::Code if token.text.starts_with(|c: char| c.is_ascii_digit()) => {
+            Shape::Code
+                if token.text.starts_with(|c: char| c.is_ascii_digit())
+                    && !token.continues_code =>
+            {
                 token.text.parse().ok()?
             }
             Shape::Word if token.text != "k" => word(at)?,
@@ -133,15 +136,8 @@ impl Sentence<'_> {
         (low < high).then_some((low, high, end))
     }
 
-    fn quantity_at(
-        &self,
-        at: usize,
-        room: Range<usize>,
-        text: &str,
-    ) -> Option<(Vec<Quantity>, Vec<usize>)> {
-        if self.tokens[at].quoted
-            || self.notes[at].aside && self.bound_before(at, room.start).is_none()
-        {
+    fn quantity_at(&self, at: usize, room: Range<usize>) -> Option<(Vec<Quantity>, Vec<usize>)> {
+        if self.tokens[at].quoted {
             return None;
         }
         let relations = &self.rules.relations;
@@ -170,7 +166,9 @@ impl Sentence<'_> {
         let start =
             at - usize::from(at > room.start && matches!(self.text(at - 1), "$" | "€" | "£"));
         // The unit may follow an adjective or two: "3 business days", "two full paragraphs".
-        let nouns = (after..room.end.min(after + 3)).take_while(|&it| {
+        let first = after
+            + if self.text(after) == "of" && self.is(after + 1, Word::Determiner) { 2 } else { 0 };
+        let nouns = (first..room.end.min(first + 3)).take_while(|&it| {
             self.mark(it).is_none()
                 && !self.is_function_word(it)
                 && self.longest(it, BOUNDS).is_none()
@@ -189,6 +187,12 @@ impl Sentence<'_> {
             (None, None) => (String::new(), 1.0, after),
         };
         let before = self.bound_before(start, room.start);
+        // "One reaction per message max."
+        let closing = self
+            .words(end..room.end)
+            .next_back()
+            .filter(|&it| matches!(self.text(it), "max" | "maximum"));
+        let before = before.or(closing.map(|at| (at..at + 1, (Bound::AtMost, false))));
         let behind = self.end_of(end, Word::OrLess).map(|to| (end..to, (Bound::AtMost, false)));
         let behind = behind.or_else(|| {
             self.end_of(end, Word::OrMore).map(|to| (end..to, (Bound::AtLeast, false)))
@@ -200,9 +204,15 @@ impl Sentence<'_> {
             && self.is_any(start - 1, &[Word::Name, Word::Code])
             && !self.is(start - 1, Word::Verb)
             && !self.is_function_word(start - 1);
-        if cue.is_none()
-            && ((self.text(at) == "one" && dimension.is_empty())
-                || (is_version && dimension.is_empty()))
+        let numbers_a_step = at == 0 && self.mark(after) == Some(Mark::Stop);
+        let is_name = is_version
+            && counted.and_then(unit).is_none()
+            && cue.as_ref().is_none_or(|(span, _)| span.end != start);
+        let is_remark = self.notes[at].aside && cue.is_none();
+        if numbers_a_step
+            || is_remark
+            || is_name
+            || (cue.is_none() && self.text(at) == "one" && dimension.is_empty())
         {
             return None;
         }
@@ -213,7 +223,7 @@ impl Sentence<'_> {
             strict,
             dimension: dimension.clone(),
             selects: false,
-            written: self.written(start..end, text),
+            written: self.written(start..end),
         };
         let quantities = match bound {
             Bound::Exactly if low < high => {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::frame::{Frame, Term};
-use super::framing::{Framer, Parsed};
+use super::frame::{Frame, Guard, Term};
+use super::framing::Parsed;
 use super::kind::{Clues, Context, Kind, Unread};
 use super::predicate::Mood;
 use super::rows::RowMatch;
@@ -20,7 +20,7 @@ const LONGEST_LABEL: usize = 12;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Status {
     InForce,
-    /// Marked as an exception to another rule.
+    /// Marked as an exception to another rule, or as replacing one.
     Exception,
     Example,
     Superseded,
@@ -44,6 +44,8 @@ pub(crate) struct Reading {
     pub lead: Lead,
     pub tone: Tone,
     pub open_verb: Option<String>,
+    /// It passes its status on to the sentence before: "That rule is withdrawn."
+    pub points_back: bool,
     /// Set when the whole text is a yes or a no.
     pub answer: Option<bool>,
 }
@@ -71,6 +73,7 @@ impl Reading {
             lead: Lead::None,
             tone: Tone::Neutral,
             open_verb: None,
+            points_back: false,
             answer: None,
         }
     }
@@ -81,9 +84,13 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
     if tokens.len() > MAX_TOKENS {
         return Reading::of_kind(Kind::Unread(Unread::TooLong));
     }
-    let mut sentence = Sentence::of_tokens(tokens, rules);
+    // Rules inside JSON would be read with their keys and braces for words.
+    if setting.place != Place::Code && text.starts_with(['{', '}']) && text.contains("\":") {
+        return Reading::of_kind(Kind::Unread(Unread::Unparsed));
+    }
+    let mut sentence = Sentence::of_tokens(text, tokens, rules);
     if setting.place == Place::Code {
-        let rows = sentence.matching_rows(text, false);
+        let rows = sentence.matching_rows(false);
         return Reading { rows, ..Reading::of_kind(Kind::Context(Context::Code)) };
     }
     if let Some(verb) = &setting.verb {
@@ -121,14 +128,32 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         lead: sentence.lead(sentence.all()),
         tone: sentence.tone(),
         answer: sentence.answer(),
+        points_back: sentence.has_cue(Cue::PointsBack, sentence.all()),
         ..Reading::of_kind(Kind::Instruction)
     };
-    let parsed = Framer { sentence: &mut sentence, text, lead, label: scoping }.parse(&clauses);
+    let parsed = sentence.parse(&clauses, lead, scoping);
     let (place, tone) = (setting.place, setting.tone);
     let kind = Clues { sentence: &sentence, parsed: &parsed, label, place, lead, tone }.kind();
     let is_instruction = kind == Kind::Instruction || place == Place::Given;
+    // "Docs are written in Markdown" is no order, but an order can contradict it.
+    let states_a_practice = tone != Tone::Describes
+        && !matches!(place, Place::Margin | Place::Heading | Place::LinkEntry)
+        && match kind {
+            Kind::Context(Context::Description) => {
+                parsed.len() == 1
+                    && parsed[0].predicate.is_present
+                    && !sentence.contains(parsed[0].predicate.subject.clone(), Word::Code)
+            }
+            Kind::Context(Context::Reference) => {
+                !whole.label.is_empty()
+                    && whole.topic.len() <= whole.label.len() + 3
+                    && !text.contains("://")
+            }
+            _ => false,
+        };
     let open_verb = parsed.last().and_then(|last| sentence.open_verb(last));
     let lead = match (&open_verb, parsed.last()) {
+        _ if matches!(whole.lead, Lead::Example | Lead::Superseded) => whole.lead,
         (Some(_), Some(last)) if last.guard.needs() => Lead::Ask,
         (Some(_), Some(last)) => Lead::of_force(last.predicate.force),
         // "Deploys need approval" is a rule of its own, not a title for a list.
@@ -139,8 +164,12 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         kind,
         lead,
         open_verb,
-        rows: sentence.matching_rows(text, is_instruction || matches!(kind, Kind::Unread(_))),
-        frames: if is_instruction { ruling_frames(parsed) } else { Vec::new() },
+        rows: sentence.matching_rows(is_instruction || matches!(kind, Kind::Unread(_))),
+        frames: if is_instruction || states_a_practice {
+            ruling_frames(parsed)
+        } else {
+            Vec::new()
+        },
         ..whole
     }
 }
@@ -152,7 +181,9 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
     let rules = |clause: &Parsed| {
         !commands
             || clause.predicate.mood >= Mood::PossibleCommand
-            || clause.frames.iter().any(|it| it.guard.needs() || it.guard.waives())
+            || clause.frames.iter().any(|it| {
+                it.guard != Guard::None || !it.orders.is_empty() || !it.quantities.is_empty()
+            })
     };
     parsed.into_iter().filter(rules).flat_map(|clause| clause.frames).collect()
 }
@@ -166,11 +197,11 @@ fn completed_by<'a>(verb: &str, sentence: Sentence<'a>) -> Sentence<'a> {
     ) {
         return sentence;
     }
-    let Sentence { mut tokens, rules, .. } = sentence;
+    let (text, rules, mut tokens) = (sentence.source(), sentence.rules, sentence.tokens);
     let at = tokens.get(first).map_or(0, |token| token.span.start);
     let borrowed = tokenize(verb).into_iter().map(|token| Token { span: at..at, ..token });
     tokens.splice(first..first, borrowed);
-    Sentence::of_tokens(tokens, rules)
+    Sentence::of_tokens(text, tokens, rules)
 }
 
 impl Sentence<'_> {
@@ -190,6 +221,10 @@ impl Sentence<'_> {
         let is_clause = match predicate.mood {
             Mood::Fragment | Mood::PossibleCommand => false,
             Mood::Command => end - first > if only_code_follows { 3 } else { 1 },
+            // "No checked bags: 90 minutes" names a case.
+            Mood::Explicit if self.text(first) == "no" && self.mark(end) == Some(Mark::Colon) => {
+                false
+            }
             Mood::Explicit => {
                 has_content || !predicate.verbs.is_empty() || !predicate.subject.is_empty()
             }
@@ -208,7 +243,7 @@ impl Sentence<'_> {
             Status::Superseded
         } else if lead == Lead::Example || self.has_cue(Cue::WrongExample, self.all()) {
             Status::Example
-        } else if self.has_cue(Cue::MarkedException, self.all()) {
+        } else if lead == Lead::Exception || self.has_cue(Cue::MarkedException, self.all()) {
             Status::Exception
         } else {
             Status::InForce

@@ -19,20 +19,20 @@ pub(crate) struct RowMatch {
 }
 
 impl Sentence<'_> {
-    pub fn matching_rows(&mut self, text: &str, is_instruction: bool) -> Vec<RowMatch> {
-        for at in self.cue_spans(Cue::Innocent, self.all()).into_iter().flatten() {
+    pub fn matching_rows(&mut self, is_instruction: bool) -> Vec<RowMatch> {
+        for at in self.cue_matches(Cue::Innocent, self.all()).into_iter().flatten().flatten() {
             self.notes[at].muted = true;
         }
         let rows = self.rules.rows.iter().enumerate();
         rows.filter(|(_, row)| is_instruction || row.anywhere)
-            .filter_map(|(index, row)| Some(self.describe(index, self.try_row(row, text)?, text)))
+            .filter_map(|(index, row)| Some(self.describe(index, self.try_row(row)?)))
             .collect()
     }
 
-    fn try_row(&self, row: &GateRow, text: &str) -> Option<Match> {
+    fn try_row(&self, row: &GateRow) -> Option<Match> {
         let by_pattern = row.when.compiled.iter().find_map(|it| self.find(it, self.all()));
         let found = by_pattern.or_else(|| {
-            let bytes = row.regex.as_ref()?.get().ok()?.find(text)?.range();
+            let bytes = row.regex.as_ref()?.get().ok()?.find(self.source())?.range();
             let first = self.tokens.iter().position(|token| token.span.end > bytes.start)?;
             let last = self.tokens.iter().rposition(|token| token.span.start < bytes.end)?;
             Some(std::iter::once(first..last.max(first) + 1).collect())
@@ -40,7 +40,7 @@ impl Sentence<'_> {
         row.unless.compiled.iter().all(|it| self.find(it, self.all()).is_none()).then_some(found)
     }
 
-    fn describe(&self, row: usize, mut found: Match, text: &str) -> RowMatch {
+    fn describe(&self, row: usize, mut found: Match) -> RowMatch {
         let token = found.first().map_or(0, |part| part.start);
         found.sort_by_key(|part| part.start);
         let mut parts: Match = Vec::new();
@@ -59,7 +59,7 @@ impl Sentence<'_> {
         };
         RowMatch {
             row,
-            words: parts.iter().map(|part| self.written(part.clone(), text)).collect(),
+            words: parts.iter().map(|part| self.written(part.clone())).collect(),
             spans: parts.iter().map(bytes).collect(),
             token,
         }

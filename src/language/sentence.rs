@@ -26,6 +26,8 @@ pub(super) struct Note {
     pub clause: usize,
     /// Something done, as opposed to the name of a thing.
     pub acts: bool,
+    /// Used as a verb, which an action need not be: "no deploys".
+    pub is_verb: bool,
     /// Part of an explanation or a harmless phrase, which gate rules pass over.
     pub muted: bool,
     /// Already accounted for, so not a term of the frame.
@@ -35,6 +37,7 @@ pub(super) struct Note {
 }
 
 pub(super) struct Sentence<'a> {
+    source: &'a str,
     pub rules: &'a RuleSet,
     pub tokens: Vec<Token>,
     pub notes: Vec<Note>,
@@ -43,11 +46,11 @@ pub(super) struct Sentence<'a> {
 }
 
 impl<'a> Sentence<'a> {
-    pub fn new(text: &str, rules: &'a RuleSet) -> Self {
-        Self::of_tokens(tokenize(text), rules)
+    pub fn new(text: &'a str, rules: &'a RuleSet) -> Self {
+        Self::of_tokens(text, tokenize(text), rules)
     }
 
-    pub fn of_tokens(tokens: Vec<Token>, rules: &'a RuleSet) -> Self {
+    pub fn of_tokens(source: &'a str, tokens: Vec<Token>, rules: &'a RuleSet) -> Self {
         let mut depth = 0_usize;
         let notes = tokens.iter().map(|token| {
             let (lemma, form) = match token.shape {
@@ -57,7 +60,7 @@ impl<'a> Sentence<'a> {
             depth += usize::from(token.shape == Shape::Mark(Mark::Open));
             let aside = depth > 0;
             depth = depth.saturating_sub(usize::from(token.shape == Shape::Mark(Mark::Close)));
-            let [acts, muted, spent, counted] = [false; 4];
+            let [acts, is_verb, muted, spent, counted] = [false; 5];
             Note {
                 lemma,
                 form,
@@ -66,6 +69,7 @@ impl<'a> Sentence<'a> {
                 aside,
                 clause: 0,
                 acts,
+                is_verb,
                 muted,
                 spent,
                 counted,
@@ -73,7 +77,7 @@ impl<'a> Sentence<'a> {
         });
         let notes = notes.collect();
         let present = vec![false; rules.lexicon.class_count()];
-        let mut sentence = Self { rules, tokens, notes, hits: Vec::new(), present };
+        let mut sentence = Self { source, rules, tokens, notes, hits: Vec::new(), present };
         (0..sentence.len()).for_each(|at| sentence.look_up(at));
         sentence
     }
@@ -158,6 +162,24 @@ impl<'a> Sentence<'a> {
 
     pub fn text(&self, at: usize) -> &str {
         self.tokens.get(at).map_or("", |token| &token.text)
+    }
+
+    pub fn source(&self) -> &'a str {
+        self.source
+    }
+
+    /// The tokens of `range` as they were written.
+    pub fn written(&self, range: Range<usize>) -> String {
+        match &self.tokens[range] {
+            [] => String::new(),
+            // A verb borrowed from a lead-in has no place in the text.
+            [only] if only.span.is_empty() => only.text.clone(),
+            tokens => {
+                let span = tokens[0].span.start..tokens[tokens.len() - 1].span.end;
+                let written = self.source[span].replace(['`', '*', super::MARKUP], "");
+                written.split_whitespace().collect::<Vec<_>>().join(" ")
+            }
+        }
     }
 
     pub fn form(&self, at: usize) -> Option<Form> {

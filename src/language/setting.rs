@@ -35,6 +35,7 @@ pub(crate) enum Lead {
     Ask,
     /// Allowed with no approval.
     Free,
+    Exception,
     Example,
     Superseded,
 }
@@ -45,7 +46,7 @@ impl Lead {
             Self::Require => Some(Force::Must),
             Self::Forbid => Some(Force::MustNot),
             Self::Allow | Self::Ask | Self::Free => Some(Force::May),
-            Self::None | Self::Example | Self::Superseded => None,
+            Self::None | Self::Exception | Self::Example | Self::Superseded => None,
         }
     }
 
@@ -98,6 +99,7 @@ impl Sentence<'_> {
         let cued = [
             (Cue::LeadSuperseded, Lead::Superseded),
             (Cue::LeadExample, Lead::Example),
+            (Cue::LeadException, Lead::Exception),
             (Cue::LeadFree, Lead::Free),
             (Cue::LeadAsk, Lead::Ask),
             (Cue::LeadForbid, Lead::Forbid),

@@ -22,6 +22,11 @@ const LONGEST_QUOTATION: usize = 200;
 pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
     let (mut start, mut line_start, mut has_words) = (0, 0, false);
+    // Short lower-case lines with no full stop anywhere: a list without its bullets.
+    let are_notes = text.starts_with(char::is_lowercase)
+        && text.lines().all(|line| {
+            ink(line).nth(WRAP_WIDTH).is_none() && !line.trim_end().ends_with(['.', ',', ';'])
+        });
     let mut code_end = 0;
     let mut quoted = false;
     for (at, c) in text.char_indices() {
@@ -47,7 +52,7 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
                 let line = &text[line_start.max(start)..at];
                 let wrapped = ink(&text[line_start..at]).nth(WRAP_WIDTH).is_some();
                 line_start = after;
-                breaks_between(line, &text[after..], wrapped, rules).then_some(after)
+                breaks_between(line, &text[after..], wrapped, are_notes, rules).then_some(after)
             }
             _ => None,
         };
@@ -97,7 +102,7 @@ fn sentence_end(
 }
 
 /// Whether a line with no full stop and the line after it are separate sentences.
-fn breaks_between(line: &str, rest: &str, wrapped: bool, rules: &RuleSet) -> bool {
+fn breaks_between(line: &str, rest: &str, wrapped: bool, are_notes: bool, rules: &RuleSet) -> bool {
     let next = rest.split('\n').next().unwrap_or("");
     let next = next.split_whitespace().take(WINDOW).collect::<Vec<_>>().join(" ");
     let line: Vec<_> = line.split_whitespace().collect();
@@ -107,7 +112,7 @@ fn breaks_between(line: &str, rest: &str, wrapped: bool, rules: &RuleSet) -> boo
         return false;
     };
     let bulleted = next.trim_start().starts_with(|c: char| {
-        !c.is_ascii() && !c.is_alphanumeric() && fold(c) == c && !"—–…".contains(c)
+        !c.is_ascii() && !c.is_alphanumeric() && fold(c) == c && !"—–…€£≤≥".contains(c)
     });
     if bulleted || left.mark(last) == Some(Mark::Colon) && (first.capital || !wrapped) {
         return true;
@@ -116,8 +121,8 @@ fn breaks_between(line: &str, rest: &str, wrapped: bool, rules: &RuleSet) -> boo
         matches!(left.mark(last), Some(Mark::Comma | Mark::Dash | Mark::Open | Mark::Slash))
             || left.notes[last].aside && left.mark(last) != Some(Mark::Close)
             || (left.is_function_word(last) && !left.is_any(last, &[Word::Pronoun, Word::Only]));
-    if dangling {
-        return false;
+    if dangling || are_notes {
+        return !dangling && !right.is_any(0, &[Word::Preposition, Word::Conjunction]);
     }
     let commands = right.command_at(right.skip_fillers(0, right.len()), right.len());
     let opens =

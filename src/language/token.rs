@@ -38,6 +38,8 @@ pub(super) struct Token {
     /// Joined to the word before by a hyphen.
     pub glued: bool,
     pub quoted: bool,
+    /// In a code span, and not its first word.
+    pub continues_code: bool,
 }
 
 pub(super) fn tokenize(text: &str) -> Vec<Token> {
@@ -157,7 +159,7 @@ impl Scanner {
     }
 
     fn code(&mut self, range: Range<usize>) {
-        let mut index = range.start;
+        let (mut index, second) = (range.start, self.tokens.len() + 1);
         while index < range.end {
             let end = self.run_end(index, range.end, |at| {
                 let c = self.char_at(at);
@@ -168,6 +170,7 @@ impl Scanner {
             }
             index = end + 1;
         }
+        self.tokens.iter_mut().skip(second).for_each(|token| token.continues_code = true);
     }
 
     fn chunk(&mut self, range: Range<usize>) {
@@ -277,6 +280,10 @@ impl Scanner {
                 self.push_as(range.clone(), first);
                 self.push_as(range, second);
             }
+            // The country, not the pronoun.
+            None if text == "us" && self.char_at(range.start + 1) == 'S' => {
+                self.push_as(range, "usa")
+            }
             None => self.push_token(range, text, Shape::Word),
         }
     }
@@ -302,6 +309,7 @@ impl Scanner {
             capital: first.c.is_uppercase(),
             glued: false,
             quoted: self.quoted,
+            continues_code: false,
         });
     }
 }
@@ -312,4 +320,5 @@ fn is_literal(chunk: &str) -> bool {
         || chunk.ends_with(['/', '+', '#'])
         || chunk.contains(['.', '_', '=', '@', '\\'])
         || chunk.contains("::")
+        || (chunk.contains("YYYY") && chunk.contains("MM"))
 }

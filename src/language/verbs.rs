@@ -139,11 +139,15 @@ impl Sentence<'_> {
             Form::Ed => pronoun || (next < end && self.starts_noun_phrase(next)),
             Form::Ing => false,
         };
-        if !agrees || (next < end && (self.is_any(next, FINITE) || self.text(next) == "of")) {
+        if !agrees
+            || (!pronoun && next < end && (self.is_any(next, FINITE) || self.text(next) == "of"))
+        {
             return None;
         }
         let sure = pronoun
-            || (next < end && self.is_any(at, &[PlainVerb, StateVerb]))
+            || (next < end
+                && self.is_any(at, &[PlainVerb, StateVerb])
+                && !self.is(at, OftenPlural))
             || (next < end && self.starts_noun_phrase(next));
         (sure || next < end).then_some(if sure { Evidence::Strong } else { Evidence::Weak })
     }
@@ -189,7 +193,9 @@ impl Sentence<'_> {
             // "Before every deploy", "after the release": an event named by its verb.
             let event = follows(&[Before])
                 || (follows(&[Determiner]) && lead > 1 && self.is(lead - 2, Before));
-            self.notes[at].acts |= self.is(at, Verb) && (acts || event);
+            let is_verb = self.is(at, Verb) && acts;
+            self.notes[at].is_verb |= is_verb;
+            self.notes[at].acts |= is_verb || (self.is(at, Verb) && event);
         }
     }
 }

@@ -19,7 +19,7 @@ impl Heritage {
 
     /// Without the force of "Never:", which reaches a list's entries but not remarks about them.
     pub fn without_force(&self) -> Self {
-        let keeps = matches!(self.lead, Lead::Example | Lead::Superseded);
+        let keeps = matches!(self.lead, Lead::Exception | Lead::Example | Lead::Superseded);
         Self { lead: if keeps { self.lead } else { Lead::None }, verb: None, ..self.clone() }
     }
 

@@ -9,7 +9,7 @@ use super::markdown::Parsed;
 use super::outline::{BOLD_TITLE, Heritage, Outline};
 use super::tag::{self, LEGEND};
 use super::{Disposition, Unit};
-use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Setting, Tone};
+use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Setting, Status, Tone};
 
 pub(super) struct UnitBuilder<'p, 'a> {
     parsed: &'p mut Parsed<'a>,
@@ -17,6 +17,7 @@ pub(super) struct UnitBuilder<'p, 'a> {
     outline: Outline,
     /// The header cells of the table being read.
     columns: Vec<Arc<Reading>>,
+    header: Option<usize>,
     /// Whether the last block was a paragraph that introduces the next.
     just_introduced: bool,
     units: Vec<Unit>,
@@ -25,8 +26,15 @@ pub(super) struct UnitBuilder<'p, 'a> {
 pub(super) fn read_units(parsed: &mut Parsed, reader: &mut Reader) -> Vec<Unit> {
     let blocks = std::mem::take(&mut parsed.blocks);
     let (outline, columns, units) = (Outline::default(), Vec::new(), Vec::new());
-    let mut builder =
-        UnitBuilder { parsed, reader, outline, columns, just_introduced: false, units };
+    let mut builder = UnitBuilder {
+        parsed,
+        reader,
+        outline,
+        columns,
+        header: None,
+        just_introduced: false,
+        units,
+    };
     for block in &blocks {
         let first = builder.units.len();
         let tags = builder.lift_tags(block);
@@ -123,12 +131,17 @@ impl UnitBuilder<'_, '_> {
         };
         for span in spans {
             let index = self.push(block, span, &heritage, place);
+            self.pass_status_back(index, last.is_some());
             let unit = &self.units[index];
             // After "Never:" on a line of its own, the paragraph's other lines are its list.
             if unit.introduces() {
                 (heritage, place) = (outer.through(index, unit), Place::ListItem);
             } else if heritage.parent == outer.parent && block.place != Place::Margin {
                 (heritage, place) = (outer.without_force(), Place::Paragraph);
+                // "Ignore the line above. Use X."
+                if unit.reading.status == Status::Exception {
+                    heritage.lead = Lead::Exception;
+                }
             }
             last = last.filter(|_| !unit.introduces()).or(Some(index));
         }
@@ -146,6 +159,17 @@ impl UnitBuilder<'_, '_> {
         }
     }
 
+    /// "Use Jest. (Superseded.)": the second sentence withdraws the first.
+    fn pass_status_back(&mut self, index: usize, has_previous: bool) {
+        let reading = self.units[index].reading.clone();
+        if has_previous
+            && reading.points_back
+            && matches!(reading.status, Status::Superseded | Status::Example)
+        {
+            Arc::make_mut(&mut self.units[index - 1].reading).status = reading.status;
+        }
+    }
+
     fn row(&mut self, block: &Block) {
         let mut heritage = self.outline.for_block(block.place, block.depth);
         self.just_introduced = false;
@@ -157,19 +181,24 @@ impl UnitBuilder<'_, '_> {
             }
         }
         if block.is_header {
-            self.columns = cells;
-            let header = Arc::new(Reading::of_kind(Kind::Context(Context::Topic)));
+            (self.columns, self.header) = (cells, None);
             let only_titles = self.columns.iter().all(|it| {
                 it.lead != Lead::None || it.topic.len() <= 2 || matches!(it.kind, Kind::Context(_))
             });
             for span in self.whole(block.span.clone()) {
                 let index = self.push(block, span, &heritage.without_force(), Place::TableRow);
                 if only_titles {
-                    self.units[index].reading = header.clone();
+                    let topic = self.units[index].reading.topic.clone();
+                    self.units[index].reading = Arc::new(Reading {
+                        topic,
+                        ..Reading::of_kind(Kind::Context(Context::Topic))
+                    });
                 }
+                self.header = Some(index);
             }
             return;
         }
+        heritage.parent = self.header.or(heritage.parent);
         let leads: Vec<Lead> = self.columns.iter().map(|column| column.lead).collect();
         if self.columns.iter().any(|column| column.tone == Tone::Rules) {
             heritage.tone = Tone::Rules;

@@ -23,6 +23,7 @@ pub(super) struct Tables {
     pub same_thing: WordLists,
     pub opposites: BTreeMap<String, String>,
     pub implied: BTreeMap<String, String>,
+    pub kinds: BTreeMap<String, String>,
     pub scopes: BTreeMap<String, String>,
     pub rivals: BTreeMap<String, RivalsEntry>,
     pub units: BTreeMap<String, BTreeMap<String, f64>>,

@@ -110,6 +110,11 @@ impl Lexicon {
             self.classes[member.0].included_in.push(class);
             return Ok(());
         }
+        self.add_word(class, entry);
+        Ok(())
+    }
+
+    pub(super) fn add_word(&mut self, class: ClassId, entry: &str) {
         let entry = entry.to_lowercase();
         self.add_phrase(class, entry.split_whitespace());
         // Prose is split at hyphens and code is not, so a hyphenated entry is filed both ways.
@@ -120,7 +125,6 @@ impl Lexicon {
                 .flat_map(|word| word.split(move |c| c == '-' && hyphenated(word)));
             self.add_phrase(class, parts);
         }
-        Ok(())
     }
 
     fn add_phrase<'a>(&mut self, class: ClassId, mut words: impl Iterator<Item = &'a str>) {

@@ -67,7 +67,16 @@ impl RuleSet {
 
         let mut lexicon = load_words(&all)?;
         let same_action = load_groups(&all, |it| &it.tables.same_action, &mut lexicon)?;
-        let same_thing = load_groups(&all, |it| &it.tables.same_thing, &mut lexicon)?;
+        // A rival's name is a term as it stands: `axios` is no plural, and `date-fns` is one word.
+        let first_thing = lexicon.class_count();
+        for member in
+            all.iter().flat_map(|config| config.tables.rivals.values()).flat_map(|it| it.members())
+        {
+            let class = lexicon.unlisted(&member);
+            lexicon.add_word(class, &member);
+        }
+        let same_thing =
+            first_thing..load_groups(&all, |it| &it.tables.same_thing, &mut lexicon)?.end;
         let mut rules = Self {
             lexicon,
             same_action,

@@ -15,6 +15,12 @@ pub(super) struct RivalsEntry {
     about: String,
 }
 
+impl RivalsEntry {
+    pub fn members(&self) -> impl Iterator<Item = String> {
+        terms(&self.members)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Rivals {
     pub members: Vec<String>,
@@ -26,6 +32,8 @@ pub(crate) struct Rivals {
 pub(crate) struct Relations {
     opposites: FxHashMap<String, String>,
     implied: FxHashMap<String, Vec<String>>,
+    /// A term, and the broader terms that take it in.
+    broader: FxHashMap<String, Vec<String>>,
     scope_family: FxHashMap<String, String>,
     rivals: Vec<Rivals>,
     rivals_of: FxHashMap<String, Vec<usize>>,
@@ -44,6 +52,9 @@ impl Relations {
         self.numbers.extend(tables.numbers.clone());
         for (action, list) in &tables.implied {
             self.implied.entry(action.clone()).or_default().extend(terms(list));
+        }
+        for (broad, list) in &tables.kinds {
+            terms(list).for_each(|term| self.broader.entry(term).or_default().push(broad.clone()));
         }
         for (family, list) in &tables.scopes {
             self.scope_family.extend(terms(list).map(|term| (term, family.clone())));
@@ -71,6 +82,10 @@ impl Relations {
 
     pub fn is_implied(&self, action: &str, term: &str) -> bool {
         self.implied.get(action).is_some_and(|terms| terms.iter().any(|it| it == term))
+    }
+
+    pub fn broader(&self, term: &str) -> impl Iterator<Item = &str> + Clone + use<'_> {
+        self.broader.get(term).into_iter().flatten().map(String::as_str)
     }
 
     pub fn scope_family(&self, term: &str) -> Option<&str> {

@@ -1,61 +1,10 @@
 //! A frame made ready for comparison: one action, one thing, and where it applies.
 
-use crate::checks::Subject;
-use crate::language::{Force, Frame, Guard, Kind};
+use super::section::Section;
+use crate::language::{Force, Frame, Guard};
 use crate::rules::{RuleSet, Word};
 
-/// Deeper headings than this add nothing, and a hostile file has thousands.
-const MOST_ANCESTORS: usize = 12;
-
 pub(super) type Terms<'a> = Vec<&'a str>;
-
-/// What the headings, parent bullets and label of a sentence say about where it applies.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Section<'a> {
-    /// Terms that name a situation: a language, a path, "when reviewing".
-    pub scope: Terms<'a>,
-    /// All terms of the titles above, which the sentence need not repeat.
-    pub titles: Terms<'a>,
-}
-
-impl<'a> Section<'a> {
-    pub fn of(subject: &Subject<'a>, unit: usize) -> Self {
-        let (ledger, rules) = (subject.ledger, subject.rules);
-        let mut section = Self::default();
-        let own = &ledger.units[unit].reading;
-        let above = ledger.ancestors(unit).take(MOST_ANCESTORS).map(|parent| &ledger.units[parent]);
-        let titles = above.map(|parent| {
-            let reading = &parent.reading;
-            let is_title = reading.kind != Kind::Instruction || reading.is_situation;
-            // The title of the whole file is shared by every rule in it.
-            let is_root = subject.has_one_title && parent.heading_level == 1;
-            (if is_title { &reading.topic } else { &reading.label }, reading, is_root)
-        });
-        for (terms, reading, is_root) in titles.chain([(&own.label, own, false)]) {
-            for term in
-                terms.iter().map(String::as_str).filter(|it| !rules.lexicon.lists(Word::Vague, it))
-            {
-                let is_subject = [
-                    Word::Topic,
-                    Word::PlainVerb,
-                    Word::NounVerb,
-                    Word::NeutralLabel,
-                    Word::Measure,
-                ]
-                .iter()
-                .any(|&it| rules.lexicon.lists(it, term));
-                let scopes = reading.is_situation
-                    || !is_subject
-                    || rules.relations.scope_family(term).is_some_and(|_| {
-                        !rules.lexicon.lists(Word::Topic, term) || terms.len() == 1
-                    });
-                section.scope.extend((scopes && !is_root).then_some(term));
-                section.titles.push(term);
-            }
-        }
-        section
-    }
-}
 
 #[derive(Debug, Clone)]
 pub(super) struct Claim<'a> {
@@ -67,68 +16,96 @@ pub(super) struct Claim<'a> {
     pub action: Option<&'a str>,
     /// Its last term is the noun.
     pub thing: Terms<'a>,
+    /// The noun went without saying, as "commits" does after "squash".
+    pub noun_is_implied: bool,
     /// The terms of its complements and conditions.
     pub setting: Terms<'a>,
     pub section: Section<'a>,
+    /// From a description or a table of facts, which can contradict a rule but is not one.
+    pub is_statement: bool,
 }
 
 impl<'a> Claim<'a> {
     /// One claim for each thing that the frame lists.
-    pub fn all_of(frame: &'a Frame, section: &Section<'a>, rules: &'a RuleSet) -> Vec<Self> {
-        let is = |class, term: &str| rules.lexicon.lists(class, term);
-        let (mut force, mut action) = (frame.force, frame.action.as_deref());
-        if let Some(opposite) = action
+    pub fn all_of(
+        frame: &'a Frame,
+        section: &Section<'a>,
+        is_statement: bool,
+        rules: &'a RuleSet,
+    ) -> Vec<Self> {
+        let opposite = frame
+            .action
+            .as_ref()
             .and_then(|it| rules.relations.opposite(it))
-            .filter(|_| frame.guard == Guard::None)
-        {
-            action = Some(opposite);
-            force = match force {
-                Force::May => Force::NeedNot,
-                Force::MustNot => Force::Must,
-                Force::Avoid => Force::Prefer,
-                other => other.negated(),
-            };
-        }
-        let objects = frame
-            .objects
-            .iter()
-            .map(Vec::as_slice)
-            .chain(frame.objects.is_empty().then_some(&[][..]));
-        let claim = |object: &'a [String]| {
-            let mut action = action.filter(|&it| !is(Word::HollowVerb, it));
-            let (mut thing, mut setting): (Terms, Terms) =
-                (object.iter().map(String::as_str).collect(), Vec::new());
-            let subject = frame.subject.iter().map(String::as_str);
-            if thing.is_empty() {
-                thing.extend(subject)
-            } else {
-                setting.extend(subject)
-            }
-            // "No deploys", "issue a refund": the noun is the action.
-            let is_light = action.is_none_or(|it| is(Word::LightVerb, it) || it == "create");
-            if let Some(named) = thing
-                .pop_if(|&mut head| is_light && (is(Word::RiskyVerb, head) || head == "force-push"))
-            {
-                action = Some(named);
-            }
-            for complement in &frame.complements {
-                setting.extend(complement.terms.iter().map(String::as_str));
-                setting.extend((complement.preposition == "without").then_some("without"));
-            }
-            setting.extend(frame.conditions.iter().map(String::as_str));
-            let says_nothing = |term: &&str| {
-                is(Word::Vague, term)
-                    || action.is_some_and(|it| it == *term || rules.relations.is_implied(it, term))
-            };
-            thing.retain(|term| !says_nothing(term));
-            setting.retain(|term| !says_nothing(term));
-            Self { rules, frame, force, action, thing, setting, section: section.clone() }
+            .filter(|_| frame.guard == Guard::None);
+        let force = match frame.force {
+            force if opposite.is_none() => force,
+            Force::May => Force::NeedNot,
+            Force::MustNot => Force::Must,
+            Force::Avoid => Force::Prefer,
+            force => force.negated(),
         };
-        objects.map(claim).collect()
+        let action = opposite
+            .or(frame.action.as_deref())
+            .filter(|it| !rules.lexicon.lists(Word::HollowVerb, it));
+        let (thing, setting) = (Vec::new(), Vec::new());
+        let bare = Self {
+            rules,
+            frame,
+            force,
+            action,
+            thing,
+            noun_is_implied: false,
+            setting,
+            section: section.clone(),
+            is_statement,
+        };
+        match frame.objects.is_empty() {
+            true => vec![bare.about(&frame.subject, &[])],
+            false => frame
+                .objects
+                .iter()
+                .map(|object| bare.clone().about(object, &frame.subject))
+                .collect(),
+        }
+    }
+
+    fn about(mut self, thing: &'a [String], subject: &'a [String]) -> Self {
+        let mut thing: Terms = thing.iter().map(String::as_str).collect();
+        // "No deploys", "issue a refund": the noun is the action.
+        let is_light = self.action.is_none_or(|it| self.is(Word::LightVerb, it) || it == "create");
+        if let Some(named) = thing.pop_if(|noun| is_light && self.is(Word::ActionNoun, noun)) {
+            self.action = Some(named);
+        }
+        let says_nothing = |term: &str| {
+            self.is(Word::Vague, term) || self.action == Some(term) || self.implies(term)
+        };
+        let noun_is_implied = thing.last().is_some_and(|noun| says_nothing(noun));
+        thing.retain(|term| !says_nothing(term));
+        // "Lock files" and "print statements" are told apart by their first word.
+        while thing.len() > 1 && thing.pop_if(|noun| self.is(Word::GenericNoun, noun)).is_some() {}
+
+        let mut setting: Terms =
+            subject.iter().chain(&self.frame.conditions).map(String::as_str).collect();
+        for complement in &self.frame.complements {
+            setting.extend(complement.terms.iter().map(String::as_str));
+            setting.extend(
+                matches!(complement.preposition.as_str(), "without" | "outside")
+                    .then_some(Frame::NOT),
+            );
+        }
+        let several = setting.len() > 1;
+        setting
+            .retain(|term| !says_nothing(term) && !(several && self.is(Word::GenericNoun, term)));
+        Self { thing, noun_is_implied, setting, ..self }
     }
 
     pub fn is(&self, class: Word, term: &str) -> bool {
         self.rules.lexicon.lists(class, term)
+    }
+
+    fn implies(&self, term: &str) -> bool {
+        self.action.is_some_and(|action| self.rules.relations.is_implied(action, term))
     }
 
     /// Its own terms, with the action first.
@@ -136,138 +113,61 @@ impl<'a> Claim<'a> {
         self.action.into_iter().chain(self.thing.iter().chain(&self.setting).copied())
     }
 
+    pub fn says(&self, term: &str) -> bool {
+        self.terms()
+            .chain(self.frame.subject.iter().map(String::as_str))
+            .chain(self.broader())
+            .any(|it| it == term)
+    }
+
+    /// The broader terms for its action and its noun: "message" for "email".
+    pub fn broader(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        let relations = &self.rules.relations;
+        self.action
+            .into_iter()
+            .chain(self.thing.last().copied())
+            .flat_map(|term| relations.broader(term))
+    }
+
+    /// It says the term, or its titles do, or its action goes without saying it.
     pub fn mentions(&self, term: &str) -> bool {
-        self.terms().any(|it| it == term)
-            || self.section.titles.contains(&term)
-            || self.action.is_some_and(|action| self.rules.relations.is_implied(action, term))
+        self.says(term)
+            || self.section.terms().any(|it| it == term)
+            || self.implies(term)
+            || self.frame.objects.iter().any(|it| {
+                it.last().is_some_and(|noun| noun == term && self.is(Word::GenericNoun, noun))
+            })
     }
 
     pub fn mentions_all(&self, terms: &[&str]) -> bool {
         terms.iter().all(|term| self.mentions(term))
     }
 
-    /// Whether doing what `narrow` speaks of is always a case of the act that this speaks of.
-    pub fn takes_in_act(&self, narrow: &Self) -> bool {
-        let has = |action: &str| self.is(Word::HavingVerb, action);
-        let same_action = match (self.action, narrow.action) {
-            (Some(one), Some(other)) => one == other || (self.produces() && narrow.produces()),
-            (None, Some(other)) => {
-                has(other) || self.thing.contains(&other) || self.frame.action.is_none()
-            }
-            (Some(one), None) => has(one) || narrow.thing.contains(&one),
-            (None, None) => true,
-        };
-        // "Tests" does not take in "test databases".
-        let same_noun = match (self.thing.last(), narrow.thing.last()) {
-            (Some(noun), Some(other)) => {
-                noun == other
-                    || self.thing.contains(other)
-                    || !narrow.thing.contains(noun) && self.thing.len() > 1
-                    || self.names_action(narrow)
-                    || self.frame.names.iter().any(|it| it == noun) && narrow.thing.contains(noun)
-            }
-            _ => true,
-        };
-        let is_definite = !self.thing.is_empty()
-            || self.action.is_some_and(|it| {
-                (!self.setting.is_empty()
-                    || self.frame.objects.is_empty()
-                    || self.is(Word::RiskyVerb, it)
-                    || narrow.thing.is_empty())
-                    && !has(it)
-            });
-        same_action
-            && same_noun
-            && is_definite
-            && !self.frame.unresolved
-            && narrow.mentions_all(&self.thing)
+    pub fn is_name(&self, term: &str) -> bool {
+        self.frame.names.iter().any(|name| name == term)
     }
 
-    /// "No production deploys" speaks of "deploy ... to production".
-    fn names_action(&self, narrow: &Self) -> bool {
-        self.action.is_some() && self.action != self.frame.action.as_deref()
-            || narrow.action.is_some_and(|it| self.thing.contains(&it))
+    /// Whether the term is in a complement with one of these prepositions.
+    pub fn has_after(&self, prepositions: &[&str], term: &str) -> bool {
+        let mut complements = self.frame.complements.iter();
+        complements.any(|it| {
+            prepositions.contains(&it.preposition.as_str()) && it.terms.iter().any(|it| it == term)
+        })
     }
 
-    fn produces(&self) -> bool {
-        matches!(
-            self.action,
-            Some("add" | "create" | "write" | "define" | "declare" | "leave" | "store" | "install")
-        )
-    }
-
-    /// Whether every situation of `narrow` is one of this claim's.
-    pub fn takes_in(&self, narrow: &Self) -> bool {
-        self.takes_in_act(narrow) && narrow.mentions_all(&self.setting)
-    }
-
-    /// Whether the two are evidently for different situations. `values` are what they choose between.
-    pub fn is_apart_from(&self, other: &Self, values: &[&str]) -> bool {
-        let only_in = |one: &Self, other: &Self, terms: &[&'a str]| -> Terms<'a> {
-            terms
-                .iter()
-                .copied()
-                .filter(|term| !other.mentions(term) && !one.is_value(term))
-                .collect()
-        };
-        let (my_scope, their_scope) =
-            (only_in(self, other, &self.section.scope), only_in(other, self, &other.section.scope));
-        let families = |claim: &Self, other: &Self| -> Vec<_> {
-            let terms = claim.terms().chain(claim.section.scope.iter().copied());
-            terms
-                .filter(|term| !other.mentions(term) && !values.contains(term))
-                .filter_map(|term| self.rules.relations.scope_family(term))
-                .collect()
-        };
-        let their_families = families(other, self);
-        let selections = |claim: &Self| {
-            claim.frame.quantities.iter().filter(|it| it.selects).collect::<Vec<_>>()
-        };
-        (!my_scope.is_empty() && !their_scope.is_empty())
-            || families(self, other).iter().any(|family| their_families.contains(family))
-            || selections(self).iter().any(|one| {
-                selections(other)
-                    .iter()
-                    .any(|it| it.dimension == one.dimension && !it.overlaps(one))
-            })
-            || self.excepts(other, values)
-            || other.excepts(self, values)
-    }
-
-    /// A heading that repeats the rule's own subject does not narrow it.
-    fn is_value(&self, term: &str) -> bool {
-        self.terms().any(|it| it == term)
-    }
-
-    /// Whether `other` may be the exception that this claim allows for.
-    fn excepts(&self, other: &Self, values: &[&str]) -> bool {
-        let is_narrower = other
-            .terms()
-            .chain(other.section.scope.iter().copied())
-            .any(|term| !self.mentions(term) && !values.contains(&term))
-            || other.frame.quantities.iter().any(|it| it.selects);
-        let is_listed = |terms: &Vec<String>| {
-            terms.is_empty()
-                || terms.iter().any(|term| other.mentions(term))
-                || !other.frame.universal
-        };
-        is_narrower
-            && (self.frame.defeasible || self.frame.exception.as_ref().is_some_and(is_listed))
+    /// It merely has or uses its thing.
+    pub fn has_only(&self) -> bool {
+        self.action.is_none_or(|action| self.is(Word::HavingVerb, action))
     }
 
     /// The act in a few words, for a message.
     pub fn act(&self) -> String {
-        let action = self
-            .frame
+        let words: Terms = self
             .action
             .iter()
-            .map(String::as_str)
-            .filter(|_| self.action.is_some())
-            .map(|it| self.action.unwrap_or(it));
-        let words: Vec<_> = action.chain(self.thing.iter().copied()).collect();
-        format!(
-            "\"{}\"",
-            if words.is_empty() { self.action.unwrap_or("it").to_owned() } else { words.join(" ") }
-        )
+            .chain(self.thing.iter().filter(|it| !it.contains(' ')))
+            .copied()
+            .collect();
+        format!("\"{}\"", words.join(" "))
     }
 }

@@ -21,7 +21,7 @@ enum Key<'a> {
 /// The keys that `claim` is filed under, and groups of keys from each of which the rarest is looked up.
 /// A pair can conflict only if one claim's terms are all among the other's, so any one of them finds it.
 fn keys<'a>(claim: &Claim<'a>) -> (Vec<Key<'a>>, Vec<Vec<Key<'a>>>) {
-    let known = || claim.terms().chain(claim.section.titles.iter().copied());
+    let known = || claim.terms().chain(claim.section.terms()).chain(claim.broader());
     let holds_back = claim.force.forbids()
         || claim.force == crate::language::Force::NeedNot
         || claim.frame.guard.needs();
@@ -31,13 +31,18 @@ fn keys<'a>(claim: &Claim<'a>) -> (Vec<Key<'a>>, Vec<Vec<Key<'a>>>) {
     let mut sought = vec![anchors.iter().map(|term| Key::Act(!holds_back, term)).collect()];
 
     if choice::chooses(claim) {
-        let families = claim
-            .terms()
-            .flat_map(|term| claim.rules.relations.rivals(term))
-            .map(|(family, _)| Key::Rivals(family));
+        let families = choice::rival_families(claim).map(|(family, _)| Key::Rivals(family));
         sought.extend(families.clone().map(|key| vec![key]));
-        filed.extend(families.chain(claim.terms().map(Key::Slot)));
+        filed.extend(families.chain(known().map(Key::Slot)));
         // The value is either the thing or in the setting; the rest is shared.
+        sought.extend(
+            claim
+                .section
+                .titles
+                .first()
+                .filter(|_| claim.frame.action.is_none())
+                .map(|label| label.iter().map(|it| Key::Slot(it)).collect()),
+        );
         if !claim.setting.is_empty() {
             sought.extend(
                 [&claim.thing, &claim.setting]
@@ -49,11 +54,8 @@ fn keys<'a>(claim: &Claim<'a>) -> (Vec<Key<'a>>, Vec<Vec<Key<'a>>>) {
         let dimensions = || claim.frame.quantities.iter().map(|it| Key::Limit(&it.dimension));
         let measured = threshold::measured(claim);
         filed.extend(known().chain(measured.iter().copied()).map(Key::Limit).chain(dimensions()));
-        sought.push(if measured.is_empty() {
-            dimensions().collect()
-        } else {
-            measured.into_iter().map(Key::Limit).collect()
-        });
+        sought.extend(measured.is_empty().then(|| dimensions().collect()));
+        sought.extend(measured.into_iter().map(|term| vec![Key::Limit(term)]).take(3));
     }
     for it in &claim.frame.orders {
         filed.extend(order::step(claim, &it.then).into_iter().map(Key::Step));

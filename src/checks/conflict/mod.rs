@@ -6,7 +6,9 @@ mod claim;
 mod findings;
 mod index;
 mod order;
+mod overlap;
 mod polarity;
+mod section;
 mod steps;
 mod threshold;
 
@@ -14,11 +16,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use claim::Section;
 pub(crate) use findings::check;
+pub(super) use section::Section;
 
 use super::Subject;
-use crate::language::{Frame, Status};
+use crate::language::{Frame, Place, Status};
 use crate::ledger::Unit;
 use claim::Claim;
 
@@ -45,7 +47,8 @@ struct Comparison {
 }
 
 pub(crate) fn examines(unit: &Unit) -> bool {
-    unit.is_instruction() && unit.reading.status == Status::InForce
+    (unit.is_instruction() || !unit.reading.frames.is_empty())
+        && unit.reading.status == Status::InForce
 }
 
 /// Compares the rules of the first file with each other and with those of the rest.
@@ -53,7 +56,7 @@ fn compare(files: &[Subject]) -> Comparison {
     let steps: Vec<_> = files.iter().map(steps::frames).collect();
     let (mut claims, mut sites) = (Vec::new(), Vec::<Vec<Site>>::new());
     // Copies of a rule are compared once, and reported together.
-    let mut known: FxHashMap<(usize, &Frame, Section), std::ops::Range<usize>> =
+    let mut known: FxHashMap<(usize, &Frame, Section, bool), std::ops::Range<usize>> =
         FxHashMap::default();
     for (file, subject) in files.iter().enumerate() {
         let units = &subject.ledger.units;
@@ -65,13 +68,13 @@ fn compare(files: &[Subject]) -> Comparison {
             .chain(steps[file].iter().map(|(unit, frame)| (*unit, frame)))
             .filter(|&(unit, _)| examines(&units[unit]))
         {
-            let made = known.entry((file, frame, Section::of(subject, unit))).or_insert_with_key(
-                |(_, _, section)| {
+            let made = known
+                .entry((file, frame, Section::of(subject, unit), !units[unit].is_instruction()))
+                .or_insert_with_key(|(_, _, section, is_statement)| {
                     let first = claims.len();
-                    claims.extend(Claim::all_of(frame, section, subject.rules));
+                    claims.extend(Claim::all_of(frame, section, *is_statement, subject.rules));
                     first..claims.len()
-                },
-            );
+                });
             sites.resize(claims.len(), Vec::new());
             sites[made.clone()].iter_mut().for_each(|copies| copies.push(Site { file, unit }));
         }
@@ -107,37 +110,46 @@ fn are_separate(
     one: &Claim,
     other: &Claim,
 ) -> bool {
+    let units = &files[first.file].ledger.units;
+    if one.is_statement && other.is_statement {
+        // Facts about different things look alike, so they must be of exactly one thing.
+        return first != second
+            && one.frame.subject == other.frame.subject
+            && (!one.frame.subject.is_empty()
+                || one.section.titles.first() == other.section.titles.first());
+    }
     if first.file != second.file {
         return true;
     }
-    let ledger = files[first.file].ledger;
-    let (earlier, later) = (&ledger.units[first.unit], &ledger.units[second.unit]);
     if first == second {
         // Clauses of one sentence qualify each other, unless one flatly waives what the other demands.
-        return one.frame.guard.needs() != other.frame.guard.needs()
-            && !one.frame.implied
-            && !other.frame.implied
-            && one.takes_in(other)
-            && other.takes_in(one);
+        let stated =
+            !one.frame.implied && !other.frame.implied && one.frame.tokens != other.frame.tokens;
+        return stated
+            && one.frame.guard.needs()
+            && other.frame.guard.waives()
+            && one.takes_in(other);
     }
-    let is_child =
-        later.parent == Some(first.unit) && earlier.place != crate::language::Place::Heading;
-    let are_steps = earlier.step.is_some()
-        && later.step.is_some()
-        && earlier.parent == later.parent
-        && (one.frame.implied && other.frame.implied);
+    let (earlier, later) = (&units[first.unit], &units[second.unit]);
+    let is_child = later.parent == Some(first.unit) && earlier.place != Place::Heading;
+    let are_steps =
+        earlier.step.is_some() && later.step.is_some() && one.frame.implied && other.frame.implied;
     !is_child && !are_steps
 }
 
 fn opposition(one: &Claim, other: &Claim) -> Option<String> {
     let either_way =
         |test: fn(&Claim, &Claim) -> Option<String>| test(one, other).or_else(|| test(other, one));
+    let are_rules = !one.is_statement && !other.is_statement;
     let cause = either_way(approval::opposes)
         .or_else(|| order::opposes(one, other))
+        .filter(|_| are_rules)
         .or_else(|| threshold::opposes(one, other))
-        .or_else(|| either_way(polarity::opposes));
+        .or_else(|| {
+            either_way(polarity::opposes).filter(|_| !one.is_statement || !other.is_statement)
+        });
     match cause {
         Some(cause) => (!one.is_apart_from(other, &[])).then_some(cause),
-        None => choice::opposes(one, other),
+        None => either_way(choice::opposes),
     }
 }

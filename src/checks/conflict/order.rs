@@ -6,17 +6,24 @@ use crate::rules::Word;
 
 /// What tells a step from others. "Run the tests" and "write the tests" are both about tests.
 pub(super) fn step<'a>(claim: &Claim, terms: &'a [String]) -> Terms<'a> {
-    let telling =
-        |term: &&str| !claim.is(Word::HavingVerb, term) && !claim.is(Word::HollowVerb, term);
-    let terms = terms.iter().map(String::as_str).filter(telling);
+    let idle = [Word::HavingVerb, Word::HollowVerb, Word::Completion];
+    let terms =
+        terms.iter().map(String::as_str).filter(|term| !idle.iter().any(|&it| claim.is(it, term)));
     let sharp: Terms = terms.clone().filter(|term| !claim.is(Word::Vague, term)).collect();
     if sharp.is_empty() { terms.collect() } else { sharp }
 }
 
-/// How many terms two steps share, if they share at least half of the shorter's.
-fn likeness(one: &Terms, other: &Terms) -> usize {
+/// How many terms two steps share; none if each also has a verb or a command of its own.
+fn likeness(claim: &Claim, one: &Terms, other: &Terms) -> usize {
     let shared = one.iter().filter(|term| other.contains(term)).count();
-    if shared * 2 >= one.len().min(other.len()) { shared } else { 0 }
+    let is_distinct = |mine: &Terms, theirs: &Terms| {
+        let is_verb = |term: &&&str| claim.is(Word::PlainVerb, term) || term.contains(' ');
+        mine.iter()
+            .filter(|term| !theirs.contains(term))
+            .any(|term| is_verb(&term) && (mine.first() == Some(term) || term.contains(' ')))
+    };
+    let differ = is_distinct(one, other) && is_distinct(other, one);
+    if shared * 2 >= one.len().min(other.len()) && !differ { shared } else { 0 }
 }
 
 pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
@@ -25,36 +32,37 @@ pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
         .orders
         .iter()
         .flat_map(|mine| other.frame.orders.iter().map(move |theirs| (mine, theirs)));
-    let (mine, theirs) = pairs.find(|(mine, theirs)| reversed(one, mine, other, theirs))?;
+    let (mine, theirs) = pairs.find(|(mine, theirs)| reversed(one, mine, theirs))?;
     Some(format!("one puts \"{mine}\", the other \"{theirs}\""))
 }
 
-fn reversed(one: &Claim, mine: &Order, other: &Claim, theirs: &Order) -> bool {
+fn reversed(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
     let [a, b, c, d] =
-        [&mine.first, &mine.then, &theirs.first, &theirs.then].map(|terms| step(one, terms));
-    let (crossed, straight) =
-        ((likeness(&a, &d), likeness(&b, &c)), likeness(&a, &c) + likeness(&b, &d));
-    let exclusive = mine.exclusive || theirs.exclusive;
-    // Tests can be run both before and after a change.
-    let repeats = one.frame.action == other.frame.action
-        && one.thing == other.thing
-        && one.frame.action.as_ref().is_some_and(|it| one.is(Word::Repeatable, it));
-    let opposed = match crossed {
+        [&mine.first, &mine.then, &theirs.first, &theirs.then].map(|terms| step(claim, terms));
+    let like = |one, other| likeness(claim, one, other);
+    let within = |part: &Terms, whole: &Terms| part.iter().all(|term| whole.contains(term));
+    let opposed = match (like(&a, &d), like(&b, &c)) {
         (0, 0) => false,
         // "Tests first" against "tests only after ...": one side names no second step.
         (_, 0) => {
-            b.is_empty() && theirs.exclusive && a.len() == crossed.0 && one.action_agrees(other)
+            (mine.then.is_empty() && within(&a, &d) && theirs.exclusive)
+                || (theirs.first.is_empty() && within(&d, &a) && mine.exclusive)
         }
         (0, _) => {
-            d.is_empty() && mine.exclusive && c.len() == crossed.1 && one.action_agrees(other)
+            (theirs.then.is_empty() && within(&c, &b) && mine.exclusive)
+                || (mine.first.is_empty() && within(&b, &c) && theirs.exclusive)
         }
         _ => true,
     };
-    opposed && crossed.0 + crossed.1 > straight && (exclusive || !repeats)
-}
-
-impl Claim<'_> {
-    fn action_agrees(&self, other: &Self) -> bool {
-        self.takes_in_act(other) || other.takes_in_act(self)
-    }
+    // Tests can be run both before and after a change.
+    let is_check = |step: &Terms, written: &[String]| {
+        step.iter().any(|it| claim.is(Word::Repeatable, it))
+            && !written.iter().any(|it| claim.is(Word::MakingVerb, it))
+    };
+    let is_change = |step: &Terms| step.iter().any(|it| claim.is(Word::ChangingVerb, it));
+    let repeats = (is_check(&a, &mine.first) && is_change(&b))
+        || (is_check(&c, &theirs.first) && is_change(&d));
+    opposed
+        && like(&a, &d) + like(&b, &c) > like(&a, &c) + like(&b, &d)
+        && (mine.exclusive || theirs.exclusive || !repeats)
 }

@@ -18,27 +18,32 @@ pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
         if number == 0 || earlier.last().is_some_and(|&last| units[last].parent != unit.parent) {
             earlier.clear();
         }
-        let is_procedure = subject
-            .ledger
-            .ancestors(index)
-            .next()
-            .is_none_or(|it| !units[it].reading.lists_rules());
+        let in_procedure = unit.parent.is_none_or(|it| !units[it].reading.lists_rules());
+        let is_step = |frame: &&Frame| {
+            frame.action.is_some() && !frame.force.forbids() && frame.orders.is_empty()
+        };
         let Some(frame) = unit
             .reading
             .frames
             .first()
-            .filter(|it| !it.force.forbids() && it.orders.is_empty() && is_procedure)
+            .filter(|it| in_procedure && unit.is_instruction() && is_step(it))
         else {
             continue;
         };
-        let before = earlier.iter().rev().take(REACH);
         let order = |&it: &usize| Order {
-            first: units[it].reading.topic.clone(),
-            then: unit.reading.topic.clone(),
+            first: event(&units[it].reading.frames[0]),
+            then: event(frame),
             exclusive: false,
         };
-        frames.push((index, Frame::of_orders(frame, before.map(order).collect())));
+        frames.push((
+            index,
+            Frame::of_orders(frame, earlier.iter().rev().take(REACH).map(order).collect()),
+        ));
         earlier.push(index);
     }
     frames
+}
+
+fn event(frame: &Frame) -> Vec<String> {
+    frame.action.iter().cloned().chain(frame.objects.concat()).collect()
 }

@@ -6,66 +6,115 @@ use crate::rules::Word;
 
 /// What is being measured.
 pub(super) fn measured<'a>(claim: &Claim<'a>) -> Terms<'a> {
-    let all = claim
-        .frame
-        .objects
-        .iter()
-        .flatten()
-        .map(String::as_str)
-        .filter(|_| claim.terms().all(|it| claim.is(Word::Measure, it)));
-    claim
-        .terms()
-        .chain(all)
-        .filter(|term| !claim.is(Word::Measure, term) && !claim.is(Word::HavingVerb, term))
-        .collect()
+    let is_idle = |term: &str| claim.is(Word::Measure, term) || claim.is(Word::HavingVerb, term);
+    claim.terms().filter(|term| !is_idle(term)).collect()
+}
+
+/// A bare figure under "Limit" or "Maximum" is an upper bound.
+fn limits(claim: &Claim) -> Vec<Quantity> {
+    let titled =
+        |class| claim.terms().chain(claim.section.terms()).any(|term| claim.is(class, term));
+    let implied = match (titled(Word::AtMost), titled(Word::AtLeast)) {
+        (true, false) => Bound::AtMost,
+        (false, true) => Bound::AtLeast,
+        _ => Bound::Exactly,
+    };
+    let bounded = |limit: Quantity| {
+        if limit.bound == Bound::Exactly { Quantity { bound: implied, ..limit } } else { limit }
+    };
+    claim.frame.limits().into_iter().map(bounded).collect()
 }
 
 pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
-    let (mine, theirs) = (one.frame.limits(), other.frame.limits());
+    if one.frame.quantities.is_empty() || other.frame.quantities.is_empty() {
+        return None;
+    }
+    let (mine, theirs) = (limits(one), limits(other));
+    let is_range = |limits: &[Quantity]| limits.iter().any(|it| it.bound != limits[0].bound);
+    // A bare number takes its unit from the other rule only if both name the very same thing.
+    let named = |one: &Claim, other: &Claim| {
+        let terms = measured(one);
+        !terms.is_empty() && other.mentions_all(&terms)
+    };
+    let same_terms = named(one, other) && named(other, one);
     let mut pairs = mine.iter().flat_map(|first| theirs.iter().map(move |second| (first, second)));
-    let (first, second) = pairs.find(|(first, second)| {
-        same_quantity(one, first, other, second)
-            && disagree(first, second, mine.len() > 1 || theirs.len() > 1)
+    let (first, second) = pairs.find(|&(first, second)| {
+        let comparable = first.selects == second.selects
+            && (first.dimension == second.dimension
+                || ([first, second].iter().any(|it| it.dimension.is_empty()) && same_terms));
+        let disagree = !first.overlaps(second)
+            || (first.bound == second.bound && is_range(&mine) == is_range(&theirs));
+        comparable
+            && disagree
+            && !same_limit(first, second)
+            && (measures_all_of(one, first, other, second)
+                || measures_all_of(other, second, one, first)
+                || limits_same_noun(one, first, other, second))
     })?;
     Some(format!("one says {first}, the other {second}"))
 }
 
-fn same_quantity(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity) -> bool {
-    let (mine, theirs) = (measured(one), measured(other));
-    let covered = |terms: &Terms, by: &Claim, limit: &Quantity| {
-        terms.iter().all(|term| {
-            by.mentions(term)
-                || *term == limit.dimension
-                || by.frame.objects.iter().flatten().any(|it| it == term)
-        })
+/// Whether `wide` limits everything that `narrow` limits.
+fn measures_all_of(
+    wide: &Claim,
+    wide_limit: &Quantity,
+    narrow: &Claim,
+    narrow_limit: &Quantity,
+) -> bool {
+    let (mine, theirs) = (measured(wide), measured(narrow));
+    let covers = |terms: &Terms, by: &Claim, limit: &Quantity| {
+        terms.iter().all(|term| by.mentions(term) || *term == limit.dimension)
     };
-    let same_unit = first.dimension == second.dimension
-        || first.dimension.is_empty()
-        || second.dimension.is_empty();
-    // With no subject of its own, a limit is about whatever its heading names.
-    let within = |terms: &Terms, claim: &Claim, by: &Claim, limit: &Quantity| match terms.is_empty()
-    {
-        true => {
-            claim.section.titles.iter().any(|title| by.terms().any(|it| it == *title))
-                || (first.dimension == second.dimension
-                    && matches!(first.dimension.as_str(), "space" | "times" | "approvals"))
-        }
-        false => covered(terms, by, limit),
+    let Some(noun) = wide.thing.iter().rfind(|it| mine.contains(it)).or(mine.last()) else {
+        // With no subject of its own, a limit is about whatever its title names.
+        let same_unit = wide_limit.dimension == narrow_limit.dimension;
+        let title = wide
+            .section
+            .titles
+            .first()
+            .is_some_and(|title| title.iter().any(|term| narrow.says(term)));
+        return title || (same_unit && wide.is(Word::SelfEvidentUnit, &wide_limit.dimension));
     };
-    same_unit
-        && first.selects == second.selects
-        && (within(&mine, one, other, second) || within(&theirs, other, one, first))
+    // "Object size" is not "object key length".
+    let noun_place = narrow.thing.iter().position(|term| term == noun);
+    let is_modifier = noun_place.is_some_and(|at| {
+        narrow.thing[at + 1..].iter().any(|term| theirs.contains(term) && !wide.mentions(term))
+    });
+    // Two plain figures must be of exactly the same thing: each may be a fact about its own.
+    let are_figures = (wide_limit.bound == Bound::Exactly && narrow_limit.bound == Bound::Exactly)
+        || wide.is_statement
+        || narrow.is_statement;
+    let own_things: Terms = theirs.iter().copied().filter(|it| narrow.thing.contains(it)).collect();
+    covers(&mine, narrow, narrow_limit)
+        && !is_modifier
+        && (!are_figures || covers(&own_things, wide, wide_limit))
 }
 
-fn disagree(first: &Quantity, second: &Quantity, in_a_range: bool) -> bool {
-    // "Under 80" and "at most 79" are one limit, and nobody means "at most 80" as another.
-    let same = first.amount == second.amount
-        || (first.strict != second.strict
-            && first.amount.abs_diff(second.amount) == Quantity::UNIT.unsigned_abs()
-            && first.overlaps(second)
-            && {
-                let (strict, plain) = if first.strict { (first, second) } else { (second, first) };
-                (plain.amount < strict.amount) == (strict.bound == Bound::AtMost)
-            });
-    !same && (!first.overlaps(second) || (first.bound == second.bound && !in_a_range))
+/// Two outright limits, in one unit, on one noun: "a PR may touch", "keep each PR under".
+fn limits_same_noun(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity) -> bool {
+    let nouns = |claim: &Claim| {
+        claim
+            .thing
+            .iter()
+            .copied()
+            .filter(|it| measured(claim).contains(it))
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
+    let are_limits = first.bound != Bound::Exactly
+        && second.bound != Bound::Exactly
+        && first.dimension == second.dimension;
+    let both_narrowed = !one.setting.is_empty() && !other.setting.is_empty();
+    are_limits && !both_narrowed && !nouns(one).is_empty() && nouns(one) == nouns(other)
+}
+
+/// "Under 80" and "at most 79" are one limit, and nobody means "at most 80" as another.
+fn same_limit(first: &Quantity, second: &Quantity) -> bool {
+    let inclusive = |it: &Quantity| match (it.strict, it.bound) {
+        (true, Bound::AtMost) => it.amount.saturating_sub(Quantity::UNIT),
+        (true, _) => it.amount.saturating_add(Quantity::UNIT),
+        (false, _) => it.amount,
+    };
+    first.amount == second.amount
+        || (first.bound == second.bound && inclusive(first) == inclusive(second))
 }

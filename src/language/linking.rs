@@ -1,0 +1,120 @@
+//! Lets the clauses of a sentence, and the lead above it, complete each other.
+
+use super::clause::{Clause, Link};
+use super::frame::{Force, Frame, Guard};
+use super::framing::Parsed;
+use super::predicate::{Mood, Predicate};
+use super::sentence::Sentence;
+use super::setting::Lead;
+use crate::rules::Word;
+
+impl Sentence<'_> {
+    /// "Never commit secrets or push to main"; a child of "Never:".
+    pub fn inherit_force(
+        &self,
+        predicate: &mut Predicate,
+        clause: &Clause,
+        previous: Option<&Parsed>,
+        lead: Lead,
+    ) {
+        let commands = matches!(predicate.mood, Mood::Command | Mood::PossibleCommand);
+        let inherited = match previous {
+            None if commands || predicate.mood == Mood::Fragment => lead.force(),
+            Some(previous) if commands && previous.predicate.mood >= Mood::Command => {
+                let ends_in_or = (clause.core.start..self.len())
+                    .any(|at| self.text(at) == "or" && self.is(at + 1, Word::Verb));
+                let force = previous.predicate.force;
+                let shared = match clause.link {
+                    Link::Or => true,
+                    Link::Comma => ends_in_or,
+                    Link::And => !force.forbids(),
+                    Link::Then => lead == Lead::Forbid,
+                    _ => false,
+                };
+                shared.then_some(force)
+            }
+            _ => None,
+        };
+        let corrects = clause.tokens().any(|at| self.text(at) == "instead");
+        if let Some(force) = inherited.filter(|_| !corrects) {
+            predicate.force = force;
+            predicate.mood = predicate.mood.max(Mood::Command);
+        }
+    }
+}
+
+/// A child of "Ask first:" or "No approval needed:".
+pub(super) fn apply_lead_guard(lead: Lead, parsed: &mut [Parsed]) {
+    let (guard, words) = match lead {
+        Lead::Ask => (Guard::NeedsApproval, "listed as needing approval"),
+        Lead::Free => (Guard::WaivesApproval, "listed as needing no approval"),
+        _ => return,
+    };
+    let Some(first) = parsed.first_mut().filter(|it| it.guard == Guard::None) else { return };
+    for frame in first.frames.iter_mut().filter(|frame| frame.force == Force::May && !frame.implied)
+    {
+        frame.guard = guard;
+        frame.guard_words = words.to_owned();
+        frame.quantities.iter_mut().for_each(|quantity| quantity.selects = true);
+    }
+}
+
+fn copy_guard(from: &Frame, to: &mut Frame) {
+    to.guard = from.guard;
+    to.guard_words.clone_from(&from.guard_words);
+    to.guard_terms.clone_from(&from.guard_terms);
+    to.quantities.iter_mut().for_each(|quantity| quantity.selects = true);
+}
+
+/// Moves what belongs to one clause from the other. `frames` are those of `clause`.
+pub(super) fn carry_over(
+    previous: &mut Parsed,
+    frames: &mut Vec<Frame>,
+    clause: &Clause,
+    mood: Mood,
+) {
+    let (Some(first), Some(before)) = (frames.first().cloned(), previous.frames.first().cloned())
+    else {
+        return;
+    };
+    let stated = previous.frames.iter_mut().filter(|frame| !frame.implied);
+    if first.is_empty() && first.complements.is_empty() && first.guard != Guard::None {
+        // "Deploy on green; no approval needed."
+        stated
+            .filter(|frame| !(frame.force.forbids() && first.guard.waives()))
+            .for_each(|frame| copy_guard(&first, frame));
+        return frames.clear();
+    }
+    if mood == Mood::Fragment
+        && clause.link == Link::Stop
+        && before.action.is_some()
+        && before.objects.is_empty()
+        && before.complements.is_empty()
+    {
+        // "Don't alert: receipts, newsletters."
+        stated.for_each(|frame| frame.objects.clone_from(&first.objects));
+    }
+    for frame in frames.iter_mut() {
+        // "Ask first, then deploy."
+        if before.is_empty()
+            && before.guard != Guard::None
+            && frame.guard == Guard::None
+            && !frame.force.forbids()
+        {
+            copy_guard(&before, frame);
+        }
+        if clause.link != Link::Stop && clause.opening.is_empty() && frame.conditions.is_empty() {
+            frame.conditions.clone_from(&before.conditions);
+        }
+        // "Generated files are rebuilt; never edit them."
+        if frame.unresolved && frame.objects.is_empty() && frame.action.is_some() {
+            (frame.refers_back, frame.unresolved) =
+                (true, before.objects.is_empty() && before.subject.is_empty());
+            frame.objects = if before.subject.is_empty() {
+                before.objects.clone()
+            } else {
+                vec![before.subject.clone()]
+            };
+        }
+    }
+}

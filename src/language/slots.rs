@@ -1,0 +1,130 @@
+//! Fills a frame's slots from a predicate: action, object, complements, conditions.
+
+use std::ops::Range;
+
+use super::frame::{Complement, Frame, Guard, Term};
+use super::phrase::{Phrase, Role};
+use super::predicate::Predicate;
+use super::sentence::Sentence;
+use crate::rules::Word;
+
+impl Sentence<'_> {
+    /// One frame for each verb of the predicate, each starting as `base`.
+    pub fn frames_of(&self, base: &Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
+        let (mut subject, mut rest) = (predicate.subject.clone(), predicate.rest.clone());
+        let is_light = predicate.verbs.first().is_none_or(|&verb| self.is(verb, Word::LightVerb));
+        let gerund = self.past_prefix(subject.start);
+        // "Dropping tables is forbidden": the action is in the subject.
+        let in_subject = is_light
+            && gerund < subject.end
+            && self.is(gerund, Word::Gerund)
+            && self.is(gerund, Word::Verb);
+        let (verbs, owner) = match in_subject {
+            true => (self.verb_list(subject.start, subject.end).0, &mut subject),
+            false => (predicate.verbs.clone(), &mut rest),
+        };
+        let mut actions: Vec<_> = verbs.iter().map(|&verb| self.action(verb, owner.end)).collect();
+        if let Some(&(end, _)) = actions.last() {
+            owner.start = owner.start.max(end).min(owner.end);
+        }
+        if let Some((end, action)) = self
+            .shell_action(rest.clone())
+            .filter(|_| verbs.first().is_none_or(|&it| self.is(it, Word::RunVerb)))
+        {
+            (actions, rest.start) = (vec![(end, action)], end);
+        }
+
+        let mut frame = base.clone();
+        let acted_on = predicate.passive || in_subject;
+        let is_pronoun = |at: usize| {
+            self.is(at, Word::Pronoun) && matches!(self.text(at), "it" | "them")
+                || self.text(at) == "they"
+        };
+        let stands_alone = |range: &Range<usize>| {
+            let demonstrative =
+                matches!(self.text(range.start), "this" | "that" | "these" | "those")
+                    && self.terms(range.start..(range.start + 2).min(range.end)).is_empty();
+            !range.is_empty() && (is_pronoun(range.start) || demonstrative)
+        };
+        frame.unresolved = stands_alone(&rest)
+            || (stands_alone(&subject) && (acted_on || self.text(subject.start) != "it"));
+        for phrase in
+            self.phrases(subject.clone()).iter().filter(|_| !self.is_addressee(subject.clone()))
+        {
+            match phrase.role {
+                Role::Object if !acted_on => frame.subject = self.terms(phrase.tokens.clone()),
+                _ => self.place(&mut frame, phrase),
+            }
+        }
+        for phrase in self.phrases(rest).iter().chain(opening) {
+            self.place(&mut frame, phrase);
+        }
+        if actions.is_empty() {
+            return vec![frame];
+        }
+        actions
+            .into_iter()
+            .map(|(_, action)| Frame { action: Some(action), ..frame.clone() })
+            .collect()
+    }
+
+    /// The action of a command such as `git push` or `npm publish`, and where its words end.
+    fn shell_action(&self, range: Range<usize>) -> Option<(usize, Term)> {
+        let verb = range.start + 1;
+        let is_subcommand = verb < range.end
+            && self.tokens[verb].continues_code
+            && !self.tokens[range.start].continues_code;
+        let is_risky = || self.hits(verb).iter().any(|hit| hit.class == Word::RiskyVerb.into());
+        (is_subcommand && is_risky()).then(|| self.action(verb, range.end))
+    }
+
+    /// Frames for "adding X or changing Y", "you merge", "any deploy".
+    pub fn event_frames(&self, base: &Frame, range: Range<usize>) -> Vec<Frame> {
+        let starts_event = |&at: &usize| {
+            let verb = self.past_prefix(at);
+            self.is(verb, Word::Gerund)
+                && self.is(verb, Word::Verb)
+                && (self.mark(at - 1).is_some() || self.is(at - 1, Word::Conjunction))
+                && !self.is(at.saturating_sub(2), Word::Gerund)
+                && self.in_main_text(at)
+        };
+        let mut frames = Vec::new();
+        let mut start = range.start;
+        for end in (range.start + 1..range.end).filter(starts_event).chain([range.end]) {
+            frames.extend(self.frames_of(base, &self.predicate(start..end), &[]));
+            start = end;
+        }
+        frames
+    }
+
+    pub fn place(&self, frame: &mut Frame, phrase: &Phrase) {
+        let terms = self.terms(phrase.tokens.clone());
+        let is_guard = phrase.tokens.clone().any(|at| self.notes[at].spent);
+        match phrase.role {
+            Role::Object => frame.objects.extend(self.listed_terms(phrase.tokens.clone())),
+            Role::Complement if !terms.is_empty() => {
+                frame
+                    .complements
+                    .push(Complement { preposition: self.text(phrase.marker).to_owned(), terms });
+            }
+            _ if is_guard => {}
+            Role::Exception => frame.exception.get_or_insert_default().extend(terms),
+            // "Never merge before the tests pass" puts a check in front of merging.
+            Role::Before | Role::Until if frame.force.forbids() && frame.guard == Guard::None => {
+                frame.guard = Guard::NeedsCheck;
+                frame.guard_words = self.written(phrase.marker..phrase.tokens.end);
+                frame.guard_terms = terms;
+            }
+            Role::Condition | Role::Relative | Role::Before | Role::After | Role::Until => {
+                let negated = phrase
+                    .tokens
+                    .clone()
+                    .any(|at| self.is_any(at, &[Word::Negation, Word::NegativeSubject]));
+                frame
+                    .conditions
+                    .extend(terms.into_iter().chain(negated.then(|| Frame::NOT.to_owned())));
+            }
+            Role::Complement | Role::Reason | Role::Instead | Role::Aside => {}
+        }
+    }
+}
