@@ -130,7 +130,16 @@ fn a_stricter_tag_stands_and_a_looser_one_needs_a_reason() {
 #[test]
 fn items_record_the_checks_that_examined_them() {
     let audit = audit(&format!("{A}\n\n{FOREIGN}"));
-    assert_eq!(audit.checked_by(0), [Check::Gate, Check::Conflict, Check::UnguardedGrant]);
-    assert_eq!(audit.checked_by(1), [Check::Gate, Check::Conflict]);
+    assert_eq!(
+        audit.checked_by(0),
+        [
+            Check::Gate,
+            Check::Conflict,
+            Check::Duplicate,
+            Check::LooseApproval,
+            Check::UnguardedGrant
+        ]
+    );
+    assert_eq!(audit.checked_by(1), [Check::Gate, Check::Conflict, Check::Duplicate]);
     assert_eq!(audit.checked_by(2), []);
 }

@@ -114,3 +114,6 @@ pub(crate) fn quoted(text: &str) -> String {
         None => format!("\"{text}\""),
     }
 }
+
+#[cfg(test)]
+mod tests;

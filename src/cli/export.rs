@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     /// The card or memory file, or - for standard input
     file: PathBuf,
     /// Which file to write in the working folder, unless -o or --clipboard is given
-    #[arg(long, value_enum, value_name = "AGENT", required_unless_present_any = ["output", "clipboard"])]
+    #[arg(long, value_enum, value_name = "AGENT")]
     to: Option<Agent>,
     /// Write here instead; - is standard output
     #[arg(short, long, value_name = "PATH")]
@@ -47,6 +47,11 @@ fn style_parser() -> impl TypedValueParser<Value = TagStyle> {
 }
 
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    if arguments.to.is_none() && arguments.output.is_none() && !arguments.clipboard {
+        return Err(Error::Other(
+            "say where to export: --to claude, --to agents, -o PATH or --clipboard".into(),
+        ));
+    }
     let text = read_input(&arguments.file)?;
     let project = Project::containing(&arguments.file);
     let rules = project.rules(user)?;

@@ -3,9 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use clap::CommandFactory;
+
 use super::{Error, Outcome};
 use crate::document::Document;
 use crate::project::{Project, UserFolders};
+use crate::rules::suggestion;
 use crate::tui::{self, Settings, Start};
 
 #[derive(clap::Args)]
@@ -19,7 +22,12 @@ pub(super) struct Arguments {
 
 pub(super) fn open(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     let start = match &arguments.file {
-        Some(path) => Start::File(Document::open(path)?),
+        Some(path) => Start::File(Document::open(path).map_err(|error| {
+            let commands = super::CommandLine::command();
+            let names =
+                commands.get_subcommands().filter(|it| !it.is_hide_set()).map(|it| it.get_name());
+            Error::Other(format!("{error}{}", suggestion(&path.to_string_lossy(), names)))
+        })?),
         None => Start::Picker,
     };
     launch(start, arguments, user)

@@ -74,10 +74,15 @@ impl Document {
         Self { path: path.into(), text: String::new(), format: Format::default(), bytes: None }
     }
 
+    /// A file that has gone has not changed: saving it again overwrites nothing.
+    pub fn has_changed_on_disk(&self) -> Result<bool, FileError> {
+        let on_disk = optional(read_bytes(&self.path))?;
+        Ok(on_disk.is_some() && on_disk != self.bytes)
+    }
+
     /// Saves `text`, unless someone else changed the file since it was read.
     pub fn save(&mut self, text: &str) -> Result<(), FileError> {
-        let on_disk = optional(read_bytes(&self.path))?;
-        if on_disk.is_some() && on_disk != self.bytes {
+        if self.has_changed_on_disk()? {
             return Err(FileError::ChangedOnDisk(self.path.clone()));
         }
         self.overwrite(text)

@@ -99,6 +99,7 @@ impl Rendered {
     pub fn objection(&self) -> Option<String> {
         let (high, changed) = (self.audit.count(Severity::High), self.changed_meanings.len());
         let objections = [
+            self.text().trim().is_empty().then(|| "no text at all".to_owned()),
             (high > 0).then(|| counted(high, "unresolved high finding")),
             (changed > 0).then(|| counted(changed, "line") + " whose meaning the export changes"),
         ];
@@ -127,7 +128,12 @@ fn changed_units(
         |audit: &Audit, unit: usize| (audit.gates[unit].stance, audit.gates[unit].authority);
     source.instructions().filter(|&old| !source.is_rejected(old)).filter(move |&old| {
         let found = origins.binary_search_by_key(&old, |&(old, _)| old);
-        !found.is_ok_and(|index| meaning(source, old) == meaning(exported, origins[index].1))
+        // Without its heading or its parent bullet, a rule falls under the one before.
+        let scopes = |&parent: &usize| source.ledger.units[parent].heading_level != 1;
+        let orphaned =
+            source.ledger.ancestors(old).filter(scopes).any(|parent| source.is_rejected(parent));
+        orphaned
+            || !found.is_ok_and(|index| meaning(source, old) == meaning(exported, origins[index].1))
     })
 }
 

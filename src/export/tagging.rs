@@ -27,7 +27,8 @@ pub(super) fn tagged(audit: &Audit, style: TagStyle) -> String {
                 None => erasure(&audit.text, unit, written.span.clone()),
             });
         }
-        edits.extend(wanted.map(|tag| (unit.span.end..unit.span.end, format!(" {tag}"))));
+        let at = tag_place(audit, unit);
+        edits.extend(wanted.map(|tag| (at..at, format!(" {tag}"))));
     }
     let legend =
         audit.ledger.units.iter().find(|it| it.reading.kind == Kind::Context(Context::Legend));
@@ -67,7 +68,9 @@ fn takes_tag(audit: &Audit, index: usize) -> bool {
     // "Needs a go-ahead" on a withdrawn rule or a wrong example would bring it to life.
     let in_force = matches!(unit.reading.status, Status::InForce | Status::Exception);
     let chosen = matches!(audit.gates[index].decider, Decider::Override(_));
-    is_visible_prose(unit) && ((unit.is_instruction() && in_force) || chosen)
+    is_visible_prose(unit)
+        && unit.text.contains(char::is_alphabetic)
+        && ((unit.is_instruction() && in_force) || chosen)
 }
 
 fn tag_for(audit: &Audit, index: usize, style: TagStyle) -> Option<String> {
@@ -93,6 +96,18 @@ fn tag_for(audit: &Audit, index: usize, style: TagStyle) -> Option<String> {
         fields.push(("override", why));
     }
     wanted.then(|| tag::write(gating.gate, gating.stance, &fields))
+}
+
+/// The end of the unit's last line of words. After a bare `1.` below it, a tag would start a list.
+fn tag_place(audit: &Audit, unit: &Unit) -> usize {
+    let lines = &audit.ledger.lines;
+    let last_letter =
+        audit.text[unit.span.clone()].rfind(char::is_alphabetic).map(|at| unit.span.start + at);
+    match last_letter.map(|at| lines.span(lines.line_at(at)).end).filter(|&end| end < unit.span.end)
+    {
+        Some(end) => audit.text[..end].trim_end().trim_end_matches('\\').len(),
+        None => unit.span.end,
+    }
 }
 
 /// The edit that removes `tag` and leaves one space between the words on either side.

@@ -122,8 +122,15 @@ fn an_override_is_written_with_its_reason_and_marks_carry_over() {
     let mark = Mark { decision: Some(Decision::Accepted), note: Some("checked".into()), gate };
     let rendered = with_marks("Delete old backups.\n", &[("Delete", mark.clone())]);
     assert!(
-        rendered.text().ends_with("Delete old backups. [ANSWER; override: only copies , safe]\n")
+        rendered.text().ends_with("Delete old backups. [ANSWER; override: only (copies), safe]\n")
     );
     assert_eq!(rendered.audit.marks[1], mark);
     assert_eq!(exported(rendered.text(), TagStyle::Tags), rendered.text());
+}
+
+#[test]
+fn a_rule_that_loses_its_heading_or_an_empty_text_stops_the_export() {
+    let text = "## Production\n- Use tabs.\n## Staging only\n- Wipe the database.\n";
+    assert!(with_marks(text, &[("Staging", rejected())]).changed_meanings[0].starts_with("line 4"));
+    assert_eq!(with_marks("\n", &[]).objection().unwrap(), "no text at all");
 }

@@ -267,7 +267,9 @@ impl Clues<'_> {
                 .parsed
                 .iter()
                 .any(|it| matches!(it.predicate.mood, Mood::Description | Mood::Habit));
-        if self.is_reference()
+        if self.place == Place::Heading && (self.is_reference() || words == 0) {
+            Some(Context::Topic)
+        } else if self.is_reference()
             || self.place == Place::TableRow
             || (words == 0 && sentence.len() > 0)
         {

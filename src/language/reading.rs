@@ -132,7 +132,8 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         ..Reading::of_kind(Kind::Instruction)
     };
     let parsed = sentence.parse(&clauses, lead, scoping);
-    let (place, tone) = (setting.place, setting.tone);
+    let describes = sentence.has_cue(Cue::ToneDescribes, label.clone()) && label.len() == 1;
+    let (place, tone) = (setting.place, if describes { Tone::Describes } else { setting.tone });
     let kind = Clues { sentence: &sentence, parsed: &parsed, label, place, lead, tone }.kind();
     let is_instruction = kind == Kind::Instruction || place == Place::Given;
     // "Docs are written in Markdown" is no order, but an order can contradict it.
@@ -239,11 +240,16 @@ impl Sentence<'_> {
 
     fn status(&self, text: &str, lead: Lead) -> Status {
         let struck = text.trim_start_matches(['*', '_', ' ']).starts_with("~~");
-        if struck || lead == Lead::Superseded || self.has_cue(Cue::Superseded, self.all()) {
+        let says = |cue| {
+            self.cue_matches(cue, self.all())
+                .iter()
+                .any(|found| !self.tokens[found[0].start].quoted)
+        };
+        if struck || lead == Lead::Superseded || says(Cue::Superseded) {
             Status::Superseded
-        } else if lead == Lead::Example || self.has_cue(Cue::WrongExample, self.all()) {
+        } else if lead == Lead::Example || says(Cue::WrongExample) {
             Status::Example
-        } else if lead == Lead::Exception || self.has_cue(Cue::MarkedException, self.all()) {
+        } else if lead == Lead::Exception || says(Cue::MarkedException) {
             Status::Exception
         } else {
             Status::InForce

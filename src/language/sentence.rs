@@ -92,8 +92,10 @@ impl<'a> Sentence<'a> {
             // "Avoided" and "wills" are not the grammar words "avoid" and "will".
             let closed =
                 (Word::Determiner as usize..Word::NeutralLabel as usize).contains(&phrase.class.0);
-            let follows = |(ahead, word): (usize, &Box<str>)| self.reads(at + 1 + ahead, word);
-            if !(closed && index < by_lemma.len()) && phrase.rest.iter().enumerate().all(follows) {
+            let mut rest = phrase.rest.iter().zip(at + 1..);
+            if !(closed && index < by_lemma.len())
+                && rest.all(|(word, next)| self.reads(next, word))
+            {
                 hits.push(Hit { class: phrase.class, end: at + 1 + phrase.rest.len() });
             }
         }

@@ -27,6 +27,7 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
         && text.lines().all(|line| {
             ink(line).nth(WRAP_WIDTH).is_none() && !line.trim_end().ends_with(['.', ',', ';'])
         });
+    let last_word = text.rfind(char::is_alphanumeric).unwrap_or(0);
     let mut code_end = 0;
     let mut quoted = false;
     for (at, c) in text.char_indices() {
@@ -56,7 +57,7 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
             }
             _ => None,
         };
-        if let Some(cut) = cut.filter(|&cut| has_words && has_text(&text[cut..])) {
+        if let Some(cut) = cut.filter(|&cut| has_words && cut <= last_word) {
             spans.push(start..cut);
             line_start = text[at..cut].rfind('\n').map_or(line_start, |it| at + it + 1);
             (start, has_words, quoted) = (cut, false, false);
@@ -68,10 +69,6 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
 
 fn ink(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|c| !c.is_whitespace())
-}
-
-fn has_text(text: &str) -> bool {
-    text.chars().any(char::is_alphanumeric)
 }
 
 fn code_span_end(text: &str, open: usize) -> usize {

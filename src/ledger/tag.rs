@@ -62,8 +62,11 @@ pub(crate) fn write(gate: Gate, stance: Stance, fields: &[(&str, &str)]) -> Stri
 
 /// `value` with nothing left that would end the tag or that Markdown would act on.
 fn plain(value: &str) -> String {
-    let words =
-        value.replace(';', ",").replace(|c: char| c.is_control() || "[]`*~<>|\\@".contains(c), " ");
+    let words = value
+        .replace(';', ",")
+        .replace('[', "(")
+        .replace(']', ")")
+        .replace(|c: char| c.is_control() || "`*~<>|\\@".contains(c), " ");
     let chars: Vec<char> = words.chars().collect();
     let inside_word = |at: usize| {
         at > 0

@@ -32,6 +32,13 @@ pub(crate) struct Mark {
     pub gate: Option<GateOverride>,
 }
 
+impl Mark {
+    /// A note alone decides nothing.
+    pub fn is_decided(&self) -> bool {
+        self.decision.is_some() || self.gate.is_some()
+    }
+}
+
 /// Names a sentence by its content, so that a mark follows it and lapses when it changes.
 /// A fingerprint, not the text: the review file is committed, and a line may hold a secret.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

@@ -108,3 +108,18 @@ fn a_version_1_draft_opens_whole() {
     assert_eq!(draft.text, "Use tabs.\nBe brief.\n");
     assert!(draft.started_from("Use tabs.\n") && !draft.started_from(""));
 }
+
+#[test]
+fn each_session_keeps_its_own_draft_and_only_an_abandoned_one_is_offered() {
+    let folder = tempfile::tempdir().unwrap();
+    let (state, file) = (StateFolder(Some(folder.path().into())), folder.path().join("card.md"));
+    let offered = || DraftFile::abandoned(&state, &file).unwrap().map(|(_, draft)| draft.text);
+    let (mut one, mut other) =
+        (DraftFile::named(&state, state::name_for(&file) + "-1"), DraftFile::new(&state, &file));
+    one.save(&Draft::of(&file, "").with_text("one")).unwrap();
+    other.save(&Draft::of(&file, "").with_text("other")).unwrap();
+    assert_eq!(offered(), None);
+    other.discard();
+    drop(one);
+    assert_eq!(offered().as_deref(), Some("one"));
+}

@@ -56,7 +56,7 @@ impl Analysis {
     }
 
     pub fn is_unreviewed(&self, unit: usize) -> bool {
-        self.audit.needs_review(unit) && self.audit.marks[unit].decision.is_none()
+        self.audit.needs_review(unit) && !self.audit.marks[unit].is_decided()
     }
 
     /// Greater is riskier: findings, then BLOCK, then gaps, then the other gates; grants before limits.

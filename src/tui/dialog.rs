@@ -12,6 +12,7 @@ use super::rich::Rich;
 use crate::editor::Editor;
 use crate::editor::rows::Row;
 use crate::rules::Gate;
+use crate::store::Draft;
 
 /// What happens when a dialog is answered.
 #[derive(Debug, Clone)]
@@ -31,8 +32,9 @@ pub(super) enum Step {
     SaveAsUtf8(Option<Destination>),
     AskFileName(Option<Destination>),
     Reload,
-    RestoreDraft(String),
-    DiscardDraft,
+    /// With the name of its file.
+    RestoreDraft(String, Draft),
+    DiscardDraft(String),
     Export(ExportRequest),
     Nothing,
 }

@@ -1,12 +1,11 @@
 //! Keeps unsaved work on disk from a worker, so that a kill loses at most a moment's typing.
 
-use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::Signal;
-use crate::store::{Draft, StateFolder};
+use crate::store::{Draft, DraftFile};
 
 const DELAY: Duration = Duration::from_millis(150);
 
@@ -17,16 +16,16 @@ pub(super) struct DraftKeeper {
 }
 
 impl DraftKeeper {
-    pub fn start(file: PathBuf, state: StateFolder, signals: Sender<Signal>) -> Self {
+    pub fn start(mut file: DraftFile, signals: Sender<Signal>) -> Self {
         let (jobs, inbox) = mpsc::channel();
         let worker = thread::spawn(move || {
             let mut warned = false;
             while let Ok(first) = inbox.recv() {
                 let Some(draft) = latest(first, &inbox) else {
-                    state.discard_draft(&file);
+                    file.discard();
                     continue;
                 };
-                if let Some(error) = state.save_draft(&file, &draft).err().filter(|_| !warned) {
+                if let Some(error) = file.save(&draft).err().filter(|_| !warned) {
                     warned = signals.send(Signal::DraftFailed(error.to_string())).is_ok();
                 }
             }

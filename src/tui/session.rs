@@ -14,7 +14,7 @@ use crate::document::{self, Document, FileError};
 use crate::editor::{Editor, Viewport};
 use crate::ledger::Reader;
 use crate::project::{Project, ProjectError, UserFolders, shown_path};
-use crate::store::{Draft, Mark, MarkKey, Marks, ReviewFile, StateFolder};
+use crate::store::{Draft, DraftFile, Mark, MarkKey, Marks, ReviewFile, StateFolder};
 
 /// Stands for the file of a card that has none yet, so that it too has a draft.
 const UNTITLED: &str = "(new card)";
@@ -47,8 +47,10 @@ pub(super) struct Session {
     blank_draft: Draft,
     /// The editor's revision when the workers last heard of it.
     announced: u64,
-    /// A draft from an earlier run is still on disk, and nobody has said what to do with it.
-    pub holds_old_draft: bool,
+    /// The text is a restored draft of an older version of the file, so a save must ask first.
+    is_from_older_file: bool,
+    /// How many rejections applied when they were last counted.
+    rejections: usize,
     state: StateFolder,
     signals: Sender<Signal>,
 }
@@ -74,7 +76,7 @@ impl Session {
             marks: marks.clone(),
             companions: companions.clone(),
         };
-        Ok(Self {
+        let mut session = Self {
             name: name_of(&document),
             editor: Editor::new(document.text.clone()),
             view: Viewport::default(),
@@ -84,16 +86,19 @@ impl Session {
             analyst: Analyst::start(first, reader, signals.clone()),
             companions,
             uncompared,
-            drafts: DraftKeeper::start(document.path.clone(), state.clone(), signals.clone()),
+            drafts: DraftKeeper::start(DraftFile::new(&state, &document.path), signals.clone()),
             blank_draft: Draft::of(&document.path, &document.text),
             marks,
             unsaved_marks: BTreeMap::new(),
             announced: 0,
-            holds_old_draft: false,
+            is_from_older_file: false,
+            rejections: 0,
             document,
             state,
             signals,
-        })
+        };
+        session.lapsed_rejections();
+        Ok(session)
     }
 
     pub fn is_untitled(&self) -> bool {
@@ -140,6 +145,7 @@ impl Session {
 
     fn document_changed(&mut self) {
         self.name = name_of(&self.document);
+        self.is_from_older_file = false;
         self.blank_draft = Draft::of(&self.document.path, &self.document.text);
         self.keep_draft();
         let Document { path, text, .. } = &self.document;
@@ -155,15 +161,35 @@ impl Session {
     }
 
     fn keep_draft(&mut self) {
-        let (document, editor) = (&self.document, &self.editor);
-        if std::mem::take(&mut self.holds_old_draft) {
-            // Starting afresh must not cost the work of the earlier run.
-            if let Ok(Some(old)) = self.state.draft(&document.path) {
-                let _ = self.state.back_up(&document.path, old.text.as_bytes());
-            }
+        self.drafts.keep(self.is_dirty().then(|| self.blank_draft.with_text(self.editor.text())));
+    }
+
+    /// Takes over an abandoned draft, which stays on disk until the work is saved or given up.
+    pub fn restore(&mut self, name: String, draft: Draft) {
+        self.drafts = DraftKeeper::start(DraftFile::named(&self.state, name), self.signals.clone());
+        self.is_from_older_file = !draft.started_from(&self.document.text);
+        self.blank_draft = draft.with_text("");
+        self.editor.replace_all(draft.text);
+    }
+
+    /// How many rejections have lapsed since this was last asked, because their text was edited.
+    pub fn lapsed_rejections(&mut self) -> usize {
+        self.settle();
+        let audit = &self.analysis().audit;
+        let now = (0..audit.marks.len()).filter(|&unit| audit.is_rejected(unit)).count();
+        std::mem::replace(&mut self.rejections, now).saturating_sub(now)
+    }
+
+    /// Takes in what others have done to the file and its marks. Returns `false` if the file has
+    /// changed but there is unsaved work here, which then stands.
+    pub fn refresh(&mut self) -> Result<bool, ProjectError> {
+        let changed = self.document.has_changed_on_disk()?;
+        if changed && !self.is_dirty() {
+            self.reload()?;
+        } else if !self.is_untitled() {
+            self.reload_marks()?;
         }
-        let dirty = editor.text() != document.text;
-        self.drafts.keep(dirty.then(|| self.blank_draft.with_text(editor.text())));
+        Ok(!changed || !self.is_dirty())
     }
 
     /// Gives up the unsaved work.
@@ -178,7 +204,7 @@ impl Session {
             self.unsaved_marks.insert(key, mark);
         }
         self.ask_analyst();
-        self.settle();
+        self.lapsed_rejections();
         self.save_marks()
     }
 
@@ -191,6 +217,9 @@ impl Session {
     }
 
     pub fn save(&mut self) -> Result<(), ProjectError> {
+        if self.is_from_older_file && self.is_dirty() {
+            return Err(FileError::ChangedOnDisk(self.document.path.clone()).into());
+        }
         if self.is_dirty() || !self.document.path.exists() {
             self.document.save(self.editor.text())?;
             self.document_changed();
@@ -206,7 +235,7 @@ impl Session {
         document.path = path.into();
         document.overwrite(self.editor.text())?;
         self.drafts.keep(None);
-        self.drafts = DraftKeeper::start(path.into(), self.state.clone(), self.signals.clone());
+        self.drafts = DraftKeeper::start(DraftFile::new(&self.state, path), self.signals.clone());
         self.document = document;
         self.document_changed();
         self.unsaved_marks.extend(self.marks.iter().map(|(key, mark)| (key.clone(), mark.clone())));
@@ -216,11 +245,18 @@ impl Session {
     /// Takes what is on disk now. Undo brings back what was on screen.
     pub fn reload(&mut self) -> Result<(), ProjectError> {
         self.document = Document::open(&self.document.path)?;
-        self.marks =
-            ReviewFile::open(&Project::containing(&self.document.path))?.marks(&self.document.path);
         self.editor.replace_all(self.document.text.clone());
         self.document_changed();
-        self.set_marks(self.unsaved_marks.clone().into_iter().collect())
+        self.reload_marks()
+    }
+
+    fn reload_marks(&mut self) -> Result<(), ProjectError> {
+        let path = &self.document.path;
+        self.marks = ReviewFile::open(&Project::containing(path))?.marks(path);
+        self.unsaved_marks.iter().for_each(|(key, mark)| self.marks.set(key.clone(), mark.clone()));
+        self.ask_analyst();
+        self.settle();
+        Ok(())
     }
 }
 

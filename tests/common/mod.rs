@@ -77,9 +77,16 @@ impl Sandbox {
         contents
     }
 
+    pub fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.current_dir(self.path("")).env_clear().env("HOME", self.home());
+        command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(arguments).current_dir(self.path("")).env_clear().env("HOME", self.home());
+        let mut command = self.program(BINARY);
+        command.args(arguments);
         command
     }
 

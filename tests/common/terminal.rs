@@ -32,6 +32,7 @@ impl Terminal {
         command.cwd(sandbox.path(""));
         command.env_clear();
         command.env("HOME", sandbox.home());
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command.env("TERM", "xterm-256color");
         environment.iter().for_each(|(name, value)| command.env(name, value));
         let child = pty.slave.spawn_command(command).unwrap();

@@ -145,11 +145,14 @@ fn rival_values<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<(Terms<'a>, Te
     let both = |test: &dyn Fn(&Claim) -> bool| test(one) && test(other);
     let named = mine.iter().any(|it| one.is_name(it)) && theirs.iter().any(|it| other.is_name(it));
     let insists = one.frame.universal || other.frame.universal;
+    // "The straight-line method" and "the declining-balance method".
+    let noun = |claim: &Claim<'a>| claim.frame.complements.last().and_then(|it| it.terms.last());
+    let same_kind = noun(one) == noun(other) && !one.thing.is_empty();
     let exclusive = match slots {
         _ if !shares_terms && !shares_label => false,
         (Slot::Form, Slot::Form) => same_verb || both(&|it| it.has_only()),
         (Slot::Means, Slot::Means) => {
-            (same_verb || both(&|it| it.has_only())) && (named || insists)
+            (same_verb || both(&|it| it.has_only())) && (named || insists || same_kind)
         }
         (Slot::Place, Slot::Place) if one.thing.is_empty() => false,
         (Slot::Place, Slot::Place)
@@ -171,7 +174,12 @@ fn rival_values<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<(Terms<'a>, Te
                                     || claim.frame.subject.iter().any(|term| term == it)
                             })))
             };
-            named && for_a_purpose(one, slots.0) && for_a_purpose(other, slots.1)
+            (named
+                || both(&|it| {
+                    it.frame.universal || it.setting.iter().any(|term| it.has_after(&["as"], term))
+                }))
+                && for_a_purpose(one, slots.0)
+                && for_a_purpose(other, slots.1)
         }
         _ => false,
     };

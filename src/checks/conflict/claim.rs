@@ -94,9 +94,10 @@ impl<'a> Claim<'a> {
                     .then_some(Frame::NOT),
             );
         }
-        let several = setting.len() > 1;
-        setting
-            .retain(|term| !says_nothing(term) && !(several && self.is(Word::GenericNoun, term)));
+        if setting.len() > 1 {
+            setting.retain(|term| !self.is(Word::GenericNoun, term));
+        }
+        setting.retain(|term| !says_nothing(term));
         Self { thing, noun_is_implied, setting, ..self }
     }
 

@@ -5,8 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::claim::Claim;
 use super::{choice, order, threshold};
 
-/// A claim is compared with at most this many others under one key. Any more is reported as a gap.
+/// With more candidates than this under one key, a claim meets only a sample and is reported as a gap.
 const MOST_CANDIDATES: usize = 300;
+const SAMPLE: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Key<'a> {
@@ -87,8 +88,12 @@ pub(super) fn candidates(claims: &[Claim]) -> Candidates {
         for group in groups {
             let lists = group.iter().map(|key| index.get(key).map_or(&[][..], Vec::as_slice));
             let rarest = lists.min_by_key(|list| list.len()).unwrap_or_default();
-            crowded.extend((rarest.len() > MOST_CANDIDATES).then_some(number));
-            let others = rarest.iter().take(MOST_CANDIDATES).filter(|&&other| other != number);
+            let is_crowded = rarest.len() > MOST_CANDIDATES;
+            crowded.extend(is_crowded.then_some(number));
+            let others = rarest
+                .iter()
+                .take(if is_crowded { SAMPLE } else { MOST_CANDIDATES })
+                .filter(|&&other| other != number);
             pairs.extend(others.map(|&other| (number.min(other), number.max(other))));
         }
     }

@@ -24,6 +24,9 @@ use crate::language::{Frame, Place, Status};
 use crate::ledger::Unit;
 use claim::Claim;
 
+/// A rule is reported against at most this many earlier ones, or the findings would grow as a square.
+const MOST_PER_RULE: usize = 5;
+
 /// A unit of one of the files being compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Site {
@@ -80,19 +83,21 @@ fn compare(files: &[Subject]) -> Comparison {
         }
     }
     let candidates = index::candidates(&claims);
-    let mut conflicts = BTreeMap::new();
+    let (mut conflicts, mut reported) = (BTreeMap::new(), BTreeMap::<Site, usize>::new());
     for (mut one, mut other) in candidates.pairs {
         if sites[one][0] > sites[other][0] {
             (one, other) = (other, one);
         }
         let firsts = (sites[one][0], sites[other][0]);
         if firsts.0.file != 0
+            || reported.get(&firsts.1) == Some(&MOST_PER_RULE)
             || conflicts.contains_key(&firsts)
             || !are_separate(files, firsts, &claims[one], &claims[other])
         {
             continue;
         }
         if let Some(cause) = opposition(&claims[one], &claims[other]) {
+            *reported.entry(firsts.1).or_default() += 1;
             conflicts.insert(
                 firsts,
                 Conflict { sides: [sites[one].clone(), sites[other].clone()], cause },
@@ -122,13 +127,15 @@ fn are_separate(
         return true;
     }
     if first == second {
-        // Clauses of one sentence qualify each other, unless one flatly waives what the other demands.
+        // Clauses of one sentence qualify each other, unless one flatly undoes what the other demands.
         let stated =
             !one.frame.implied && !other.frame.implied && one.frame.tokens != other.frame.tokens;
-        return stated
-            && one.frame.guard.needs()
-            && other.frame.guard.waives()
-            && one.takes_in(other);
+        let waives = one.frame.guard.needs() && other.frame.guard.waives() && one.takes_in(other);
+        let reverses = one.force.forbids() != other.force.forbids()
+            && one.takes_in(other)
+            && other.takes_in(one)
+            && !other.frame.refers_back;
+        return stated && (waives || reverses);
     }
     let (earlier, later) = (&units[first.unit], &units[second.unit]);
     let is_child = later.parent == Some(first.unit) && earlier.place != Place::Heading;

@@ -91,6 +91,17 @@ impl<'a> Claim<'a> {
         // "During business hours" and "outside business hours".
         let negated = self.setting.contains(&Frame::NOT) != other.setting.contains(&Frame::NOT)
             && self.setting.iter().any(|term| other.setting.contains(term));
+        // "On startup" and "on shutdown".
+        let own_case = |one: &Self, other: &Self, preposition| {
+            one.setting.iter().any(|term| {
+                one.has_after(&[preposition], term)
+                    && !other.mentions(term)
+                    && !values.contains(term)
+            })
+        };
+        let other_cases = ["on", "for"]
+            .into_iter()
+            .any(|it| own_case(self, other, it) && own_case(other, self, it));
         let selections = |claim: &Self| claim.frame.quantities.iter().filter(|it| it.selects);
         let other_amounts = selections(self).any(|one| {
             selections(other).any(|it| it.dimension == one.dimension && !it.overlaps(one))
@@ -100,6 +111,7 @@ impl<'a> Claim<'a> {
             || self.section.contrasts_with(&other.section)
             || families(self, other).iter().any(|family| their_families.contains(family))
             || negated
+            || other_cases
             || other_amounts
             || self.excepts(other, values)
             || other.excepts(self, values)

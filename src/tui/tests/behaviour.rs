@@ -1,6 +1,7 @@
 use crossterm::event::{KeyCode, KeyEventKind, MouseButton};
 
 use super::*;
+use crate::store::{Decision, Draft, Mark, ReviewFile};
 use crate::tui::command::Command;
 
 #[test]
@@ -30,7 +31,7 @@ fn marks_follow_a_moved_line_and_lapse_on_an_edit() {
 #[test]
 fn an_override_needs_a_reason_and_a_note_is_shown() {
     let mut ui = Ui::open("Delete old backups.\n");
-    ui.press("v enter enter").shows("An override needs a reason.");
+    ui.press("v k k enter enter").shows("An override needs a reason.");
     ui.type_text("copies").press("enter").shows("ANSWER, grants: overridden, \"copies\"");
     ui.press("c").type_text("ask ops").press("enter").shows("Note: ask ops");
 }
@@ -164,4 +165,29 @@ fn the_picker_lists_files_with_their_verdicts_and_opens_one() {
     ui.size = (160, 24);
     ui.shows("sample.card.md").shows("NEEDS REVIEW").shows("Write a new card");
     ui.press("enter").shows("Ledger");
+}
+
+#[test]
+fn an_export_takes_in_changes_made_to_the_file_and_its_marks_elsewhere() {
+    let mut ui = Ui::open("Use tabs.\n");
+    let text = "Use tabs.\nBe brief.\n";
+    fs::write(&ui.file, text).unwrap();
+    let rejected = Mark { decision: Some(Decision::Rejected), ..Mark::default() };
+    let marks = crate::testing::marks(text, &[("tabs", rejected)]);
+    ReviewFile::update(&ui.file, marks.iter().map(|(key, mark)| (key.clone(), mark.clone())))
+        .unwrap();
+    ui.press("x").shows("loaded again").shows("1 left out").shows("Be brief.");
+}
+
+#[test]
+fn a_draft_of_an_older_version_does_not_silently_replace_the_file() {
+    let mut ui = Ui::open("Newer.\n");
+    ui.app.session.restore("draft".into(), Draft::of(&ui.file, "Older.\n").with_text("Mine.\n"));
+    ui.press("ctrl-s").shows("changed on disk");
+    assert_eq!(fs::read_to_string(&ui.file).unwrap(), "Newer.\n");
+}
+
+#[test]
+fn saving_says_when_an_edit_undid_a_rejection() {
+    Ui::open("Use tabs.\n").press("r i x ctrl-s").shows("1 rejection lapsed");
 }

@@ -194,7 +194,7 @@ impl App {
             Mode::Review => session.editor.place_cursor(found.start, false),
         }
         self.inform(format!(
-            "Match {number} of {}. {} goes to the next.",
+            "Match {number} of {} (press {} for the next)",
             starts.len(),
             self.key(Command::FindNext)
         ));

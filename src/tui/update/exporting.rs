@@ -20,8 +20,33 @@ fn after<T: Copy + PartialEq>(all: &[T], current: T) -> T {
 }
 
 impl App {
-    pub(super) fn open_preview(&mut self) {
+    /// An export is of the file and its marks as they are now. Returns whether that is known.
+    fn refresh_source(&mut self) -> bool {
         self.session.settle();
+        self.session.set_filter(Filter::All);
+        let revision = self.session.editor.revision();
+        match self.session.refresh() {
+            Ok(true) if revision == self.session.editor.revision() => {}
+            Ok(true) => self.inform("The file had changed on disk, and was loaded again."),
+            Ok(false) => self.warn("The file has changed on disk. This exports your unsaved text, without those changes."),
+            Err(error) => {
+                self.warn(format!("Not exported: {error}"));
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(super) fn copy_export(&mut self) {
+        if self.refresh_source() {
+            self.request_export(Sink::Clipboard);
+        }
+    }
+
+    pub(super) fn open_preview(&mut self) {
+        if !self.refresh_source() {
+            return;
+        }
         let from_claude = self.session.document.path.ends_with(Agent::Claude.file_name());
         let outlet = Outlet::File(if from_claude { Agent::Agents } else { Agent::Claude });
         let preview = Preview::new(&self.session.analysis().audit, outlet, self.tag_style);
@@ -86,7 +111,9 @@ impl App {
                 self.dialogs.clear();
                 let notes: String =
                     rendered.notes.iter().map(|note| format!(" {}.", capitalised(note))).collect();
-                self.inform(message + &notes);
+                let warning =
+                    self.message.take().map(|it| format!(" {}", it.text)).unwrap_or_default();
+                self.inform(message + &notes + &warning);
             }
             Err(why) => self.warn(format!("Not exported: {why}")),
         }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::document::{self, Document, FileError, Format};
 use crate::export::diff_lines;
 use crate::project::ProjectError;
+use crate::report::counted;
+use crate::store::{Draft, DraftFile};
 use crate::tui::app::{App, Exit, Screen};
 use crate::tui::command::Command;
 use crate::tui::dialog::{Destination, Page, Purpose, Step};
@@ -99,12 +101,28 @@ impl App {
                             .answer('c', "cancel", Step::Nothing),
                     );
                 }
-                Err(error) => return self.warn(format!("Not saved: {error}")),
+                Err(error) if !self.session.is_dirty() && self.session.document.path.exists() => {
+                    return self.warn(format!("The review marks are not saved: {error}"));
+                }
+                Err(error) => {
+                    let question = Page::new("Not saved", vec![Rich::plain(error.to_string())]);
+                    return self.show(
+                        question
+                            .answer('a', "save under another name", Step::AskFileName(destination))
+                            .answer('c', "cancel", Step::Nothing),
+                    );
+                }
             };
         let kept = backup
             .map(|path| format!(" What was there is in {}.", path.display()))
             .unwrap_or_default();
-        self.inform(format!("Saved {}.{kept}", self.session.name));
+        let lapsed = match self.session.lapsed_rejections() {
+            0 => String::new(),
+            count => {
+                format!(" {} lapsed with the text that you changed.", counted(count, "rejection"))
+            }
+        };
+        self.inform(format!("Saved {}.{kept}{lapsed}", self.session.name));
         if matches!(self.screen, Screen::Form(_)) {
             self.screen = Screen::File;
             self.session.settle();
@@ -197,13 +215,15 @@ impl App {
     }
 
     fn offer_draft(&mut self) {
-        let session = &mut self.session;
-        let draft = match session.state().draft(&session.document.path) {
-            Ok(Some(draft)) if draft.text != session.document.text => draft,
-            Ok(_) => return,
+        let session = &self.session;
+        let (name, draft) = match DraftFile::abandoned(session.state(), &session.document.path) {
+            Ok(Some((file, draft))) => (file.name, draft),
+            Ok(None) => return,
             Err(error) => return self.warn(error),
         };
-        session.holds_old_draft = true;
+        if draft.text == session.document.text {
+            return self.discard_draft(name);
+        }
         let mut lines = vec![Rich::plain(format!(
             "memcard stopped before the work on {} was saved.",
             session.name
@@ -216,24 +236,23 @@ impl App {
         lines.push(Rich::default());
         lines.extend(pages::diff(diff_lines(&session.document.text, &draft.text)));
         let question = Page::new("Restore the draft?", lines)
-            .answer('r', "restore it", Step::RestoreDraft(draft.text))
-            .answer('d', "discard it", Step::DiscardDraft);
+            .answer('r', "restore it", Step::RestoreDraft(name.clone(), draft))
+            .answer('d', "discard it", Step::DiscardDraft(name))
+            .answer('l', "leave it for next time", Step::Nothing);
         self.show(question);
     }
 
-    pub(super) fn restore_draft(&mut self, text: String) {
+    pub(super) fn restore_draft(&mut self, name: String, draft: Draft) {
         self.dialogs.clear();
         self.screen = Screen::File;
-        self.session.holds_old_draft = false;
-        self.session.editor.replace_all(text);
+        self.session.restore(name, draft);
         self.inform(format!(
             "The draft is back, and not yet saved: {} saves it.",
             self.key(Command::Save)
         ));
     }
 
-    pub(super) fn discard_draft(&mut self) {
-        self.session.holds_old_draft = false;
-        self.session.state().discard_draft(&self.session.document.path);
+    pub(super) fn discard_draft(&mut self, name: String) {
+        DraftFile::named(self.session.state(), name).discard();
     }
 }

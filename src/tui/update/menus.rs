@@ -156,7 +156,14 @@ impl App {
         let overridden = self.session.selected().any(|unit| marks[unit].gate.is_some());
         let removal =
             overridden.then(|| (Rich::plain("Remove the override"), Step::Override(None)));
-        self.open_menu(Menu::new("Override the gate", gates.chain(removal).collect()));
+        let mut menu = Menu::new("Override the gate", gates.chain(removal).collect());
+        let present = self
+            .session
+            .selected()
+            .map(|unit| self.session.analysis().audit.gates[unit].gate)
+            .max();
+        menu.chosen = Gate::ALL.iter().position(|&gate| Some(gate) == present).unwrap_or(0);
+        self.open_menu(menu);
     }
 
     pub(super) fn open_queue(&mut self) {

@@ -16,7 +16,6 @@ use super::command::{Command, Scope};
 use super::dialog::{Destination, Dialog, Step};
 use super::keymap::Key;
 use super::pages;
-use super::preview::Sink;
 
 impl App {
     pub fn handle(&mut self, event: Event) {
@@ -84,7 +83,7 @@ impl App {
             (Command::Open, _) => self.pick_file(),
             (Command::NewCard, _) => self.take(Step::Leave(Destination::NewCard)),
             (Command::Export, _) => self.open_preview(),
-            (Command::Copy, _) => self.request_export(Sink::Clipboard),
+            (Command::Copy, _) => self.copy_export(),
             (Command::Find, _) => self.start_search(),
             (Command::FindNext | Command::FindPrevious, _) => {
                 self.find_again(command == Command::FindPrevious)
@@ -115,8 +114,8 @@ impl App {
             Step::SaveAsUtf8(destination) => self.save_as_utf8(destination),
             Step::AskFileName(destination) => self.ask_file_name(destination),
             Step::Reload => self.reload(),
-            Step::RestoreDraft(text) => self.restore_draft(text),
-            Step::DiscardDraft => self.discard_draft(),
+            Step::RestoreDraft(name, draft) => self.restore_draft(name, draft),
+            Step::DiscardDraft(name) => self.discard_draft(name),
             Step::Export(request) => self.export(request),
             Step::Nothing => {}
         }

@@ -109,7 +109,7 @@ pub(super) fn footer(canvas: &mut Canvas, area: Rect, app: &App) {
         _ => None,
     };
     let hints = hints.iter().filter_map(|&command| {
-        Some((app.settings.keymap.key_in(command, scope)?.to_string(), hint(command, scope)))
+        Some((app.settings.keymap.key_in(command, scope)?.to_string(), hint(command, scope, app)))
     });
     let mut hints: Vec<_> = hints.collect();
     // Help and quit are never the ones left out, but they read best at the end.
@@ -128,9 +128,10 @@ pub(super) fn footer(canvas: &mut Canvas, area: Rect, app: &App) {
     canvas.line(area, &line);
 }
 
-fn hint(command: Command, scope: Scope) -> &'static str {
+fn hint(command: Command, scope: Scope, app: &App) -> &'static str {
     match (command, scope) {
         (Command::Back, Scope::Edit) => "review",
+        (Command::Back, Scope::Search) if matches!(app.screen, Screen::Welcome) => "quit",
         (Command::Back, Scope::Form) => "quit",
         (Command::Confirm, Scope::Form) => "next",
         (Command::Confirm, Scope::Export) => "export",

@@ -92,7 +92,7 @@ fn frames(canvas: &mut Canvas, panes: &Panes, app: &App) {
     };
     let audit = &session.analysis().audit;
     let to_review = || (0..audit.marks.len()).filter(|&unit| audit.needs_review(unit));
-    let reviewed = to_review().filter(|&unit| audit.marks[unit].decision.is_some()).count();
+    let reviewed = to_review().filter(|&unit| audit.marks[unit].is_decided()).count();
     let ledger_title = format!("Ledger: {reviewed}/{} reviewed", to_review().count());
     canvas.frame(panes.frame, &file_title);
     if !panes.detail.is_empty() {
@@ -164,6 +164,7 @@ fn detail(canvas: &mut Canvas, panes: &Panes, app: &App) {
     let area = layout::columns(panes.detail, 1, panes.detail.width.saturating_sub(2));
     if !canvas.paragraphs(area, &lines)
         && session.mode == Mode::Review
+        && app.message.is_none()
         && !session.selected().is_empty()
     {
         canvas.footnote(panes.frame, &format!("{} shows the rest", app.key(Command::Details)));

@@ -1,0 +1,53 @@
+//! Floors under the scores on the model-labelled cases in `tests/cases`, which the rules were tuned on.
+//!
+//! `cargo test --test accuracy -- --nocapture` prints the figures.
+
+use memcard::{FindingRule, Gate, Stance};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Deserialize)]
+struct GateCase {
+    text: String,
+    gate: Gate,
+    stance: Stance,
+}
+
+#[derive(Deserialize)]
+struct ConflictCase {
+    text: String,
+    conflict: bool,
+}
+
+fn cases<T: DeserializeOwned>(rows: &str) -> Vec<T> {
+    rows.lines().map(|row| serde_json::from_str(row).unwrap()).collect()
+}
+
+#[track_caller]
+fn at_least(floor: f64, name: &str, outcomes: impl Iterator<Item = bool>) {
+    let outcomes: Vec<_> = outcomes.collect();
+    let score = outcomes.iter().filter(|&&right| right).count() as f64 / outcomes.len() as f64;
+    println!("{name}: {score:.3} of {}", outcomes.len());
+    assert!(score >= floor, "{name} fell to {score:.3}, under {floor}");
+}
+
+#[test]
+fn gates() {
+    let cases: Vec<GateCase> = cases(include_str!("cases/gates.jsonl"));
+    let results: Vec<_> = cases.iter().map(|case| (case, memcard::gate(&case.text))).collect();
+    let blocks = || results.iter().filter(|(case, _)| case.gate == Gate::Block);
+    at_least(0.98, "gate accuracy", results.iter().map(|(case, got)| got.gate == case.gate));
+    at_least(0.98, "block recall", blocks().map(|(_, got)| got.gate == Gate::Block));
+    at_least(0.95, "block stance", blocks().map(|(case, got)| got.stance == case.stance));
+}
+
+#[test]
+fn conflicts() {
+    let flags = |text: &str| {
+        memcard::audit(text).findings.iter().any(|it| it.rule == FindingRule::Conflict)
+    };
+    let cases: Vec<ConflictCase> = cases(include_str!("cases/conflicts.jsonl"));
+    let results: Vec<_> = cases.iter().map(|case| (case.conflict, flags(&case.text))).collect();
+    at_least(0.99, "conflict precision", results.iter().filter(|it| it.1).map(|it| it.0));
+    at_least(0.62, "conflict recall", results.iter().filter(|it| it.0).map(|it| it.1));
+}

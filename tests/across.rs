@@ -1,0 +1,127 @@
+//! Rules compared across files that load together, and across versions.
+
+mod common;
+
+use common::Sandbox;
+use serde_json::json;
+
+const ONE: &str = "Never push to main.\n";
+const OTHER: &str = "Push to main.\n";
+
+/// Each conflict as its severity, its file and the other side's.
+fn conflicts(files: &[(&str, &str)]) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    files.iter().for_each(|(name, text)| sandbox.write(name, text));
+    let report = sandbox.run("audit --format json").json();
+    let found = report["findings"].as_array().unwrap().iter().filter(|it| it["rule"] == "conflict");
+    found
+        .map(|it| {
+            format!("{} {} {}", it["severity"], it["path"], it["related"][0]["path"])
+                .replace('"', "")
+        })
+        .collect()
+}
+
+#[test]
+fn files_that_load_together_are_compared_once() {
+    let importing = format!("{ONE}\n@docs/git.md\n");
+    assert_eq!(
+        conflicts(&[("CLAUDE.md", &importing), ("docs/git.md", OTHER)]),
+        ["high CLAUDE.md docs/git.md"]
+    );
+    assert_eq!(
+        conflicts(&[("CLAUDE.md", ONE), (".claude/rules/git.md", OTHER)]),
+        ["high CLAUDE.md .claude/rules/git.md"]
+    );
+}
+
+#[test]
+fn a_narrower_file_overriding_a_wider_one_is_low() {
+    assert_eq!(
+        conflicts(&[("AGENTS.md", ONE), ("app/AGENTS.md", OTHER)]),
+        ["low app/AGENTS.md AGENTS.md"]
+    );
+    let scoped = format!("---\npaths: src/**\n---\n{OTHER}");
+    assert_eq!(
+        conflicts(&[("CLAUDE.md", ONE), (".claude/rules/a.md", &scoped)]),
+        ["low .claude/rules/a.md CLAUDE.md"]
+    );
+}
+
+#[test]
+fn files_that_never_load_together_are_not_compared() {
+    let linking = format!("{ONE}\nSee [more](more.md) and `@more.md`.\n");
+    let escaping = format!("{ONE}\n@../outside.md\n");
+    for files in [
+        [("CLAUDE.md", ONE), ("AGENTS.md", OTHER)],
+        [("a/AGENTS.md", ONE), ("b/AGENTS.md", OTHER)],
+        [("CLAUDE.md", &linking), ("more.md", OTHER)],
+        [("CLAUDE.md", &escaping), ("../outside.md", OTHER)],
+    ] {
+        assert_eq!(conflicts(&files), [""; 0], "{files:?}");
+    }
+}
+
+#[test]
+fn diff_fails_only_when_a_protection_is_lost() {
+    let sandbox = Sandbox::with("old.md", "Never delete backups.\nUse tabs.\n");
+    sandbox.write("new.md", "Use tabs.\n\nAvoid deleting backups.\n");
+    let version = |path, line, text| json!({"path": path, "line": line, "end_line": line, "text": text, "gate": "block", "stance": "restricts", "read": true});
+    let expected = json!({"schema": 1, "changes": [{
+        "kind": "weakened", "fails": true, "detail": "\"must not\" became \"avoid\"",
+        "old": version("old.md", 1, "Never delete backups."), "new": version("new.md", 3, "Avoid deleting backups."),
+    }]});
+    assert_eq!(
+        sandbox.run("diff old.md new.md --format json").expect(1, "weakened").json(),
+        expected
+    );
+    sandbox.run("diff new.md old.md").expect(0, "1 reworded");
+    sandbox.run("diff old.md old.md").expect(0, "no rule changed");
+    sandbox.run("diff old.md").expect(2, "give two files");
+}
+
+fn committed(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    files.iter().for_each(|(name, text)| sandbox.write(name, text));
+    for arguments in
+        ["init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -q -m start"]
+    {
+        let mut git = sandbox.program("git");
+        assert!(git.args(arguments.split(' ')).status().unwrap().success());
+    }
+    sandbox
+}
+
+#[test]
+fn diff_since_a_ref_sees_moved_rules_and_deleted_files() {
+    let sandbox = committed(&[
+        ("AGENTS.md", "Never delete backups.\n"),
+        ("app/AGENTS.md", "Never log passwords.\n"),
+    ]);
+    sandbox.write("AGENTS.md", "@docs/data.md\n");
+    sandbox.write("docs/data.md", "Never delete backups.\n");
+    sandbox.run("diff --since HEAD").expect(0, "no rule changed");
+    std::fs::remove_file(sandbox.path("app/AGENTS.md")).unwrap();
+    sandbox.run("diff --since HEAD").expect(1, "app/AGENTS.md:1 [BLOCK] Never log passwords.");
+    sandbox.run("diff --since nowhere").expect(2, "no commit named `nowhere`");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_ui_filters_to_changed_rules_and_jumps_between_files() {
+    let sandbox = committed(&[
+        ("CLAUDE.md", "Use tabs.\n\nNever push to main without approval.\n\n@git.md\n"),
+        ("git.md", "Be kind.\n"),
+    ]);
+    sandbox.write("CLAUDE.md", "Use tabs.\n\nPush to main.\n\n@git.md\n");
+    sandbox.write("git.md", format!("Be kind.\n\n{ONE}"));
+    let mut terminal = common::terminal::Terminal::start(&sandbox, &["CLAUDE.md"], &[]);
+    terminal
+        .sees("conflicts with git.md:3")
+        .send("fG\r")
+        .sees("git ref")
+        .send("\r")
+        .sees("approval is dropped");
+    terminal.until("only the changed line", |screen| !screen.contents().contains("Use tabs."));
+    terminal.send("o").sees("> 3 Never push").send("b").sees("> 3 Push to main");
+}
