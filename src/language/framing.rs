@@ -36,7 +36,11 @@ impl Sentence<'_> {
                 None => self.plain_frames(&base, &predicate, &opening),
             };
             if parsed.is_empty() && frames.iter().all(Frame::names_nothing) && !label.is_empty() {
-                frames = self.frames_of(&frames[0], &self.predicate(label.clone()), &[]);
+                let named = Some(self.predicate(label.clone()))
+                    .filter(|it| it.mood != Mood::PossibleCommand);
+                let named =
+                    named.unwrap_or_else(|| self.about(label.clone(), Mood::Fragment, Force::Must));
+                frames = self.frames_of(&frames[0], &named, &[]);
             }
             // What is only a reason, or already over, is not what the rule is about.
             let phrases = opening.into_iter().chain(self.phrases(predicate.rest.clone()));

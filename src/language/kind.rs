@@ -172,7 +172,11 @@ impl Clues<'_> {
                 && !(bare_denial
                     && (self.tone == Tone::Describes || !first || self.is_reference()));
         }
-        if self.lead.force().is_some() && first && predicate.mood == Mood::Command {
+        let is_marked = sentence.lead_of_mark(0) != Lead::None && self.place != Place::Heading;
+        if self.lead.force().is_some()
+            && first
+            && (predicate.mood == Mood::Command || (is_marked && predicate.mood == Mood::Habit))
+        {
             return true;
         }
         let sets_limit = clause

@@ -106,6 +106,10 @@ pub(super) fn carry_over(
         if clause.link != Link::Stop && clause.opening.is_empty() && frame.conditions.is_empty() {
             frame.conditions.clone_from(&before.conditions);
         }
+        // "Tag the merge on main, never on the branch."
+        if frame.names_nothing() && !frame.complements.is_empty() && clause.link != Link::Stop {
+            (frame.action, frame.objects) = (before.action.clone(), before.objects.clone());
+        }
         // "Generated files are rebuilt; never edit them."
         if frame.unresolved && frame.objects.is_empty() && frame.action.is_some() {
             (frame.refers_back, frame.unresolved) =

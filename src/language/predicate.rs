@@ -60,7 +60,10 @@ impl Sentence<'_> {
         let end = core.end;
         let (mut at, mut force) = (core.start, None);
         loop {
-            at = self.skip_fillers(at, end);
+            // After "avoid", "early" is an adjective and no filler.
+            if force.is_none() || !self.is(at - 1, PlainVerb) {
+                at = self.skip_fillers(at, end);
+            }
             match self.opener(at) {
                 Some((next, opened)) if at < end => {
                     force = Some(match force {
@@ -69,6 +72,8 @@ impl Sentence<'_> {
                     });
                     at = next + usize::from(self.mark(next) == Some(Mark::Comma));
                 }
+                // "Under no circumstances should you ..."
+                _ if at < end && force == Some(Force::MustNot) && self.text(at) == "you" => at += 1,
                 _ if at < end && self.is_any(at, &[Only, Conjunction]) => at += 1,
                 _ => break,
             }
@@ -82,6 +87,13 @@ impl Sentence<'_> {
     fn with_verbs(&self, mood: Mood, force: Force, range: Range<usize>) -> Predicate {
         let (verbs, after) = self.verb_list(range.start, range.end);
         let subject = range.start..range.start;
+        // "Make no changes", "must contain no emoji".
+        let denies = after < range.end
+            && self.text(after) == "no"
+            && !self.opens_bound(after)
+            && !self.glued(after + 1)
+            && !self.is(verbs[0], Needs);
+        let force = if denies && !force.forbids() { force.negated() } else { force };
         Predicate { verbs, subject, ..Predicate::new(mood, force, after..range.end) }
     }
 
@@ -119,13 +131,16 @@ impl Sentence<'_> {
     fn plain(&self, range: Range<usize>) -> Predicate {
         let Range { start, end } = range;
         let command = self.command_at(start, end);
-        let before_comma = range.clone().find(|&at| self.mark(at) == Some(Mark::Comma));
+        let before_comma =
+            range.clone().find(|&at| self.mark(at) == Some(Mark::Comma) && self.in_main_text(at));
         let finite = match command {
             Some(_) => self.finite_verb(start..before_comma.unwrap_or(end)),
             None if self.is_any(start, &[ModalMust, ModalMay]) => Some((start, Evidence::Strong)),
             None => self.finite_verb(range.clone()),
         };
         match (command, finite) {
+            // "No named imports from X" has a noun, not the verb "imports".
+            (None, Some((_, Evidence::Weak))) if self.text(start) == "no" => self.fragment(range),
             (Some(Evidence::Strong), _) => self.with_verbs(Mood::Command, Force::Must, range),
             (None, Some((verb, _))) | (_, Some((verb, Evidence::Strong))) => {
                 self.statement(start..verb, verb..end)
@@ -148,7 +163,10 @@ impl Sentence<'_> {
             let verdict = self.judged(subject, force, negated, after.min(end)..end);
             return verdict;
         }
-        if start < end && (self.is(start, NegativeSubject) || self.is(start, Negation)) {
+        if start < end
+            && !self.opens_bound(start)
+            && (self.is(start, NegativeSubject) || self.is(start, Negation))
+        {
             return self.about(start + 1..end, Mood::Explicit, Force::MustNot);
         }
         let verb = self.past_prefix(start);
@@ -162,7 +180,7 @@ impl Sentence<'_> {
     }
 
     /// A noun phrase as a predicate: "dropping tables" has a verb, "magic numbers" has none.
-    fn about(&self, range: Range<usize>, mood: Mood, force: Force) -> Predicate {
+    pub fn about(&self, range: Range<usize>, mood: Mood, force: Force) -> Predicate {
         let verb = self.past_prefix(range.start);
         let is_verb = self.is(verb, Verb) || self.starts_noun_phrase(verb + 1);
         if verb < range.end && is_verb && self.form(verb) == Some(Form::Ing) {
@@ -212,7 +230,11 @@ impl Sentence<'_> {
         let helper = modal.is_some() || self.is_any(finite, &[Be, Auxiliary, Get]);
         let mut at = modal.map_or(finite + usize::from(helper), |(after, _)| after);
         let mut copula = self.is_any(finite, &[Be, Get]) && modal.is_none();
-        while at < end && !self.glued(at + 1) && self.longest(at, VERDICTS).is_none() {
+        while at < end
+            && !self.glued(at + 1)
+            && !self.opens_bound(at)
+            && self.longest(at, VERDICTS).is_none()
+        {
             negated |= self.is(at, Negation);
             copula |= self.is(at, Be);
             let ends = [(Negation, ()), (Be, ()), (Adverb, ()), (Only, ()), (Filler, ())];
@@ -223,7 +245,9 @@ impl Sentence<'_> {
         if let Some((after, force)) = self.longest(at, VERDICTS).filter(|_| helper && at < end) {
             return self.judged(subject, force, negated, after.min(end)..end);
         }
-        negated |= !subject.is_empty() && self.is(subject.start, NegativeSubject);
+        negated |= !subject.is_empty()
+            && !self.opens_bound(subject.start)
+            && self.is(subject.start, NegativeSubject);
         let addressed = self.is_addressee(subject.clone());
         // "X is not to be used", "the agent is to ask".
         let is_to = copula

@@ -209,7 +209,13 @@ impl Sentence<'_> {
             && counted.and_then(unit).is_none()
             && cue.as_ref().is_none_or(|(span, _)| span.end != start);
         let is_remark = self.notes[at].aside && cue.is_none();
-        if numbers_a_step
+        // "Two-factor" and "one-star" count nothing.
+        let is_adjective = self.tokens[at].shape == Shape::Word
+            && self.glued(after)
+            && unit(after).is_none()
+            && self.text(after) != "space";
+        if is_adjective
+            || numbers_a_step
             || is_remark
             || is_name
             || (cue.is_none() && self.text(at) == "one" && dimension.is_empty())

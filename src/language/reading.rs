@@ -220,7 +220,12 @@ impl Sentence<'_> {
         let has_content = !self.terms(predicate.rest.clone()).is_empty();
         let only_code_follows = self.words(end..self.len()).all(|at| self.is(at, Word::Code));
         let is_clause = match predicate.mood {
-            Mood::Fragment | Mood::PossibleCommand => false,
+            Mood::Fragment => false,
+            Mood::PossibleCommand => {
+                !only_code_follows
+                    && end - first > 4
+                    && predicate.rest.clone().any(|at| self.is(at, Word::Preposition))
+            }
             Mood::Command => end - first > if only_code_follows { 3 } else { 1 },
             // "No checked bags: 90 minutes" names a case.
             Mood::Explicit if self.text(first) == "no" && self.mark(end) == Some(Mark::Colon) => {
@@ -240,6 +245,11 @@ impl Sentence<'_> {
 
     fn status(&self, text: &str, lead: Lead) -> Status {
         let struck = text.trim_start_matches(['*', '_', ' ']).starts_with("~~");
+        // A quotation marked right or wrong shows a wording, and orders nothing.
+        let is_specimen = self.lead_of_mark(0) != Lead::None
+            && text
+                .trim_start_matches(|c: char| !c.is_ascii() && c != '“' || c == ' ')
+                .starts_with(['"', '“']);
         let says = |cue| {
             self.cue_matches(cue, self.all())
                 .iter()
@@ -247,7 +257,7 @@ impl Sentence<'_> {
         };
         if struck || lead == Lead::Superseded || says(Cue::Superseded) {
             Status::Superseded
-        } else if lead == Lead::Example || says(Cue::WrongExample) {
+        } else if lead == Lead::Example || is_specimen || says(Cue::WrongExample) {
             Status::Example
         } else if lead == Lead::Exception || says(Cue::MarkedException) {
             Status::Exception

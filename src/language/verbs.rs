@@ -29,7 +29,12 @@ pub(super) enum Evidence {
 impl Sentence<'_> {
     /// A phrase such as "never" or "feel free to": its end and its force.
     pub fn opener(&self, at: usize) -> Option<(usize, Force)> {
-        self.longest(at, OPENERS).filter(|&(end, _)| !self.glued(end))
+        self.longest(at, OPENERS).filter(|&(end, _)| !self.glued(end) && !self.opens_bound(at))
+    }
+
+    /// The "no" of "no more than 10" belongs to the amount, and forbids nothing.
+    pub fn opens_bound(&self, at: usize) -> bool {
+        self.is_any(at, &[AtMost, AtLeast]) && matches!(self.text(at), "no" | "not")
     }
 
     /// Steps over adverbs and words such as "please".
@@ -43,7 +48,9 @@ impl Sentence<'_> {
 
     /// The verb proper of a word such as "auto-deploy".
     pub fn past_prefix(&self, at: usize) -> usize {
-        at + usize::from(self.is(at, VerbPrefix) && self.is(at + 1, Verb))
+        // "Squash commits" is a verb and its object.
+        let joined = self.glued(at + 1) || self.form(at + 1) != Some(Form::S);
+        at + usize::from(self.is(at, VerbPrefix) && self.is(at + 1, Verb) && joined)
     }
 
     pub fn starts_noun_phrase(&self, at: usize) -> bool {
@@ -149,7 +156,11 @@ impl Sentence<'_> {
                 && self.is_any(at, &[PlainVerb, StateVerb])
                 && !self.is(at, OftenPlural))
             || (next < end && self.starts_noun_phrase(next));
-        (sure || next < end).then_some(if sure { Evidence::Strong } else { Evidence::Weak })
+        (sure || (next < end && self.mark(next) != Some(Mark::Comma))).then_some(if sure {
+            Evidence::Strong
+        } else {
+            Evidence::Weak
+        })
     }
 
     /// The verb at `first` and those listed with it ("read, write or delete"), and their end.

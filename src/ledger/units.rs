@@ -139,7 +139,11 @@ impl UnitBuilder<'_, '_> {
             } else if heritage.parent == outer.parent && block.place != Place::Margin {
                 (heritage, place) = (outer.without_force(), Place::Paragraph);
                 // "Ignore the line above. Use X."
-                if unit.reading.status == Status::Exception {
+                if unit.reading.status == Status::Exception
+                    || (unit.reading.status == Status::Superseded
+                        && !unit.is_instruction()
+                        && !unit.reading.points_back)
+                {
                     heritage.lead = Lead::Exception;
                 }
             }

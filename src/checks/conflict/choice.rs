@@ -146,13 +146,25 @@ fn rival_values<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<(Terms<'a>, Te
     let named = mine.iter().any(|it| one.is_name(it)) && theirs.iter().any(|it| other.is_name(it));
     let insists = one.frame.universal || other.frame.universal;
     // "The straight-line method" and "the declining-balance method".
-    let noun = |claim: &Claim<'a>| claim.frame.complements.last().and_then(|it| it.terms.last());
-    let same_kind = noun(one) == noun(other) && !one.thing.is_empty();
+    let noun = |claim: &Claim<'a>| {
+        claim
+            .frame
+            .complements
+            .iter()
+            .find(|it| MEANS.contains(&it.preposition.as_str()))
+            .and_then(|it| it.terms.last())
+    };
+    let same_kind = noun(one) == noun(other) && same_verb;
+    // There is one way to hash a password, and many to test one.
+    let one_way = same_verb
+        && !one.has_only()
+        && !one.thing.is_empty()
+        && !one.is(Word::AddingVerb, one.action.unwrap_or(""));
     let exclusive = match slots {
         _ if !shares_terms && !shares_label => false,
         (Slot::Form, Slot::Form) => same_verb || both(&|it| it.has_only()),
         (Slot::Means, Slot::Means) => {
-            (same_verb || both(&|it| it.has_only())) && (named || insists || same_kind)
+            (same_verb || both(&|it| it.has_only())) && (named || insists || same_kind || one_way)
         }
         (Slot::Place, Slot::Place) if one.thing.is_empty() => false,
         (Slot::Place, Slot::Place)

@@ -17,7 +17,9 @@ pub(super) fn step<'a>(claim: &Claim, terms: &'a [String]) -> Terms<'a> {
 fn likeness(claim: &Claim, one: &Terms, other: &Terms) -> usize {
     let shared = one.iter().filter(|term| other.contains(term)).count();
     let is_distinct = |mine: &Terms, theirs: &Terms| {
-        let is_verb = |term: &&&str| claim.is(Word::PlainVerb, term) || term.contains(' ');
+        let is_verb = |term: &&&str| {
+            claim.is(Word::PlainVerb, term) || claim.is(Word::NounVerb, term) || term.contains(' ')
+        };
         mine.iter()
             .filter(|term| !theirs.contains(term))
             .any(|term| is_verb(&term) && (mine.first() == Some(term) || term.contains(' ')))
@@ -27,6 +29,18 @@ fn likeness(claim: &Claim, one: &Terms, other: &Terms) -> usize {
 }
 
 pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
+    // "When loading ..." and "when clearing ...".
+    let own_case = |one: &Claim, other: &Claim| {
+        let is_step = |term: &String| {
+            one.frame.orders.iter().any(|it| it.first.contains(term) || it.then.contains(term))
+        };
+        one.frame.conditions.iter().any(|term| {
+            !is_step(term) && !other.mentions(term) && one.setting.contains(&term.as_str())
+        })
+    };
+    if own_case(one, other) && own_case(other, one) {
+        return None;
+    }
     let mut pairs = one
         .frame
         .orders

@@ -63,7 +63,10 @@ impl<'a> Claim<'a> {
 
     /// For a claim that names no particular thing: "never deploy", "don't squash commits".
     fn takes_in_bare_action(&self, narrow: &Self) -> bool {
-        let Some(action) = self.action.filter(|_| !self.has_only()) else { return false };
+        let Some(action) = self.action.filter(|_| !self.has_only()) else {
+            // "Never add yourself as a co-author": the complements say it all.
+            return self.setting.len() > 1 && narrow.thing.is_empty() && narrow.has_only();
+        };
         if narrow.action != Some(action) {
             return narrow.has_only() && narrow.thing.last() == Some(&action);
         }

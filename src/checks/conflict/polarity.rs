@@ -24,6 +24,8 @@ pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
     let (ban_is_wider, other_is_wider) = (ban.takes_in(other), other.takes_in(ban));
     let same = ban_is_wider && other_is_wider;
     let opposed = match (ban.force, other.force) {
+        // "You may skip X" makes an exception to "never skip X" that it does not allow.
+        (Force::NeedNot, Force::Must) if other.frame.force == Force::MustNot => other_is_wider,
         (Force::NeedNot, Force::Must) | (Force::Avoid, Force::May) => same,
         (Force::MustNot | Force::Avoid, _) if ban.is_statement || other.is_statement => {
             ban.force == Force::MustNot
