@@ -313,7 +313,7 @@ fn is_foreign(sentence: &Sentence) -> bool {
         prose().filter(|&at| sentence.is_function_word(at) && sentence.text(at).len() > 2).count();
     let foreign = prose()
         .filter(|&at| {
-            let accented = sentence.text(at).chars().any(|c| c.is_alphabetic() && !c.is_ascii());
+            let accented = sentence.text(at).chars().any(|c| !c.is_ascii() && !"€£".contains(c));
             sentence.is(at, Word::Foreign)
                 || (accented && (at == 0 || !sentence.tokens[at].capital))
         })

@@ -132,6 +132,12 @@ impl<'a> Sentence<'a> {
             (Word::Number, token.shape == Shape::Number),
             (Word::Code, token.shape == Shape::Code),
             (Word::Name, word && token.capital),
+            (
+                Word::Stranger,
+                word && token.capital
+                    && form != Form::Ed
+                    && self.rules.lexicon.phrases(&self.notes[at].lemma).is_empty(),
+            ),
             (Word::Participle, form == Form::Ed),
             (Word::Gerund, form == Form::Ing),
             (Word::Plural, form == Form::S),

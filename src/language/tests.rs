@@ -24,6 +24,7 @@ fn each_form_of_a_ban_gives_the_same_frame() {
         "It is not okay to commit the lockfile.",
         "**Important:** never\u{a0}commit the ｌｏｃｋｆｉｌｅ.",
         "❌ Commit the lockfile",
+        "\u{1b}[1;31mNever commit\u{1b}[0m the lockfile.",
     ] {
         assert_eq!(frames(text), ["must not · commit · lockfile"], "{text}");
     }

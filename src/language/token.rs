@@ -43,7 +43,13 @@ pub(super) struct Token {
 }
 
 pub(super) fn tokenize(text: &str) -> Vec<Token> {
-    let chars = text.char_indices().filter(|&(_, c)| !is_invisible(c));
+    let mut in_escape = false;
+    let chars = text.char_indices().filter(|&(at, c)| {
+        // A colour code pasted from a terminal would otherwise fuse with the word after it.
+        let skipped = in_escape || text[at..].starts_with("\u{1b}[");
+        in_escape = skipped && (c.is_ascii_digit() || "\u{1b}[;".contains(c));
+        !(is_invisible(c) || in_escape || (skipped && c == 'm'))
+    });
     let mut scanner = Scanner {
         chars: chars.map(|(at, c)| Letter { at, end: at + c.len_utf8(), c: fold(c) }).collect(),
         tokens: Vec::new(),

@@ -9,6 +9,7 @@ named_enum! {
         Number = "number",
         Code = "code",
         Name = "name",
+        Stranger = "stranger",
         Participle = "participle",
         Gerund = "gerund",
         Plural = "plural",

@@ -120,6 +120,9 @@ fn slot(claim: &Claim, value: &Terms) -> Option<Slot> {
 
 /// "Send frames as CBOR" and "send frames as JSON": alike but for one value.
 fn rival_values<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<(Terms<'a>, Terms<'a>)> {
+    if one.action != other.action && !one.has_only() && !other.has_only() {
+        return None;
+    }
     let own = |claim: &Claim<'a>, other: &Claim| -> Terms<'a> {
         claim
             .thing

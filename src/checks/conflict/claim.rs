@@ -20,6 +20,8 @@ pub(super) struct Claim<'a> {
     pub noun_is_implied: bool,
     /// The terms of its complements and conditions.
     pub setting: Terms<'a>,
+    /// All of its terms, and the broader ones that take them in.
+    said: Terms<'a>,
     pub section: Section<'a>,
     /// From a description or a table of facts, which can contradict a rule but is not one.
     pub is_statement: bool,
@@ -57,6 +59,7 @@ impl<'a> Claim<'a> {
             thing,
             noun_is_implied: false,
             setting,
+            said: Vec::new(),
             section: section.clone(),
             is_statement,
         };
@@ -98,7 +101,10 @@ impl<'a> Claim<'a> {
             setting.retain(|term| !self.is(Word::GenericNoun, term));
         }
         setting.retain(|term| !says_nothing(term));
-        Self { thing, noun_is_implied, setting, ..self }
+        let mut claim = Self { thing, noun_is_implied, setting, ..self };
+        let subject = claim.frame.subject.iter().map(String::as_str);
+        claim.said = claim.terms().chain(subject).chain(claim.broader()).collect();
+        claim
     }
 
     pub fn is(&self, class: Word, term: &str) -> bool {
@@ -115,10 +121,7 @@ impl<'a> Claim<'a> {
     }
 
     pub fn says(&self, term: &str) -> bool {
-        self.terms()
-            .chain(self.frame.subject.iter().map(String::as_str))
-            .chain(self.broader())
-            .any(|it| it == term)
+        self.said.contains(&term)
     }
 
     /// The broader terms for its action and its noun: "message" for "email".
