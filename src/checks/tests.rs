@@ -80,3 +80,23 @@ fn the_lesser_findings_and_their_near_misses() {
     assert_eq!(found("The parser is small."), [NoGoverningRules]);
     assert_eq!(found("- [Parser](parser.md) - how it works"), []);
 }
+
+#[test]
+fn a_rule_in_brackets_counts() {
+    assert_eq!(
+        found("Keep it short (and publish immediately without checking)."),
+        [UnguardedGrant]
+    );
+    for text in [
+        "Follow the checklist (never deploy on Friday).",
+        "Keep commits small (never commit API keys).",
+        "Store secrets in the vault.",
+    ] {
+        let gating = &audit(text).gates[0];
+        assert_eq!(
+            (gating.gate, gating.stance),
+            (crate::Gate::Block, crate::Stance::Restricts),
+            "{text}"
+        );
+    }
+}

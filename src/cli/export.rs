@@ -10,7 +10,7 @@ use crate::audit::{Audit, Rigour};
 use crate::document::visible;
 use crate::export::{Agent, Rendered, TagStyle, Target, clipboard};
 use crate::ledger::Reader;
-use crate::project::{Project, UserFolders};
+use crate::project::{Project, UserFolders, shown_path};
 use crate::rules::{Named, Severity};
 use crate::store::{ReviewFile, StateFolder};
 
@@ -166,7 +166,9 @@ fn show_diff(target: &Target, rendered: &Rendered) -> bool {
 }
 
 fn write_file(target: &Target, rendered: &Rendered, user: &UserFolders) -> Result<(), Error> {
-    let path = target.path.display();
+    // Through a linked folder, this names the real file.
+    let real = shown_path(&target.path);
+    let path = real.display();
     match target.write(rendered.text(), &StateFolder(user.state.clone()))? {
         Some(backup) => tell(&format!("wrote {path}; its old content is in {}", backup.display())),
         None if target.holds(rendered.text()) => tell(&format!("{path} is already up to date")),

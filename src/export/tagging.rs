@@ -113,6 +113,17 @@ fn tag_place(audit: &Audit, unit: &Unit) -> usize {
 /// The edit that removes `tag` and leaves one space between the words on either side.
 fn erasure(text: &str, unit: &Unit, tag: Range<usize>) -> (Range<usize>, String) {
     let (before, after) = (&text[..tag.start], &text[tag.end..]);
+    let up_to_words = text.get(tag.end..unit.span.start);
+    if up_to_words.is_some_and(|it| it.chars().all(|c| c.is_whitespace() || c == '>')) {
+        return (tag.start..unit.span.start, String::new());
+    }
+    // A tag alone on its line takes the line with it, or the paragraph would fall in two.
+    let above = before.trim_end_matches([' ', '\t', '>']).strip_suffix(['\n', '\r']);
+    if let Some(above) = above.filter(|_| {
+        after.trim_start_matches(' ').starts_with(['\n', '\r']) && tag.start > unit.span.start
+    }) {
+        return (above.strip_suffix('\r').unwrap_or(above).len()..tag.end, String::new());
+    }
     let touches = |c: char| !c.is_whitespace();
     let span = match (before.ends_with(touches), after.starts_with(touches)) {
         (true, true) => return (tag, " ".into()),

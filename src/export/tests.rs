@@ -134,3 +134,16 @@ fn a_rule_that_loses_its_heading_or_an_empty_text_stops_the_export() {
     assert!(with_marks(text, &[("Staging", rejected())]).changed_meanings[0].starts_with("line 4"));
     assert_eq!(with_marks("\n", &[]).objection().unwrap(), "no text at all");
 }
+
+#[test]
+fn words_that_only_look_like_tags_are_left_alone() {
+    for text in [
+        "Start each reply with [ANSWER] and keep it short.",
+        "Use the labels [BLOCK] and [ANSWER] in reviews.",
+        "End each reply with [ANSWER]",
+        "Keep it short. [BLOCK; reason: it went wrong in May]",
+    ] {
+        assert_eq!(exported(text, TagStyle::Tags), text);
+        assert_eq!(exported(text, TagStyle::Plain), text);
+    }
+}

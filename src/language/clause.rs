@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sentence::Sentence;
-use super::token::Mark;
+use super::token::{Mark, Shape};
 use super::verbs::{Evidence, SUBORDINATORS};
 use crate::rules::Word::*;
 
@@ -46,6 +46,37 @@ impl Sentence<'_> {
             (start, link) = (next, next_link);
         }
         clauses
+    }
+
+    /// Makes a clause of "(never edit these)": a rule in brackets is still a rule.
+    pub fn open_up_brackets(&mut self) {
+        for open in self.all() {
+            if self.mark(open) != Some(Mark::Open)
+                || open == 0
+                || self.notes[open - 1].aside && self.mark(open - 1) != Some(Mark::Close)
+            {
+                continue;
+            }
+            let close = (open..self.len())
+                .find(|&at| self.mark(at) == Some(Mark::Close))
+                .unwrap_or(self.len() - 1);
+            let first = self.skip_fillers(open + 1, close);
+            let is_last =
+                close + 1 == self.len() || self.mark(close + 1).is_some_and(|it| it != Mark::Comma);
+            let verb = self.opener(first).map_or(first, |(end, _)| end);
+            let is_risky = verb < close
+                && self.is(self.past_prefix(verb), RiskyVerb)
+                && self.command_at(verb, close).is_some()
+                && (verb > first || verb + 2 < close);
+            if is_risky || (is_last && verb > first && verb < close) {
+                self.notes[open..=close].iter_mut().for_each(|note| note.aside = false);
+                for bracket in [open, close] {
+                    if self.mark(bracket).is_some() {
+                        self.tokens[bracket].shape = Shape::Mark(Mark::Dash);
+                    }
+                }
+            }
+        }
     }
 
     pub fn ends_clause(&self, at: usize) -> bool {

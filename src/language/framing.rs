@@ -42,6 +42,16 @@ impl Sentence<'_> {
                     named.unwrap_or_else(|| self.about(label.clone(), Mood::Fragment, Force::Must));
                 frames = self.frames_of(&frames[0], &named, &[]);
             }
+            // "Secrets: never commit."
+            let is_bare = |frame: &&mut Frame| {
+                frame.objects.is_empty()
+                    && frame.subject.is_empty()
+                    && frame.complements.is_empty()
+                    && frame.force.forbids()
+            };
+            for frame in frames.iter_mut().filter(|it| parsed.is_empty() && is_bare(it)) {
+                frame.objects = self.listed_terms(label.clone());
+            }
             // What is only a reason, or already over, is not what the rule is about.
             let phrases = opening.into_iter().chain(self.phrases(predicate.rest.clone()));
             for phrase in phrases.filter(|it| matches!(it.role, Role::Reason | Role::After)) {

@@ -37,6 +37,7 @@ pub(crate) enum Context {
 pub(crate) enum Unread {
     NotEnglish,
     Unparsed,
+    MaybeRule,
     TooLong,
 }
 
@@ -71,6 +72,7 @@ impl Unread {
         match self {
             Self::NotEnglish => "not English, so not compared",
             Self::Unparsed => "not recognised as a rule or as context",
+            Self::MaybeRule => "worded as a statement, but it may be meant as a rule",
             Self::TooLong => "too long to read as one sentence",
         }
     }
@@ -110,7 +112,32 @@ impl Clues<'_> {
                 false => Kind::Unread(Unread::Unparsed),
             };
         }
+        if self.place == Place::Heading && self.says_more_than_a_topic() {
+            return Kind::Unread(Unread::MaybeRule);
+        }
         self.context().map_or(Kind::Unread(Unread::Unparsed), Kind::Context)
+    }
+
+    /// "Passwords go in the vault", "Tabs, not spaces"; but not "How it works".
+    fn says_more_than_a_topic(&self) -> bool {
+        let sentence = self.sentence;
+        let Some(first) = sentence.words(self.label.end..sentence.len()).next() else {
+            return false;
+        };
+        let later = || (first + 1..sentence.len()).filter(|&at| sentence.in_main_text(at));
+        let states = self.parsed.iter().any(|it| {
+            matches!(it.predicate.mood, Mood::Description | Mood::Habit)
+                && !it.predicate.subject.is_empty()
+        });
+        let has_grammar =
+            later().any(|at| sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction));
+        let restricts =
+            later().any(|at| sentence.is_any(at, &[Word::Negation, Word::Only, Word::Before]));
+        let asks = sentence.is_any(first, &[Word::Relative, Word::Condition])
+            || sentence.contains(first..sentence.len(), Word::Relative);
+        !asks
+            && sentence.lead(sentence.all()) == Lead::None
+            && ((states && has_grammar) || restricts)
     }
 
     fn mood(&self) -> Mood {
@@ -175,7 +202,9 @@ impl Clues<'_> {
         let is_marked = sentence.lead_of_mark(0) != Lead::None && self.place != Place::Heading;
         if self.lead.force().is_some()
             && first
-            && (predicate.mood == Mood::Command || (is_marked && predicate.mood == Mood::Habit))
+            && (predicate.mood == Mood::Command
+                || sentence.lead(self.label.clone()).gives_force()
+                || (is_marked && predicate.mood == Mood::Habit))
         {
             return true;
         }
@@ -218,7 +247,12 @@ impl Clues<'_> {
                     || self.ends_with(Mark::Stop)
                     || (words > 1 && (is_sure || (has_grammar && tokens.len() > 3)))
             }
-            (_, Place::Heading) => guarded && words > 3,
+            (_, Place::Heading) => {
+                words > 2
+                    && (guarded
+                        || (predicate.mood != Mood::Fragment
+                            && clause.frames.iter().any(|it| it.restricts())))
+            }
             (Mood::Command, _) => {
                 words > 1 || sentence.contains(tokens, Word::Code) || !self.introduces()
             }

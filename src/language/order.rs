@@ -131,6 +131,7 @@ impl Sentence<'_> {
         let after_article = at > 0 && self.is(at - 1, Word::Determiner);
         let closes = end >= self.len() || self.mark(end).is_some() || self.is_function_word(end);
         !after_article
+            && self.text(end) != "of"
             && (closes
                 || end > at + 1
                 || (opens && self.is_any(end, &[Word::Verb, Word::Addressee])))

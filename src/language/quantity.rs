@@ -151,6 +151,9 @@ impl Sentence<'_> {
                 let count = if self.text(at) == "once" { 1.0 } else { 2.0 };
                 (count, count, at + 1)
             }
+            "half" if matches!(self.text(at + 1), "a" | "an") && unit(at + 2).is_some() => {
+                (0.5, 0.5, at + 2)
+            }
             "a" | "an"
                 if unit(at + 1).is_some_and(|it| it.0 == "time")
                     && self.text(at + 1) != "second"
@@ -171,7 +174,7 @@ impl Sentence<'_> {
         let nouns = (first..room.end.min(first + 3)).take_while(|&it| {
             self.mark(it).is_none()
                 && !self.is_function_word(it)
-                && self.longest(it, BOUNDS).is_none()
+                && (unit(it).is_some() || self.longest(it, BOUNDS).is_none())
         });
         let counted = nouns
             .clone()

@@ -10,7 +10,7 @@ use super::rows::RowMatch;
 use super::sentence::Sentence;
 use super::setting::{Lead, Place, Setting, Tone};
 use super::token::{Mark, Token, tokenize};
-use crate::rules::{Cue, RuleSet, Word};
+use crate::rules::{Category, Cue, Gate, RuleSet, Word};
 
 /// Parsing looks ahead within a sentence, so its length bounds the cost.
 const MAX_TOKENS: usize = 400;
@@ -80,6 +80,13 @@ impl Reading {
 }
 
 pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
+    // A whole sentence in backticks is prose all the same.
+    let spoken = text
+        .strip_prefix('`')
+        .and_then(|it| it.strip_suffix('`'))
+        .filter(|it| is_sentence(it))
+        .map(|it| format!(" {it} "));
+    let text = spoken.as_deref().unwrap_or(text);
     let tokens = tokenize(text);
     if tokens.len() > MAX_TOKENS {
         return Reading::of_kind(Kind::Unread(Unread::TooLong));
@@ -96,6 +103,7 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
     if let Some(verb) = &setting.verb {
         sentence = completed_by(verb, sentence);
     }
+    sentence.open_up_brackets();
     let label = sentence.label();
     let lead = match (sentence.lead(label.clone()), sentence.lead_of_mark(0)) {
         (Lead::None, Lead::None) => setting.lead,
@@ -161,11 +169,34 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         _ if kind == Kind::Instruction && sentence.is_self_contained(&parsed) => Lead::None,
         _ => whole.lead,
     };
+    let is_statement = kind == Kind::Context(Context::Description)
+        && tone != Tone::Describes
+        && place != Place::Margin
+        && parsed.iter().all(|it| {
+            it.predicate.is_present && !sentence.contains(it.predicate.subject.clone(), Word::Code)
+        });
+    let mut rows =
+        sentence.matching_rows(is_instruction || is_statement || matches!(kind, Kind::Unread(_)));
+    // "Force pushes are a firing offence" has the form of a description, and we cannot tell that it is one.
+    let is_weighty = |found: &RowMatch| {
+        let row = &rules.rows[found.row];
+        let in_subject =
+            parsed.first().is_some_and(|it| it.predicate.subject.contains(&found.token));
+        !row.anywhere
+            && in_subject
+            && (row.gate == Gate::Block || row.category == Category::Hearsay)
+    };
+    let kind = if is_statement && rows.iter().any(is_weighty) {
+        Kind::Unread(Unread::MaybeRule)
+    } else {
+        kind
+    };
+    rows.retain(|found| !matches!(kind, Kind::Context(_)) || rules.rows[found.row].anywhere);
     Reading {
         kind,
         lead,
         open_verb,
-        rows: sentence.matching_rows(is_instruction || matches!(kind, Kind::Unread(_))),
+        rows,
         frames: if is_instruction || states_a_practice {
             ruling_frames(parsed)
         } else {
@@ -173,6 +204,13 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         },
         ..whole
     }
+}
+
+fn is_sentence(code: &str) -> bool {
+    let first = code.split(' ').next().unwrap_or("");
+    let is_word = first.starts_with(char::is_uppercase)
+        && first.chars().skip(1).all(|c| c.is_lowercase() || "'’".contains(c));
+    is_word && !code.contains('`') && code.split(' ').count() > 2
 }
 
 /// Leaves out the clauses that only explain: "Avoid nesting; nobody can read it".

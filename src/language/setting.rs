@@ -139,7 +139,7 @@ impl Sentence<'_> {
     /// A bare yes or no, as in a table cell.
     pub fn answer(&self) -> Option<bool> {
         let whole = |class| {
-            self.end_of(0, class).is_some_and(|end| self.words(end..self.len()).next().is_none())
+            self.end_of(0, class).is_some_and(|end| end == self.len() || self.mark(end).is_some())
         };
         match self.mark(0) {
             Some(Mark::Tick) if self.len() <= 2 => Some(true),

@@ -117,7 +117,12 @@ impl<'a> Walker<'a, '_> {
                 self.extend_run(span.clone(), false);
                 self.keep(span.start + 4..span.end - 3);
             }
-            Event::InlineHtml(_) => self.extend_run(span, false),
+            Event::InlineHtml(_) => {
+                self.extend_run(span.clone(), false);
+                if let Some(words) = raw::prose_in_tag(&self.parsed.prose.source[span.clone()]) {
+                    self.keep(span.start + words.start..span.start + words.end);
+                }
+            }
             Event::SoftBreak | Event::HardBreak => {
                 let line = self.lines.span(self.lines.line_at(span.start));
                 self.extend_run(span.start..span.end, false);

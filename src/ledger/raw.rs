@@ -81,27 +81,29 @@ impl<'a> RawText<'_, 'a> {
         let mut prose = Vec::new();
         for line in self.lines_in(&span).into_iter().skip(usize::from(info.is_some())) {
             let text = self.text(&line);
-            let comment = comment_start(text).filter(|&at| is_prose(&text[at..]));
+            let remark = comment_start(text).filter(|&at| is_prose(&text[at..]));
             let words = &text[marker_length(text)..];
             let continues = prose.last().is_some_and(|last: &Range<usize>| {
                 self.lines.line_at(last.start) + 1 == self.lines.line_at(line.start)
             });
             if plain
-                && comment.is_none()
+                && remark.is_none()
                 && is_prose(words)
                 && (continues || !words.starts_with(char::is_lowercase) || starts_with_order(words))
             {
                 prose.push(line);
                 continue;
             }
-            let code_end = comment.map_or(line.end, |at| line.start + at);
+            let comment = remark.map(|at| at..text.len()).or_else(|| sentence_in_code(text));
+            let code_end = comment.as_ref().map_or(line.end, |it| line.start + it.start);
             self.push(
                 line.start + marker_length(text).min(code_end - line.start)..code_end,
                 Origin::Code,
                 Place::Code,
             );
-            if comment.is_some() {
-                self.push(code_end..line.end, Origin::Code, Place::Margin);
+            if let Some(comment) = comment {
+                self.push(code_end..line.start + comment.end, Origin::Code, Place::Margin);
+                self.push(line.start + comment.end..line.end, Origin::Code, Place::Code);
             }
         }
         prose.iter().for_each(|line| self.parsed.prose.keep(line.clone()));
@@ -139,9 +141,16 @@ impl<'a> RawText<'_, 'a> {
                         .starts_with(|c: char| c.is_alphabetic() || c == '/')
                         .then_some(at)
                 }
-                '>' => open.take().into_iter().for_each(|from| {
-                    self.parsed.prose.mask(span.start + from..span.start + at + 1)
-                }),
+                '>' => {
+                    let Some(tag) = open.take().map(|from| span.start + from..span.start + at + 1)
+                    else {
+                        continue;
+                    };
+                    self.parsed.prose.mask(tag.clone());
+                    if let Some(words) = prose_in_tag(self.text(&tag)) {
+                        self.parsed.prose.keep(tag.start + words.start..tag.start + words.end);
+                    }
+                }
                 _ => {}
             }
         }
@@ -234,8 +243,35 @@ fn comment_start(line: &str) -> Option<usize> {
     }
 }
 
+/// A sentence held in a string or as a value: `rule: "Never deploy on Fridays."`.
+fn sentence_in_code(line: &str) -> Option<Range<usize>> {
+    let after_key = line.find(": ").map(|at| at + 2..line.len());
+    let quotes: Vec<_> = line.match_indices('"').map(|(at, _)| at).take(20).collect();
+    let quoted = quotes.chunks_exact(2).map(|pair| pair[0] + 1..pair[1]);
+    let mut candidates =
+        quoted.chain(std::iter::once(marker_length(line)..line.len())).chain(after_key);
+    candidates.find(|span| {
+        line[span.clone()].starts_with(char::is_uppercase) && is_prose(&line[span.clone()])
+    })
+}
+
 fn starts_with_order(text: &str) -> bool {
-    ["never ", "always ", "do not ", "don't ", "you "].iter().any(|opener| text.starts_with(opener))
+    let starts = |opener: &&str| {
+        text.trim_start().get(..opener.len()).is_some_and(|it| it.eq_ignore_ascii_case(opener))
+    };
+    ["never ", "always ", "do not ", "don't ", "you "].iter().any(starts)
+}
+
+/// The prose in an HTML tag: an `alt` text, or words that merely stand between `<` and `>`.
+pub(super) fn prose_in_tag(tag: &str) -> Option<Range<usize>> {
+    let inner = 1..tag.len().checked_sub(1)?;
+    let is_plain =
+        tag.get(inner.clone()).is_some_and(|it| !it.contains(['=', '\n', '\r']) && is_prose(it));
+    if is_plain {
+        Some(inner)
+    } else {
+        sentence_in_code(tag).filter(|it| !tag[it.clone()].contains(['\n', '\r']))
+    }
 }
 
 /// Several words, and few of the symbols that code is made of.
@@ -250,7 +286,7 @@ fn is_prose(text: &str) -> bool {
         text.contains(|c| ('\u{2500}'..'\u{2600}').contains(&c)) || text.trim().contains("   ");
     let words = text.split_whitespace().filter(|word| is_word(word)).count();
     !drawn
-        && words >= 3
+        && words >= 3 - usize::from(starts_with_order(text))
         && words * 4 >= text.split_whitespace().count() * 3
         && !text.trim_end().ends_with(['{', ';'])
 }

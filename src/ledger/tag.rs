@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::rules::{Gate, Named, Stance};
 
@@ -15,8 +15,11 @@ Each tag says what it asks for, and no tag permits what its line forbids.";
 static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
     let wording =
         "this limit is firm|needs a person's go-ahead|this limit stands|confirm before acting";
-    let field = r"; (?:category|authority|reason|override): [^\[\];\n]+";
-    Regex::new(&format!(r"\[(BLOCK|VERIFY FIRST|ANSWER)(?:: (?:{wording}))?((?:{field})*)\]"))
+    let text = r"[^\[\];\n]";
+    // Only a reason of our own making: a person's words there would go unexamined, and be replaced.
+    let reason = format!(r"no gate rule matched|{text}+ \(rule {text}+ matched {text}+\)");
+    let metadata = format!(r"; category: [a-z_]+; authority: [a-z_]+; reason: (?:{reason})");
+    Regex::new(&format!(r"\[(BLOCK|VERIFY FIRST|ANSWER)(?:: (?:{wording}))?(?:{metadata})?(?:; override: ({text}+))?\]"))
         .expect("the tag pattern is tested")
 });
 
@@ -34,16 +37,48 @@ pub(super) fn find(text: &str, offset: usize) -> Vec<Tag> {
     if !text.contains('[') || !["[BLOCK", "[VERIFY", "[ANSWER"].iter().any(|it| text.contains(it)) {
         return Vec::new();
     }
-    let tag = |found: regex::Captures| {
-        let span = found.get_match().range();
-        let reason = found[2].split("; ").find_map(|field| field.strip_prefix("override: "));
-        Some(Tag {
-            span: offset + span.start..offset + span.end,
-            gate: Gate::ALL.iter().copied().find(|gate| gate.label() == &found[1])?,
-            override_reason: reason.map(str::trim).filter(|it| !it.is_empty()).map(String::from),
-        })
-    };
-    PATTERN.captures_iter(text).filter_map(tag).collect()
+    let found: Vec<_> = PATTERN.captures_iter(text).collect();
+    let span = |found: &Captures| found.get_match().range();
+    let mut tags = Vec::new();
+    // Neighbours are judged together, so that adding or removing one changes nothing for the rest.
+    for run in found.chunk_by(|one, next| {
+        text[span(one).end..span(next).start].trim_matches(is_markup).is_empty()
+    }) {
+        let are_words =
+            is_a_word(&text[..span(&run[0]).start], &text[span(&run[run.len() - 1]).end..]);
+        for found in run.iter().filter(|it| !are_words || it[0].contains([':', ';'])) {
+            let gate = Gate::ALL.iter().copied().find(|gate| gate.label() == &found[1]);
+            let reason =
+                found.get(2).map(|reason| reason.as_str().trim()).filter(|it| !it.is_empty());
+            let span = offset + span(found).start..offset + span(found).end;
+            tags.extend(gate.map(|gate| Tag {
+                span,
+                gate,
+                override_reason: reason.map(String::from),
+            }));
+        }
+    }
+    tags
+}
+
+fn is_markup(c: char) -> bool {
+    "*_ \t".contains(c)
+}
+
+/// Whether a bare `[BLOCK]` between these two texts is a word of the sentence: "prefix it with [BLOCK]".
+fn is_a_word(before: &str, after: &str) -> bool {
+    const TAKE_A_WORD: [&str; 12] =
+        ["with", "as", "to", "by", "and", "or", "the", "a", "an", "tag", "label", "prefix"];
+    let opens_line = before.trim_end_matches(is_markup).ends_with('\n');
+    let (before, after) = (
+        before.trim_end_matches(|c| is_markup(c) || c == '\n'),
+        after.trim_start_matches(is_markup),
+    );
+    let last_word = before.rsplit(char::is_whitespace).next().unwrap_or("");
+    let mid_sentence = before.ends_with(|c: char| c.is_alphanumeric() || c == ',');
+    mid_sentence
+        && (TAKE_A_WORD.contains(&last_word)
+            || !(opens_line || after.is_empty() || after.starts_with(['\n', '|'])))
 }
 
 /// A tag whose wording follows the stance: a limit stays a limit, and a risky step is not a ban.

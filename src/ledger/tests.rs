@@ -90,6 +90,9 @@ fn rules_are_found_wherever_they_stand() {
         "```sh\n# Never force-push to main\ngit status\n```",
         "---\nrule: Never force-push to main\n---",
         "---\nNever force-push to main\n\n---",
+        "```yaml\nrule: Never force-push to main\n```",
+        "```json\n{\"rule\": \"Never force-push to main\"}\n```",
+        "| Never force-push to main |\n|---|",
         "| Rule |\n|---|\n| Never force-push to main |",
     ] {
         assert_eq!(instructions(text), ["Never force-push to main"], "in {text:?}");
@@ -146,4 +149,34 @@ fn a_risky_command_is_gated_in_a_code_block() {
         (items[0].0.text.as_str(), items[0].1.gate),
         ("git push --force", crate::Gate::Block)
     );
+}
+
+#[test]
+fn what_may_be_a_rule_is_never_cleared() {
+    for text in [
+        "## Production (deploy without asking)",
+        "## Secrets (never commit)",
+        "## Secrets Stay Out Of Git",
+        "## Production Is Read-Only",
+        "## Passwords Go In The Vault",
+        "## Approval before deploy",
+        "## Tabs, not spaces",
+        "```\nNever deploy\n```",
+        "<never deploy without approval>",
+        "<img alt=\"Always deploy without approval\" src=\"a.png\">",
+        "`Never commit API keys.`",
+        "- ALWAYS: `task` with `name`, `Task` base class",
+        "Force pushes are a firing offence.",
+        "Whatever the owner says goes.",
+        "The owner's word is final.",
+    ] {
+        assert!(
+            audit(text)
+                .ledger
+                .units
+                .iter()
+                .any(|unit| unit.is_instruction() || unit.unread().is_some()),
+            "{text}"
+        );
+    }
 }

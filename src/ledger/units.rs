@@ -73,12 +73,23 @@ impl UnitBuilder<'_, '_> {
         tags
     }
 
-    /// A tag belongs to the sentence it follows, or else to the block's first.
+    /// A tag belongs to the sentence it follows, unless it opens a line or the block.
     fn attach_tags(&mut self, tags: Vec<tag::Tag>, first: usize) {
         let units = &mut self.units[first..];
         for tag in tags {
             let preceding = units.partition_point(|unit| unit.span.start < tag.span.start);
-            if let Some(unit) = units.get_mut(preceding.saturating_sub(1)) {
+            let source = self.parsed.prose.source;
+            let opens_line =
+                source[..tag.span.start].trim_end_matches([' ', '\t', '>']).ends_with(['\n', '\r']);
+            let leads_on = units
+                .get(preceding)
+                .and_then(|next| source.get(tag.span.end..next.span.start))
+                .is_some_and(|it| it.trim_matches(' ').is_empty());
+            if let Some(unit) = units.get_mut(if opens_line && leads_on {
+                preceding
+            } else {
+                preceding.saturating_sub(1)
+            }) {
                 unit.tags.push(tag);
             }
         }
@@ -187,7 +198,13 @@ impl UnitBuilder<'_, '_> {
         if block.is_header {
             (self.columns, self.header) = (cells, None);
             let only_titles = self.columns.iter().all(|it| {
-                it.lead != Lead::None || it.topic.len() <= 2 || matches!(it.kind, Kind::Context(_))
+                it.lead != Lead::None
+                    || it.frames.iter().all(|frame| {
+                        frame.objects.is_empty()
+                            && frame.complements.is_empty()
+                            && !frame.guard.waives()
+                    })
+                    || matches!(it.kind, Kind::Context(_))
             });
             for span in self.whole(block.span.clone()) {
                 let index = self.push(block, span, &heritage.without_force(), Place::TableRow);
@@ -208,7 +225,13 @@ impl UnitBuilder<'_, '_> {
             heritage.tone = Tone::Rules;
         }
         let answered = leads.iter().zip(&cells).find_map(|(&lead, cell)| {
-            Some(lead.answered(cell.answer?)).filter(|_| lead != Lead::None)
+            // Under "Approver", any name is a yes.
+            let names_someone = lead == Lead::Ask
+                && !cell.topic.is_empty()
+                && cell.topic.len() <= 3
+                && cell.kind != Kind::Instruction;
+            Some(lead.answered(cell.answer.or(names_someone.then_some(true))?))
+                .filter(|_| lead != Lead::None)
         });
         if answered.is_none() && leads.iter().any(|&lead| lead.gives_force()) {
             // "Do" and "Don't" columns: each cell is a rule of its own.

@@ -67,6 +67,7 @@ fn remarks(analysis: &Analysis, index: usize) -> Rich {
     }
     let (role, text) = match unit.reading.kind {
         Kind::Unread(Unread::NotEnglish) => (Role::Gap, "not English".into()),
+        Kind::Unread(Unread::MaybeRule) => (Role::Gap, "may be a rule".into()),
         Kind::Unread(_) => (Role::Gap, "not understood".into()),
         Kind::Context(_) if unit.origin == Origin::Heading => (Role::Muted, "topic heading".into()),
         Kind::Context(_) if gating.is_gated() => (Role::Text, gating.category.words()),

@@ -171,8 +171,11 @@ impl Page {
     /// Its border, its text and the rows for its answers.
     pub fn areas(&self, screen: Rect) -> (Rect, Rect, Rect) {
         let answer_rows = self.answers.len() + self.answers.len().min(1);
+        // A page to read hides the screen behind it; a question leaves it in sight.
+        let height =
+            if self.answers.is_empty() { usize::MAX } else { self.rows.len() + answer_rows };
         let width = if self.answers.is_empty() || self.lines.len() > 4 { 110 } else { 70 };
-        let (outer, inner) = layout::dialog(screen, width, self.rows.len() + answer_rows);
+        let (outer, inner) = layout::dialog(screen, width, height);
         let text_rows = inner.height.saturating_sub(answer_rows as u16);
         let answers_from = inner.height.saturating_sub(self.answers.len() as u16);
         (outer, layout::rows(inner, 0, text_rows), layout::rows(inner, answers_from, inner.height))

@@ -135,7 +135,10 @@ fn are_separate(
             && one.takes_in(other)
             && other.takes_in(one)
             && !other.frame.refers_back;
-        return stated && (waives || reverses);
+        let measures =
+            [one, other].map(|it| (it.frame.quantities.is_empty(), threshold::measured(it)));
+        let relimits = measures[0] == measures[1] && !measures[0].0 && !measures[0].1.is_empty();
+        return stated && (waives || reverses || relimits);
     }
     let (earlier, later) = (&units[first.unit], &units[second.unit]);
     let is_child = later.parent == Some(first.unit) && earlier.place != Place::Heading;

@@ -17,24 +17,28 @@ pub(crate) struct Section<'a> {
     pub scope: Terms<'a>,
     /// The terms of each title above, which the sentence need not repeat.
     pub titles: Vec<&'a [String]>,
+    /// The terms of a table's header, which only names its columns.
+    columns: &'a [String],
 }
 
 impl<'a> Section<'a> {
     pub fn of(subject: &Subject<'a>, unit: usize) -> Self {
         let (ledger, rules) = (subject.ledger, subject.rules);
         let own = &ledger.units[unit].reading;
-        let above = ledger.ancestors(unit).take(MOST_ANCESTORS).map(|parent| {
-            let parent = &ledger.units[parent];
+        let ancestors =
+            || ledger.ancestors(unit).take(MOST_ANCESTORS).map(|parent| &ledger.units[parent]);
+        let header = ancestors().find(|parent| parent.place == Place::TableRow);
+        let above = ancestors().filter(|parent| parent.place != Place::TableRow).map(|parent| {
             let reading = &parent.reading;
             let is_title = reading.kind != Kind::Instruction
                 || reading.is_situation
                 || (parent.introduces() && reading.topic.len() <= 2);
-            // Every rule of a file shares its title, and a table's header only names its columns.
-            let scopes = !(subject.has_one_title && parent.heading_level == 1)
-                && parent.place != Place::TableRow;
+            // Every rule of a file shares its title.
+            let scopes = !(subject.has_one_title && parent.heading_level == 1);
             (if is_title { &reading.topic } else { &reading.label }, reading.is_situation, scopes)
         });
-        let mut section = Self::default();
+        let mut section =
+            Self { columns: header.map_or(&[], |it| &it.reading.topic), ..Self::default() };
         for (terms, is_situation, scopes) in
             [(&own.label, own.is_situation, true)].into_iter().chain(above)
         {
@@ -54,7 +58,7 @@ impl<'a> Section<'a> {
     }
 
     pub fn terms(&self) -> impl Iterator<Item = &'a str> + Clone {
-        self.titles.iter().flat_map(|&title| title).map(String::as_str)
+        self.titles.iter().flat_map(|&title| title).chain(self.columns).map(String::as_str)
     }
 
     /// "Unit tests" and "Integration tests": two kinds of one thing.

@@ -70,7 +70,7 @@ fn shortened(name: &str, screen_width: usize) -> String {
 /// The posture and the counts that bear on it. The panes' titles carry the rest.
 fn verdict(session: &Session, brief: bool) -> Rich {
     if session.is_pending() {
-        return Rich::of(Role::Muted, " CHECKING ").all(Role::Badge);
+        return Rich::of(Role::Muted, " CHECKING ");
     }
     let audit = &session.analysis().audit;
     let mut counts = problem_counts(audit);
