@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use pulldown_cmark::{Event, Parser};
+
 use super::{TagStyle, removal};
 use crate::audit::Audit;
 use crate::checks::gate::Decider;
@@ -113,16 +115,23 @@ fn tag_place(audit: &Audit, unit: &Unit) -> usize {
 /// The edit that removes `tag` and leaves one space between the words on either side.
 fn erasure(text: &str, unit: &Unit, tag: Range<usize>) -> (Range<usize>, String) {
     let (before, after) = (&text[..tag.start], &text[tag.end..]);
+    if tag.start <= unit.span.start && opens_a_block(&text[tag.end.max(unit.span.start)..]) {
+        // Only the tag keeps these words a sentence, so it stays.
+        return (tag.start..tag.start, String::new());
+    }
     let up_to_words = text.get(tag.end..unit.span.start);
     if up_to_words.is_some_and(|it| it.chars().all(|c| c.is_whitespace() || c == '>')) {
         return (tag.start..unit.span.start, String::new());
     }
-    // A tag alone on its line takes the line with it, or the paragraph would fall in two.
+    // A tag that opens a line takes the break with it if what is left could end the paragraph:
+    // nothing at all, or a fence, bullet or heading mark.
     let above = before.trim_end_matches([' ', '\t', '>']).strip_suffix(['\n', '\r']);
-    if let Some(above) = above.filter(|_| {
-        after.trim_start_matches(' ').starts_with(['\n', '\r']) && tag.start > unit.span.start
-    }) {
-        return (above.strip_suffix('\r').unwrap_or(above).len()..tag.end, String::new());
+    let rest = after.trim_start_matches(' ');
+    if let Some(above) =
+        above.filter(|_| tag.start > unit.span.start && !rest.starts_with(char::is_alphabetic))
+    {
+        let joint = if after.starts_with(|c: char| !c.is_whitespace()) { " " } else { "" };
+        return (above.strip_suffix('\r').unwrap_or(above).len()..tag.end, joint.into());
     }
     let touches = |c: char| !c.is_whitespace();
     let span = match (before.ends_with(touches), after.starts_with(touches)) {
@@ -134,6 +143,13 @@ fn erasure(text: &str, unit: &Unit, tag: Range<usize>) -> (Range<usize>, String)
         _ => tag,
     };
     (span, String::new())
+}
+
+fn opens_a_block(text: &str) -> bool {
+    let line = text.split(['\n', '\r']).next().unwrap_or("").trim_start();
+    Parser::new(line)
+        .next()
+        .is_some_and(|first| first != Event::Start(pulldown_cmark::Tag::Paragraph))
 }
 
 /// At the top, where no loader cuts it off, but under the front matter and the title.

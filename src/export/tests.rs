@@ -147,3 +147,17 @@ fn words_that_only_look_like_tags_are_left_alone() {
         assert_eq!(exported(text, TagStyle::Plain), text);
     }
 }
+
+#[test]
+fn taking_a_tag_out_never_starts_a_block() {
+    let text = "Keep it short\n[ANSWER]# and plain.\n";
+    assert_eq!(exported(text, TagStyle::Plain), "Keep it short # and plain.\n");
+    let text = "[ANSWER] ``` opens a fence, so keep it short.\n";
+    assert_eq!(exported(text, TagStyle::Plain), text);
+}
+
+#[test]
+fn an_escaped_tag_is_the_authors_text() {
+    let text = "\\[ANSWER] Keep it short.\n";
+    assert_eq!(exported(text, TagStyle::Plain), text);
+}

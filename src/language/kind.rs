@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::english::{is_foreign, looks_english};
 use super::frame::Guard;
 use super::framing::Parsed;
 use super::predicate::Mood;
@@ -129,8 +130,7 @@ impl Clues<'_> {
             matches!(it.predicate.mood, Mood::Description | Mood::Habit)
                 && !it.predicate.subject.is_empty()
         });
-        let has_grammar =
-            later().any(|at| sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction));
+        let has_grammar = later().any(|at| is_grammar(sentence, at));
         let restricts =
             later().any(|at| sentence.is_any(at, &[Word::Negation, Word::Only, Word::Before]));
         let asks = sentence.is_any(first, &[Word::Relative, Word::Condition])
@@ -180,131 +180,155 @@ impl Clues<'_> {
     }
 
     fn instructs(&self, clause: &Parsed) -> bool {
-        let sentence = self.sentence;
-        let (predicate, tokens) = (&clause.predicate, clause.tokens.clone());
-        let guarded = !matches!(clause.guard, Guard::None | Guard::Standing);
-        let prescribes = || sentence.has_cue(Cue::Prescribes, tokens.clone());
-        let under_rules = self.tone == Tone::Rules || self.lead.force().is_some();
-        let words = self.prose_words(tokens.clone());
-        let first = self.parsed.first().is_some_and(|first| first.tokens == tokens);
-        if predicate.mood == Mood::Explicit {
-            let bare_denial = predicate.verbs.is_empty()
-                && predicate.subject.is_empty()
-                && !guarded
-                && sentence.is_any(tokens.start, &[Word::NegativeSubject, Word::Negation])
-                && sentence.opener(tokens.start).is_none();
-            let titles =
-                self.place == Place::Heading && words <= 2 && !predicate.subject.is_empty();
-            return !titles
-                && !(bare_denial
-                    && (self.tone == Tone::Describes || !first || self.is_reference()));
+        if clause.predicate.mood == Mood::Explicit {
+            return !self.only_sounds_like_a_rule(clause);
         }
-        let is_marked = sentence.lead_of_mark(0) != Lead::None && self.place != Place::Heading;
-        if self.lead.force().is_some()
-            && first
-            && (predicate.mood == Mood::Command
-                || sentence.lead(self.label.clone()).gives_force()
-                || (is_marked && predicate.mood == Mood::Habit))
-        {
+        if self.takes_force_from_its_lead(clause) || self.sets_a_limit_or_an_order(clause) {
             return true;
         }
+        let is_data =
+            self.place == Place::TableRow && !self.is_under_rules() && !is_guarded(clause);
+        if self.is_reference() || is_data {
+            return false;
+        }
+        match self.place {
+            Place::Margin => is_guarded(clause) || self.waives_a_risk(clause),
+            Place::Heading => self.instructs_as_a_heading(clause),
+            _ => self.instructs_in_the_body(clause),
+        }
+    }
+
+    /// A title such as "Required tools", or a denial that describes: "No runtime dependencies".
+    fn only_sounds_like_a_rule(&self, clause: &Parsed) -> bool {
+        let (sentence, predicate, start) = (self.sentence, &clause.predicate, clause.tokens.start);
+        let titles = self.place == Place::Heading
+            && self.prose_words(clause.tokens.clone()) <= 2
+            && !predicate.subject.is_empty();
+        let bare_denial = predicate.verbs.is_empty()
+            && predicate.subject.is_empty()
+            && !is_guarded(clause)
+            && sentence.is_any(start, &[Word::NegativeSubject, Word::Negation])
+            && sentence.opener(start).is_none();
+        let describes =
+            self.tone == Tone::Describes || !self.is_first(clause) || self.is_reference();
+        titles || (bare_denial && describes)
+    }
+
+    fn takes_force_from_its_lead(&self, clause: &Parsed) -> bool {
+        let (sentence, mood) = (self.sentence, clause.predicate.mood);
+        let is_marked = sentence.lead_of_mark(0) != Lead::None && self.place != Place::Heading;
+        self.lead.force().is_some()
+            && self.is_first(clause)
+            && (mood == Mood::Command
+                || sentence.lead(self.label.clone()).gives_force()
+                || (is_marked && mood == Mood::Habit))
+    }
+
+    fn sets_a_limit_or_an_order(&self, clause: &Parsed) -> bool {
         let sets_limit = clause
             .frames
             .iter()
             .flat_map(|it| &it.quantities)
             .any(|it| it.bound != Bound::Exactly && !it.selects);
-        let sets_order = predicate.mood != Mood::Description
-            && predicate.is_present
+        let sets_order = clause.predicate.mood != Mood::Description
+            && clause.predicate.is_present
             && clause
                 .frames
                 .iter()
                 .flat_map(|it| &it.orders)
                 .any(|it| it.exclusive && !it.first.is_empty() && !it.then.is_empty());
-        let about_code = sentence.contains(predicate.subject.clone(), Word::Code)
-            || sentence.contains(self.label.clone(), Word::Code);
-        if (sets_limit || sets_order)
+        (sets_limit || sets_order)
             && self.tone != Tone::Describes
             && self.place != Place::Margin
-            && !about_code
-        {
-            return true;
+            && !self.is_about_code(clause)
+    }
+
+    fn instructs_as_a_heading(&self, clause: &Parsed) -> bool {
+        let (sentence, predicate) = (self.sentence, &clause.predicate);
+        let words = self.prose_words(clause.tokens.clone());
+        if !matches!(predicate.mood, Mood::Command | Mood::PossibleCommand) {
+            let restricts =
+                predicate.mood != Mood::Fragment && clause.frames.iter().any(|it| it.restricts());
+            return words > 2 && (is_guarded(clause) || restricts);
         }
-        if self.is_reference() || (self.place == Place::TableRow && !under_rules && !guarded) {
-            return false;
-        }
-        let risky = predicate.verbs.iter().any(|&verb| sentence.is(verb, Word::RiskyVerb));
-        let waives = clause.guard.waives() && risky;
-        match (predicate.mood, self.place) {
-            (_, Place::Margin) => guarded || waives,
-            (Mood::Command | Mood::PossibleCommand, Place::Heading) => {
-                let is_sure = predicate.mood == Mood::Command;
+        let is_phrase =
+            clause.tokens.len() > 3 && predicate.rest.clone().any(|at| is_grammar(sentence, at));
+        is_guarded(clause)
+            || self.waives_a_risk(clause)
+            || self.ends_with(Mark::Stop)
+            || (words > 1 && (predicate.mood == Mood::Command || is_phrase))
+    }
+
+    fn instructs_in_the_body(&self, clause: &Parsed) -> bool {
+        let (sentence, predicate) = (self.sentence, &clause.predicate);
+        let (words, first) = (self.prose_words(clause.tokens.clone()), self.is_first(clause));
+        let may_rule = self.tone != Tone::Describes;
+        let prescribes = || sentence.has_cue(Cue::Prescribes, clause.tokens.clone());
+        let opens_a_rule = self.is_under_rules() && first;
+        match predicate.mood {
+            Mood::Command => {
+                words > 1
+                    || sentence.contains(clause.tokens.clone(), Word::Code)
+                    || !self.introduces()
+            }
+            _ if is_guarded(clause) => true,
+            Mood::PossibleCommand => {
                 let has_grammar = predicate
                     .rest
                     .clone()
-                    .any(|at| sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction));
-                guarded
-                    || waives
-                    || self.ends_with(Mark::Stop)
-                    || (words > 1 && (is_sure || (has_grammar && tokens.len() > 3)))
+                    .any(|at| is_grammar(sentence, at) || sentence.is(at, Word::Code));
+                let names_a_risk = self.is_risky(clause) && words > 1 && !self.introduces();
+                self.waives_a_risk(clause)
+                    || (self.is_under_rules() && words > 1)
+                    || (first && self.ends_with(Mark::Stop) && self.label.is_empty())
+                    || (first && may_rule && (has_grammar || names_a_risk))
             }
-            (_, Place::Heading) => {
-                words > 2
-                    && (guarded
-                        || (predicate.mood != Mood::Fragment
-                            && clause.frames.iter().any(|it| it.restricts())))
-            }
-            (Mood::Command, _) => {
-                words > 1 || sentence.contains(tokens, Word::Code) || !self.introduces()
-            }
-            (Mood::PossibleCommand, _) => {
-                let has_grammar = predicate.rest.clone().any(|at| {
-                    (sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction))
-                        || sentence.is(at, Word::Code)
-                });
-                let sentence_like = self.ends_with(Mark::Stop) && first && self.label.is_empty();
-                guarded
-                    || waives
-                    || under_rules && words > 1
-                    || sentence_like
-                    || (has_grammar && first && self.tone != Tone::Describes)
-                    || (risky
-                        && words > 1
-                        && first
-                        && self.tone != Tone::Describes
-                        && !self.introduces())
-            }
-            (Mood::Habit, _) => {
-                let ours = !predicate.subject.is_empty()
+            Mood::Habit => {
+                let is_ours = !predicate.subject.is_empty()
                     && sentence.is_addressee(predicate.subject.clone());
-                guarded
-                    || (self.tone != Tone::Describes
-                        && (prescribes()
-                            || ours
-                            || (!about_code
-                                && (waives
-                                    || (risky && predicate.passive)
-                                    || (under_rules && first && self.place == Place::ListItem)))))
+                let is_a_practice = self.waives_a_risk(clause)
+                    || (self.is_risky(clause) && predicate.passive)
+                    || (opens_a_rule && self.place == Place::ListItem);
+                may_rule
+                    && (prescribes() || is_ours || (is_a_practice && !self.is_about_code(clause)))
             }
-            (Mood::Description, _) => guarded || (self.tone != Tone::Describes && prescribes()),
-            (_, _) => {
+            Mood::Description => may_rule && prescribes(),
+            _ => {
                 let listed =
-                    under_rules && first && matches!(self.place, Place::ListItem | Place::TableRow);
-                guarded
-                    || (!self.introduces()
-                        && self.tone != Tone::Describes
-                        && (listed || prescribes()))
+                    opens_a_rule && matches!(self.place, Place::ListItem | Place::TableRow);
+                may_rule && !self.introduces() && (listed || prescribes())
             }
         }
+    }
+
+    fn is_first(&self, clause: &Parsed) -> bool {
+        self.parsed.first().is_some_and(|first| first.tokens == clause.tokens)
+    }
+
+    fn is_under_rules(&self) -> bool {
+        self.tone == Tone::Rules || self.lead.force().is_some()
+    }
+
+    fn is_about_code(&self, clause: &Parsed) -> bool {
+        self.sentence.contains(clause.predicate.subject.clone(), Word::Code)
+            || self.sentence.contains(self.label.clone(), Word::Code)
+    }
+
+    fn is_risky(&self, clause: &Parsed) -> bool {
+        clause.predicate.verbs.iter().any(|&verb| self.sentence.is(verb, Word::RiskyVerb))
+    }
+
+    fn waives_a_risk(&self, clause: &Parsed) -> bool {
+        clause.guard.waives() && self.is_risky(clause)
     }
 
     fn context(&self) -> Option<Context> {
         let sentence = self.sentence;
         let words = self.prose_words(sentence.all());
-        let has_verb = matches!(self.mood(), Mood::Description | Mood::Habit)
-            || self
-                .parsed
-                .iter()
-                .any(|it| matches!(it.predicate.mood, Mood::Description | Mood::Habit));
+        let has_verb = self
+            .parsed
+            .iter()
+            .any(|it| matches!(it.predicate.mood, Mood::Description | Mood::Habit));
         if self.place == Place::Heading && (self.is_reference() || words == 0) {
             Some(Context::Topic)
         } else if self.is_reference()
@@ -330,29 +354,11 @@ impl Clues<'_> {
     }
 }
 
-fn looks_english(sentence: &Sentence) -> bool {
-    sentence.all().any(|at| sentence.is_function_word(at) || sentence.is(at, Word::Verb))
-        || sentence.all().filter(|&at| sentence.tokens[at].capital).count() > 1
+fn is_guarded(clause: &Parsed) -> bool {
+    !matches!(clause.guard, Guard::None | Guard::Standing)
 }
 
-fn is_foreign(sentence: &Sentence) -> bool {
-    let prose = || {
-        sentence
-            .all()
-            .filter(|&at| sentence.tokens[at].shape == Shape::Word && !sentence.tokens[at].quoted)
-    };
-    let letters = || prose().flat_map(|at| sentence.text(at).chars()).filter(|c| c.is_alphabetic());
-    let other_script = letters().filter(|&c| c > '\u{24f}').count();
-    let english =
-        prose().filter(|&at| sentence.is_function_word(at) && sentence.text(at).len() > 2).count();
-    let foreign = prose()
-        .filter(|&at| {
-            let accented = sentence.text(at).chars().any(|c| !c.is_ascii() && !"€£".contains(c));
-            sentence.is(at, Word::Foreign)
-                || (accented && (at == 0 || !sentence.tokens[at].capital))
-        })
-        .count();
-    let verbs = prose().filter(|&at| sentence.is(at, Word::Verb)).count();
-    // One character of most other scripts says as much as several Latin letters.
-    other_script * 6 > letters().count() || (foreign > english && foreign >= verbs)
+/// A word that a sentence needs and a list of names does not.
+fn is_grammar(sentence: &Sentence, at: usize) -> bool {
+    sentence.is_function_word(at) && !sentence.is(at, Word::Conjunction)
 }

@@ -1,6 +1,7 @@
 //! Reads an English sentence into frames: force, action, object, guard and scope.
 
 mod clause;
+mod english;
 mod frame;
 mod framing;
 mod guard;

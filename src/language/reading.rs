@@ -118,74 +118,39 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         sentence.notes[from..].iter_mut().for_each(|note| note.clause = index + 1);
     }
     sentence.mark_minor_actions();
-    let whole = Reading {
-        status: sentence.status(text, lead),
-        label: sentence.terms(scoping.clone()),
-        topic: sentence.terms(sentence.all()),
-        names: sentence
-            .all()
-            .filter(|&at| sentence.is(at, Word::Code))
-            .flat_map(|at| sentence.terms(at..at + 1))
-            .collect(),
-        is_situation: sentence.words(sentence.all()).next().is_some_and(|first| {
-            sentence.is_any(
-                first,
-                &[Word::Condition, Word::Preposition, Word::Before, Word::After, Word::Only],
-            )
-        }),
-        lead: sentence.lead(sentence.all()),
-        tone: sentence.tone(),
-        answer: sentence.answer(),
-        points_back: sentence.has_cue(Cue::PointsBack, sentence.all()),
-        ..Reading::of_kind(Kind::Instruction)
-    };
+    let whole = outline(&sentence, scoping.clone(), lead);
     let parsed = sentence.parse(&clauses, lead, scoping);
     let describes = sentence.has_cue(Cue::ToneDescribes, label.clone()) && label.len() == 1;
     let (place, tone) = (setting.place, if describes { Tone::Describes } else { setting.tone });
     let kind = Clues { sentence: &sentence, parsed: &parsed, label, place, lead, tone }.kind();
     let is_instruction = kind == Kind::Instruction || place == Place::Given;
-    // "Docs are written in Markdown" is no order, but an order can contradict it.
-    let states_a_practice = tone != Tone::Describes
-        && !matches!(place, Place::Margin | Place::Heading | Place::LinkEntry)
-        && match kind {
-            Kind::Context(Context::Description) => {
-                parsed.len() == 1
-                    && parsed[0].predicate.is_present
-                    && !sentence.contains(parsed[0].predicate.subject.clone(), Word::Code)
-            }
-            Kind::Context(Context::Reference) => {
-                !whole.label.is_empty()
-                    && whole.topic.len() <= whole.label.len() + 3
-                    && !text.contains("://")
-            }
-            _ => false,
-        };
-    let open_verb = parsed.last().and_then(|last| sentence.open_verb(last));
-    let lead = match (&open_verb, parsed.last()) {
-        _ if matches!(whole.lead, Lead::Example | Lead::Superseded) => whole.lead,
-        (Some(_), Some(last)) if last.guard.needs() => Lead::Ask,
-        (Some(_), Some(last)) => Lead::of_force(last.predicate.force),
-        // "Deploys need approval" is a rule of its own, not a title for a list.
-        _ if kind == Kind::Instruction && sentence.is_self_contained(&parsed) => Lead::None,
-        _ => whole.lead,
-    };
-    let is_statement = kind == Kind::Context(Context::Description)
-        && tone != Tone::Describes
-        && place != Place::Margin
+    let may_rule = tone != Tone::Describes && place != Place::Margin;
+    let is_statement = may_rule
+        && kind == Kind::Context(Context::Description)
         && parsed.iter().all(|it| {
             it.predicate.is_present && !sentence.contains(it.predicate.subject.clone(), Word::Code)
         });
+    let is_setting = may_rule
+        && kind == Kind::Context(Context::Reference)
+        && !whole.label.is_empty()
+        && whole.topic.len() <= whole.label.len() + 3
+        && !text.contains("://");
+    // "Docs are written in Markdown" is no order, but an order can contradict it.
+    let states_a_practice = !matches!(place, Place::Heading | Place::LinkEntry)
+        && (is_setting || (is_statement && parsed.len() == 1));
+    let open_verb = parsed.last().and_then(|last| sentence.open_verb(last));
+    let lead = match parsed.last().filter(|_| open_verb.is_some()) {
+        _ if matches!(whole.lead, Lead::Example | Lead::Superseded) => whole.lead,
+        Some(last) if last.guard.needs() => Lead::Ask,
+        Some(last) => Lead::of_force(last.predicate.force),
+        // "Deploys need approval" is a rule of its own, not a title for a list.
+        None if kind == Kind::Instruction && sentence.is_self_contained(&parsed) => Lead::None,
+        None => whole.lead,
+    };
     let mut rows =
         sentence.matching_rows(is_instruction || is_statement || matches!(kind, Kind::Unread(_)));
     // "Force pushes are a firing offence" has the form of a description, and we cannot tell that it is one.
-    let is_weighty = |found: &RowMatch| {
-        let row = &rules.rows[found.row];
-        let in_subject =
-            parsed.first().is_some_and(|it| it.predicate.subject.contains(&found.token));
-        !row.anywhere
-            && in_subject
-            && (row.gate == Gate::Block || row.category == Category::Hearsay)
-    };
+    let is_weighty = |found: &RowMatch| is_risky_subject(found, &parsed, rules);
     let kind = if is_statement && rows.iter().any(is_weighty) {
         Kind::Unread(Unread::MaybeRule)
     } else {
@@ -204,6 +169,37 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         },
         ..whole
     }
+}
+
+/// What can be said of a sentence before its clauses are parsed.
+fn outline(sentence: &Sentence, scoping: Range<usize>, lead: Lead) -> Reading {
+    Reading {
+        status: sentence.status(sentence.source(), lead),
+        label: sentence.terms(scoping),
+        topic: sentence.terms(sentence.all()),
+        names: sentence
+            .all()
+            .filter(|&at| sentence.is(at, Word::Code))
+            .flat_map(|at| sentence.terms(at..at + 1))
+            .collect(),
+        is_situation: sentence.words(sentence.all()).next().is_some_and(|first| {
+            sentence.is_any(
+                first,
+                &[Word::Condition, Word::Preposition, Word::Before, Word::After, Word::Only],
+            )
+        }),
+        lead: sentence.lead(sentence.all()),
+        tone: sentence.tone(),
+        answer: sentence.answer(),
+        points_back: sentence.has_cue(Cue::PointsBack, sentence.all()),
+        ..Reading::of_kind(Kind::Instruction)
+    }
+}
+
+fn is_risky_subject(found: &RowMatch, parsed: &[Parsed], rules: &RuleSet) -> bool {
+    let row = &rules.rows[found.row];
+    let in_subject = parsed.first().is_some_and(|it| it.predicate.subject.contains(&found.token));
+    !row.anywhere && in_subject && (row.gate == Gate::Block || row.category == Category::Hearsay)
 }
 
 fn is_sentence(code: &str) -> bool {

@@ -67,7 +67,8 @@ impl UnitBuilder<'_, '_> {
         let code = &self.parsed.code_spans;
         tags.retain(|tag| {
             let next = code.partition_point(|span| span.end <= tag.span.start);
-            code.get(next).is_none_or(|span| span.start >= tag.span.end)
+            let is_escaped = self.parsed.prose.source[..tag.span.start].ends_with('\\');
+            !is_escaped && code.get(next).is_none_or(|span| span.start >= tag.span.end)
         });
         tags.iter().for_each(|tag| self.parsed.prose.erase(tag.span.clone()));
         tags
