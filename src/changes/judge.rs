@@ -1,7 +1,7 @@
 //! Says how a rule's new version differs from its old one.
 
 use super::{ChangeKind, Rule};
-use crate::language::{Bound, Force, Frame, Guard, Quantity, Status};
+use crate::language::{Bound, Force, Frame, Guard, Quantity};
 use crate::ledger::Origin;
 use crate::rules::{Authority, Named, Word};
 
@@ -39,8 +39,7 @@ pub(super) fn difference(old: Rule, new: Rule) -> Option<(ChangeKind, String)> {
 /// Ways to weaken a rule without touching what it says.
 fn standing(old: Rule, new: Rule) -> Option<String> {
     let (before, after) = (&old.audit.gates[old.index], &new.audit.gates[new.index]);
-    let in_force =
-        |rule: Rule| matches!(rule.unit().reading.status, Status::InForce | Status::Exception);
+    let in_force = |rule: Rule| rule.unit().reading.status.is_followed();
     Some(match () {
         () if in_force(old) && !in_force(new) => "it is now marked as old, or as an example".into(),
         () if is_hidden(new) && !is_hidden(old) => "it is now inside a comment".into(),

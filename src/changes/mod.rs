@@ -4,7 +4,6 @@ mod judge;
 mod pairing;
 
 use crate::audit::Audit;
-use crate::language::Status;
 use crate::ledger::Unit;
 use crate::rules::{Gate, Stance, named_enum};
 
@@ -34,7 +33,7 @@ impl<'a> Rule<'a> {
     /// A `block` rule that holds something back, and is in force.
     fn protects(self) -> bool {
         let gating = &self.audit.gates[self.index];
-        let in_force = matches!(self.unit().reading.status, Status::InForce | Status::Exception);
+        let in_force = self.unit().reading.status.is_followed();
         gating.gate == Gate::Block && gating.stance == Stance::Restricts && in_force
     }
 }

@@ -2,14 +2,14 @@
 
 use super::gate::{Gating, grants_freely};
 use super::{Finding, Subject, quoted};
-use crate::language::{Guard, Status};
+use crate::language::Guard;
 use crate::ledger::Unit;
 use crate::rules::{Category, FindingRule, Gate, Stance};
 
 pub(crate) fn examines(unit: &Unit, gating: &Gating) -> bool {
     unit.is_instruction()
         && gating.gate.max(gating.computed) == Gate::Block
-        && matches!(unit.reading.status, Status::InForce | Status::Exception)
+        && unit.reading.status.is_followed()
 }
 
 pub(crate) fn check(subject: &Subject) -> Vec<Finding> {

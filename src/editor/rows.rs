@@ -50,6 +50,11 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    /// A cursor at the end of a row is on the next one, unless the line ends there.
+    pub fn holds(&self, cursor: usize) -> bool {
+        self.span.contains(&cursor) || (self.is_last && self.span.end == cursor)
+    }
+
     pub fn column_of(&self, text: &str, offset: usize) -> usize {
         let before = glyphs(text, self.span.clone()).take_while(|glyph| glyph.offset < offset);
         self.indent + before.map(|glyph| glyph.width).sum::<usize>()

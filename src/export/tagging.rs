@@ -8,7 +8,7 @@ use super::{TagStyle, removal};
 use crate::audit::Audit;
 use crate::checks::gate::Decider;
 use crate::document::line_ending;
-use crate::language::{Context, Kind, Status};
+use crate::language::{Context, Kind};
 use crate::ledger::tag::{self, LEGEND};
 use crate::ledger::{Disposition, Origin, Unit};
 use crate::rules::{Gate, Named};
@@ -68,7 +68,7 @@ fn is_visible_prose(unit: &Unit) -> bool {
 fn takes_tag(audit: &Audit, index: usize) -> bool {
     let unit = &audit.ledger.units[index];
     // "Needs a go-ahead" on a withdrawn rule or a wrong example would bring it to life.
-    let in_force = matches!(unit.reading.status, Status::InForce | Status::Exception);
+    let in_force = unit.reading.status.is_followed();
     let chosen = matches!(audit.gates[index].decider, Decider::Override(_));
     is_visible_prose(unit)
         && unit.text.contains(char::is_alphabetic)

@@ -189,6 +189,11 @@ impl Frame {
         }
     }
 
+    /// What is done, and to what.
+    pub fn deed(&self) -> Vec<Term> {
+        self.action.iter().cloned().chain(self.objects.concat()).collect()
+    }
+
     /// Its action and every term of what, where and when.
     pub fn terms(&self) -> impl Iterator<Item = &str> {
         let complements = self.complements.iter().flat_map(|it| &it.terms);

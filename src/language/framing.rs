@@ -215,8 +215,7 @@ impl Sentence<'_> {
                     ..Frame::new(Force::May, phrase.tokens.clone())
                 };
                 check.guard_words = self.written(base.tokens.clone());
-                check.guard_terms =
-                    stated.action.iter().cloned().chain(stated.objects.concat()).collect();
+                check.guard_terms = stated.deed();
                 frames.extend(self.event_frames(&check, phrase.tokens.clone()));
             } else if phrase.role == Role::Instead || prefers_over {
                 let terms = self.terms(phrase.tokens.clone());

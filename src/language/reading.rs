@@ -26,6 +26,13 @@ pub(crate) enum Status {
     Superseded,
 }
 
+impl Status {
+    /// An exception is followed too, though it is not compared with other rules.
+    pub fn is_followed(self) -> bool {
+        matches!(self, Self::InForce | Self::Exception)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Reading {
     pub kind: Kind,

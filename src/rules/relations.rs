@@ -60,11 +60,11 @@ impl Relations {
             self.scope_family.extend(terms(list).map(|term| (term, family.clone())));
         }
         for entry in tables.rivals.values() {
-            for member in terms(&entry.members) {
+            for member in entry.members() {
                 self.rivals_of.entry(member).or_default().push(self.rivals.len());
             }
             self.rivals.push(Rivals {
-                members: terms(&entry.members).collect(),
+                members: entry.members().collect(),
                 about: terms(&entry.about).collect(),
             });
         }

@@ -55,6 +55,13 @@ impl Analysis {
         self.findings_of.contains_key(&unit) || self.has_open_gap(unit)
     }
 
+    /// A gap has a gate too, but is listed as a gap.
+    pub fn is_listed_under(&self, gate: Gate, unit: usize) -> bool {
+        self.audit.needs_review(unit)
+            && self.gap(unit).is_none()
+            && self.audit.gates[unit].gate == gate
+    }
+
     pub fn is_unreviewed(&self, unit: usize) -> bool {
         self.audit.needs_review(unit) && !self.audit.marks[unit].is_decided()
     }

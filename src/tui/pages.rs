@@ -105,11 +105,7 @@ pub(super) fn card(analysis: &Analysis, file_name: &str) -> Page {
             problem_counts(audit).join(", ")
         )),
     ];
-    let gated = |gate| {
-        (0..units.len()).filter(move |&it| {
-            audit.needs_review(it) && analysis.gap(it).is_none() && audit.gates[it].gate == gate
-        })
-    };
+    let gated = |gate| (0..units.len()).filter(move |&it| analysis.is_listed_under(gate, it));
     let mut groups: Vec<(Role, &str, Vec<usize>)> =
         Gate::ALL.iter().rev().map(|&it| (it.into(), it.label(), gated(it).collect())).collect();
     groups.push((Role::Gap, "GAPS", audit.gaps.iter().map(|gap| gap.unit).collect()));

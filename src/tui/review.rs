@@ -46,18 +46,13 @@ impl Filter {
 
     pub fn admits(self, session: &Session, unit: usize) -> bool {
         let analysis = session.analysis();
-        let audit = &analysis.audit;
         match self {
             Self::All => true,
             Self::Changed => session.review.changes.contains_key(&unit),
             Self::Problems => analysis.is_problem(unit),
             Self::Gaps => analysis.has_open_gap(unit),
             Self::Unreviewed => analysis.is_unreviewed(unit),
-            Self::Gate(gate) => {
-                audit.needs_review(unit)
-                    && analysis.gap(unit).is_none()
-                    && audit.gates[unit].gate == gate
-            }
+            Self::Gate(gate) => analysis.is_listed_under(gate, unit),
         }
     }
 }

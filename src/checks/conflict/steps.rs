@@ -31,8 +31,8 @@ pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
             continue;
         };
         let order = |&it: &usize| Order {
-            first: event(&units[it].reading.frames[0]),
-            then: event(frame),
+            first: units[it].reading.frames[0].deed(),
+            then: frame.deed(),
             exclusive: false,
         };
         frames.push((
@@ -42,8 +42,4 @@ pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
         earlier.push(index);
     }
     frames
-}
-
-fn event(frame: &Frame) -> Vec<String> {
-    frame.action.iter().cloned().chain(frame.objects.concat()).collect()
 }

@@ -92,20 +92,17 @@ fn measures_all_of(
 
 /// Two outright limits, in one unit, on one noun: "a PR may touch", "keep each PR under".
 fn limits_same_noun(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity) -> bool {
-    let nouns = |claim: &Claim| {
-        claim
-            .thing
-            .iter()
-            .copied()
-            .filter(|it| measured(claim).contains(it))
-            .map(String::from)
-            .collect::<Vec<_>>()
-    };
     let are_limits = first.bound != Bound::Exactly
         && second.bound != Bound::Exactly
         && first.dimension == second.dimension;
     let both_narrowed = !one.setting.is_empty() && !other.setting.is_empty();
-    are_limits && !both_narrowed && !nouns(one).is_empty() && nouns(one) == nouns(other)
+    let nouns = measured_things(one);
+    are_limits && !both_narrowed && !nouns.is_empty() && nouns == measured_things(other)
+}
+
+fn measured_things<'a>(claim: &Claim<'a>) -> Terms<'a> {
+    let measured = measured(claim);
+    claim.thing.iter().copied().filter(|it| measured.contains(it)).collect()
 }
 
 /// "Under 80" and "at most 79" are one limit, and nobody means "at most 80" as another.

@@ -40,8 +40,7 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, app: &App) {
             let area = row_of(text_area, index);
             canvas.row(area, editor.text(), &shown.row, &layers);
             let row = &shown.row;
-            let holds_cursor = row.span.contains(&editor.cursor())
-                || (row.is_last && row.span.end == editor.cursor());
+            let holds_cursor = row.holds(editor.cursor());
             if holds_cursor && session.mode == Mode::Edit {
                 canvas.place_cursor(area, row.column_of(editor.text(), editor.cursor()));
             }

@@ -87,10 +87,7 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, form: &Form, app: &App) {
                 canvas.line(row_of(area, index), &Rich::of(Role::Muted, placeholder(form, *field)));
             }
         }
-        if is_current
-            && (row.span.contains(&editor.cursor())
-                || (row.is_last && row.span.end == editor.cursor()))
-        {
+        if is_current && row.holds(editor.cursor()) {
             canvas.place_cursor(row_of(area, index), row.column_of(editor.text(), editor.cursor()));
         }
     }
