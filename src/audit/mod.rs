@@ -12,8 +12,10 @@ pub(crate) use posture::CardPosture;
 pub use posture::Posture;
 
 use crate::checks::gate::Gating;
+use crate::checks::truth::Probe;
 use crate::checks::{self, Check, Finding, Subject};
 use crate::ledger::{Balance, Ledger, Origin, Reader};
+use crate::project::Facts;
 use crate::rules::{RuleSet, Severity};
 use crate::store::{Decision, Mark, MarkKey, Marks};
 
@@ -29,6 +31,13 @@ pub(crate) enum Rigour {
     Strict,
 }
 
+/// What lies around a text. By default, nothing.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Surroundings {
+    pub companions: Vec<Companion>,
+    pub facts: Facts,
+}
+
 /// All that is known of one text. The vectors beside `ledger` run parallel to its units.
 #[derive(Debug)]
 pub(crate) struct Audit {
@@ -42,21 +51,23 @@ pub(crate) struct Audit {
     pub findings: Vec<Finding>,
     /// In the order of the file, with those that review closed.
     pub gaps: Vec<Gap>,
+    /// In the order of the file.
+    pub probes: Vec<Probe>,
 }
 
 impl Audit {
     /// Audits a text by itself.
     pub fn run(text: String, marks: &Marks, rigour: Rigour, reader: &mut Reader) -> Self {
-        Self::run_among(text, marks, rigour, reader, &[])
+        Self::run_among(text, marks, rigour, reader, &Surroundings::default())
     }
 
-    /// Audits a text, and compares it with the files that load with it.
+    /// Audits a text, and compares it with what lies around it.
     pub fn run_among(
         text: String,
         marks: &Marks,
         rigour: Rigour,
         reader: &mut Reader,
-        companions: &[Companion],
+        around: &Surroundings,
     ) -> Self {
         let ledger = Ledger::read(&text, reader);
         let marks = if marks.is_empty() {
@@ -71,21 +82,26 @@ impl Audit {
         };
         let gates: Vec<_> = ledger.units.iter().zip(&marks).map(gating).collect();
 
-        let subject = Subject::new(&ledger, &gates, &rules);
-        let others = companions.iter().map(|it| {
-            (it.path.as_str(), it.kinship, Subject::new(&it.audit.ledger, &it.audit.gates, &rules))
-        });
+        let subject = Subject::new(&text, &ledger, &gates, &rules);
+        let others =
+            around.companions.iter().map(|it| (it.path.as_str(), it.kinship, it.audit.subject()));
         let (mut findings, crowded) =
             checks::conflict::check(&subject, &others.collect::<Vec<_>>());
         findings.extend(checks::duplicate::check(&subject));
         findings.extend(checks::authority::check(&subject));
         findings.extend(checks::grant::check(&subject));
         findings.extend(checks::loose_tag::check(&subject));
-        findings.sort_by_key(|finding| (finding.unit, std::cmp::Reverse(finding.severity)));
+        let (untrue, probes) = checks::truth::check(&subject, &around.facts);
+        findings.extend(untrue);
+        findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
 
         let gaps = coverage::gaps(&ledger, &marks, &crowded, rigour);
         let balance = Balance::of(&ledger, &text);
-        Self { text, rules, ledger, marks, gates, balance, findings, gaps }
+        Self { text, rules, ledger, marks, gates, balance, findings, gaps, probes }
+    }
+
+    pub fn subject(&self) -> Subject<'_> {
+        Subject::new(&self.text, &self.ledger, &self.gates, &self.rules)
     }
 
     pub fn reason(&self, unit: usize) -> String {

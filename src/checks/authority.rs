@@ -31,10 +31,8 @@ pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
     let imports = ledger.entries.iter().any(|entry| entry.disposition == Disposition::Import)
         || ledger.units.iter().any(|unit| unit.reading.names.iter().any(|it| it.starts_with('@')));
     if !may_govern && !imports && ledger.units.iter().any(|unit| unit.item.is_some()) {
-        findings.push(subject.finding(
+        findings.push(subject.finding_on_file(
             FindingRule::NoGoverningRules,
-            0,
-            Vec::new(),
             "no line is an instruction in force".into(),
         ));
     }

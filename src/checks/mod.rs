@@ -4,11 +4,13 @@ pub(crate) mod authority;
 pub(crate) mod conflict;
 pub(crate) mod duplicate;
 pub(crate) mod examples;
+pub(crate) mod fix;
 pub(crate) mod gate;
 pub(crate) mod grant;
 pub(crate) mod loose_tag;
+pub(crate) mod truth;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crate::ledger::{Ledger, Unit};
 use crate::rules::{FindingRule, RuleSet, Severity, named_enum};
@@ -35,6 +37,7 @@ named_enum! {
 /// What the checks are given: a file's units, each with its gate.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
+    pub text: &'a str,
     pub ledger: &'a Ledger,
     pub gates: &'a [gate::Gating],
     pub rules: &'a RuleSet,
@@ -55,7 +58,10 @@ pub(crate) struct Elsewhere {
 pub(crate) struct Finding {
     pub rule: FindingRule,
     pub severity: Severity,
-    pub unit: usize,
+    /// The bytes at fault. Empty and at the start for a finding about the whole file.
+    pub span: Range<usize>,
+    /// The unit that the span lies in, if it lies in one.
+    pub unit: Option<usize>,
     /// The other side of a conflict, and then any further copies of either side.
     pub related: Vec<usize>,
     /// The other side, when it is in another file.
@@ -64,18 +70,24 @@ pub(crate) struct Finding {
     pub cause: String,
     /// The same, quoting both sides where there are two.
     pub message: String,
+    pub fix: Option<fix::Fix>,
 }
 
 impl Finding {
     pub fn units(&self) -> impl Iterator<Item = usize> + '_ {
-        std::iter::once(self.unit).chain(self.related.iter().copied())
+        self.unit.into_iter().chain(self.related.iter().copied())
     }
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(ledger: &'a Ledger, gates: &'a [gate::Gating], rules: &'a RuleSet) -> Self {
+    pub fn new(
+        text: &'a str,
+        ledger: &'a Ledger,
+        gates: &'a [gate::Gating],
+        rules: &'a RuleSet,
+    ) -> Self {
         let titles = ledger.units.iter().filter(|unit| unit.heading_level == 1).count();
-        Self { ledger, gates, rules, has_one_title: titles == 1 }
+        Self { text, ledger, gates, rules, has_one_title: titles == 1 }
     }
 
     /// Each unit with its index and its gate.
@@ -102,7 +114,27 @@ impl<'a> Subject<'a> {
         };
         let gated = related.iter().chain([&unit]).any(|&unit| self.gates[unit].is_gated());
         let severity = self.rules.finding(rule).severity_for(gated);
-        Finding { rule, severity, unit, related, elsewhere: None, cause, message }
+        let span = self.ledger.units[unit].span.clone();
+        Finding {
+            severity,
+            related,
+            message,
+            unit: Some(unit),
+            ..self.finding_at(rule, span, cause)
+        }
+    }
+
+    /// A finding on any bytes of the file, whether or not they are part of a sentence.
+    fn finding_at(&self, rule: FindingRule, span: Range<usize>, cause: String) -> Finding {
+        let unit = self.ledger.unit_at(&span);
+        let gated = unit.is_some_and(|unit| self.gates[unit].is_gated());
+        let severity = self.rules.finding(rule).severity_for(gated);
+        let (related, message) = (Vec::new(), cause.clone());
+        Finding { rule, severity, span, unit, related, elsewhere: None, cause, message, fix: None }
+    }
+
+    fn finding_on_file(&self, rule: FindingRule, cause: String) -> Finding {
+        self.finding_at(rule, 0..0, cause)
     }
 }
 

@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use jiff::civil::Date;
 
 use super::{Error, Format, Outcome, is_standard_stream, print, print_json, read_input, tell};
-use crate::audit::{Audit, Companions, Posture, Rigour};
+use crate::audit::{Audit, Companions, Posture, Rigour, Surroundings};
 use crate::document::real_path;
 use crate::ledger::Reader;
-use crate::project::{self, Project, UserFolders};
+use crate::project::{self, Facts, Project, UserFolders};
 use crate::report::{Report, text};
 use crate::rules::Severity;
 use crate::store::{Marks, ReviewFile};
@@ -29,9 +30,9 @@ pub(super) struct Arguments {
     /// Count every topic heading and dropped fragment as a gap, and let review close none
     #[arg(long)]
     strict: bool,
-    /// The date to judge by; no present check depends on it
+    /// The date to judge by, instead of the clock's
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
-    today: Option<toml::value::Date>,
+    today: Option<Date>,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -43,9 +44,8 @@ enum Threshold {
     Never,
 }
 
-fn parse_date(text: &str) -> Result<toml::value::Date, &'static str> {
-    let parsed = text.parse::<toml::value::Datetime>().ok().filter(|it| it.time.is_none());
-    parsed.and_then(|it| it.date).ok_or("not a date such as 2026-01-31")
+fn parse_date(text: &str) -> Result<Date, &'static str> {
+    Date::strptime("%Y-%m-%d", text).map_err(|_| "not a date such as 2026-01-31")
 }
 
 impl Threshold {
@@ -67,6 +67,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     let mut auditor = Auditor {
         user,
         rigour,
+        facts: Facts::new(arguments.today),
         projects: HashMap::new(),
         compared: HashSet::new(),
         unread: Vec::new(),
@@ -118,6 +119,7 @@ fn expand(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<String>) {
 struct Auditor<'a> {
     user: &'a UserFolders,
     rigour: Rigour,
+    facts: Facts,
     projects: HashMap<Project, (Reader, ReviewFile, Companions)>,
     /// Pairs of real paths already compared, so that a conflict between them is reported once.
     compared: HashSet<(PathBuf, PathBuf)>,
@@ -136,7 +138,8 @@ impl Auditor<'_> {
             }
         };
         if is_standard_stream(path) {
-            return Ok(Audit::run(text, &Marks::default(), self.rigour, reader));
+            let around = Surroundings { facts: self.facts.clone(), ..Surroundings::default() };
+            return Ok(Audit::run_among(text, &Marks::default(), self.rigour, reader, &around));
         }
         let (mut companions, errors) = known.of(path, &text, &project, reader);
         self.unread.extend(errors.iter().map(ToString::to_string));
@@ -145,6 +148,7 @@ impl Auditor<'_> {
             .retain(|other| !self.compared.contains(&(other.real_path.clone(), real.clone())));
         self.compared
             .extend(companions.iter().map(|other| (real.clone(), other.real_path.clone())));
-        Ok(Audit::run_among(text, &review.marks(path), self.rigour, reader, &companions))
+        let around = Surroundings { companions, facts: self.facts.around(path, &project) };
+        Ok(Audit::run_among(text, &review.marks(path), self.rigour, reader, &around))
     }
 }

@@ -134,7 +134,7 @@ fn confirmed(
     if let Some(objection) = rendered.objection().filter(|_| !arguments.allow_findings) {
         for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High) {
             let line = rendered
-                .source_line(finding.unit, source)
+                .source_line(finding, source)
                 .map_or(String::new(), |it| format!(":{}", it + 1));
             tell(&format!(
                 "{}{line}: {}: {}",

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use target::{Agent, Target, diff_lines};
 
 use crate::audit::{Audit, Rigour};
-use crate::checks::quoted;
+use crate::checks::{Finding, quoted};
 use crate::ledger::{Ledger, Reader};
 use crate::report::counted;
 use crate::rules::{Severity, named_enum};
@@ -89,9 +89,9 @@ impl Rendered {
         &self.audit.text
     }
 
-    /// The line of `source` that an exported unit came from.
-    pub fn source_line(&self, unit: usize, source: &Audit) -> Option<usize> {
-        let (old, _) = self.origins.iter().find(|&&(_, new)| new == unit)?;
+    /// The line of `source` that a finding in the export came from.
+    pub fn source_line(&self, finding: &Finding, source: &Audit) -> Option<usize> {
+        let (old, _) = self.origins.iter().find(|&&(_, new)| Some(new) == finding.unit)?;
         Some(source.ledger.first_line(*old))
     }
 

@@ -158,6 +158,12 @@ impl Ledger {
         self.lines.line_at(self.units[unit].span.start)
     }
 
+    /// The first unit that shares a byte with `span`.
+    pub fn unit_at(&self, span: &Range<usize>) -> Option<usize> {
+        let index = self.units.partition_point(|unit| unit.span.end <= span.start);
+        self.units.get(index).filter(|unit| unit.span.start < span.end).map(|_| index)
+    }
+
     /// The headings, lead-ins and bullets above `unit`, nearest first.
     pub fn ancestors(&self, unit: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(self.units[unit].parent, |&parent| self.units[parent].parent)

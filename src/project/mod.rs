@@ -2,6 +2,8 @@
 
 mod companions;
 mod discovery;
+mod facts;
+mod figure;
 pub(crate) mod git;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +13,8 @@ use etcetera::BaseStrategy;
 
 pub(crate) use companions::{Kinship, loaded_with};
 pub(crate) use discovery::{CARD_ENDING, imports, search};
+pub(crate) use facts::Facts;
+pub(crate) use figure::Figure;
 
 use crate::document::{self, FileError};
 use crate::rules::{Config, RuleSet, TableError};

@@ -1,5 +1,7 @@
 //! The results that the library returns and that `--format json` prints. Lines count from 1.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use crate::audit::{Audit, NOT_CHECKED, Posture};
@@ -239,12 +241,14 @@ impl Verdict {
 
 impl Location {
     fn new(path: &str, audit: &Audit, unit: usize) -> Self {
-        let lines = audit.ledger.lines.lines_of(&audit.ledger.units[unit].span);
+        Self::of_span(path, audit, &audit.ledger.units[unit].span)
+    }
+
+    fn of_span(path: &str, audit: &Audit, span: &Range<usize>) -> Self {
+        let lines = audit.ledger.lines.lines_of(span);
         Self { path: path.to_owned(), line: lines.start() + 1, end_line: lines.end() + 1 }
     }
-}
 
-impl Location {
     fn of_other_file(other: &Elsewhere) -> Self {
         Self { path: other.path.clone(), line: *other.lines.start(), end_line: *other.lines.end() }
     }
@@ -256,12 +260,7 @@ impl Finding {
         let findings = audit.findings.iter().map(|finding| Self {
             rule: finding.rule,
             severity: finding.severity,
-            location: match finding.rule {
-                FindingRule::NoGoverningRules => {
-                    Location { path: path.to_owned(), line: 1, end_line: 1 }
-                }
-                _ => at(finding.unit),
-            },
+            location: Location::of_span(path, audit, &finding.span),
             message: finding.message.clone(),
             related: finding
                 .elsewhere

@@ -1,6 +1,7 @@
 //! The report for people: findings with source excerpts, then gaps, then a verdict for each file.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
@@ -38,11 +39,15 @@ pub(crate) fn render_finding(path: &str, audit: &Audit, finding: &Finding) -> St
         Severity::Low => Level::INFO,
     };
     let title = level.with_name(finding.severity.name()).primary_title(visible(&finding.message));
-    let excerpts = finding.units().take(MOST_EXCERPTS).map(|unit| {
-        let kind =
-            if unit == finding.unit { AnnotationKind::Primary } else { AnnotationKind::Context };
-        excerpt(path, audit, unit, kind)
-    });
+    let related = finding
+        .related
+        .iter()
+        .map(|&unit| (&audit.ledger.units[unit].span, AnnotationKind::Context));
+    let excerpts = [(&finding.span, AnnotationKind::Primary)]
+        .into_iter()
+        .chain(related)
+        .take(MOST_EXCERPTS)
+        .map(|(span, kind)| excerpt(path, audit, span, kind));
     let more = (finding.related.len() + 1).saturating_sub(MOST_EXCERPTS);
     let more =
         (more > 0).then(|| Level::NOTE.message(format!("and {}", counted(more, "more place"))));
@@ -54,11 +59,10 @@ pub(crate) fn render_finding(path: &str, audit: &Audit, finding: &Finding) -> St
 fn excerpt<'a>(
     path: &'a str,
     audit: &Audit,
-    unit: usize,
+    span: &Range<usize>,
     kind: AnnotationKind,
 ) -> Snippet<'a, Annotation<'a>> {
     let (text, lines) = (&audit.text, &audit.ledger.lines);
-    let span = &audit.ledger.units[unit].span;
     let spanned = lines.lines_of(span);
     let start = lines
         .span(*spanned.start())
@@ -74,8 +78,10 @@ fn excerpt<'a>(
         part.split(['\r', '\n']).map(visible).collect::<Vec<_>>().join("\n")
     };
     let (before, marked) = (shown(&text[start..span.start]), shown(&text[span.clone()]));
-    let gating = &audit.gates[unit];
-    let label = format!("{}, {}", gating.gate.label(), gating.stance);
+    let whole_unit =
+        audit.ledger.unit_at(span).filter(|&unit| audit.ledger.units[unit].span == *span);
+    let label = whole_unit
+        .map(|unit| format!("{}, {}", audit.gates[unit].gate.label(), audit.gates[unit].stance));
     Snippet::source([before.as_str(), &marked, &shown(&text[span.end..end])].concat())
         .path(path)
         .line_start(spanned.start() + 1)

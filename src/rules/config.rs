@@ -8,6 +8,7 @@ use toml::Spanned;
 use super::relations::RivalsEntry;
 use super::row::RowEntry;
 use super::source::{Source, TableError};
+use super::truth::{ClaimEntry, TruthEntry};
 use super::{Cue, FindingRule, Severity, named_enum};
 
 /// Comma-separated words and phrases under a name.
@@ -31,6 +32,8 @@ pub(super) struct Tables {
     pub cues: BTreeMap<Cue, Vec<Spanned<String>>>,
     pub rule: Vec<RowEntry>,
     pub finding: BTreeMap<FindingRule, FindingRow>,
+    pub truth: TruthEntry,
+    pub claims: Vec<ClaimEntry>,
     pub ui: UiConfig,
     pub keys: KeyBindings,
 }

@@ -167,6 +167,34 @@ named_enum! {
         Superseded = "superseded",
         /// A file with no instruction in force.
         NoGoverningRules = "no-governing-rules",
+        /// Text that an agent's size limit cuts off.
+        OverBudget = "over-budget",
+        /// A file close to an agent's size limit.
+        NearBudget = "near-budget",
+        /// More always-loaded text than the project allows itself.
+        ContextSize = "context-size",
+        /// A file that no agent reads.
+        NeverLoaded = "never-loaded",
+        /// An `@path` import that loads nothing.
+        DeadImport = "dead-import",
+        /// A topic file that its index does not mention.
+        OrphanTopic = "orphan-topic",
+        /// A path or link to a file that is not there.
+        DeadPath = "dead-path",
+        /// A script or target that the project does not define.
+        DeadCommand = "dead-command",
+        /// A statement about the present that carries an old date.
+        StaleDate = "stale-date",
+        /// A stated end date that has passed.
+        Expired = "expired",
+        /// A claim that its live source contradicts.
+        ClaimContradicted = "claim-contradicted",
+        /// A status that disagrees with its checklist or its index line.
+        StatusDivergence = "status-divergence",
+        /// A credential in the text.
+        Secret = "secret",
+        /// Text that an agent reads and a person does not see.
+        HiddenText = "hidden-text",
     }
 }
 

@@ -8,6 +8,7 @@ mod pattern;
 mod relations;
 mod row;
 mod source;
+pub(crate) mod truth;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -27,7 +28,7 @@ use config::WordLists;
 use lexicon::entries;
 use row::Patterns;
 
-const BUILT_IN: [(&str, &str); 8] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("rules/grammar.toml", include_str!("../../rules/grammar.toml")),
     ("rules/verbs.toml", include_str!("../../rules/verbs.toml")),
     ("rules/cues.toml", include_str!("../../rules/cues.toml")),
@@ -35,6 +36,7 @@ const BUILT_IN: [(&str, &str); 8] = [
     ("rules/relations.toml", include_str!("../../rules/relations.toml")),
     ("rules/subjects.toml", include_str!("../../rules/subjects.toml")),
     ("rules/gates.toml", include_str!("../../rules/gates.toml")),
+    ("rules/truth.toml", include_str!("../../rules/truth.toml")),
     ("rules/findings.toml", include_str!("../../rules/findings.toml")),
 ];
 
@@ -48,6 +50,7 @@ pub(crate) struct RuleSet {
     pub same_thing: Range<usize>,
     pub relations: Relations,
     pub rows: Vec<GateRow>,
+    pub truth: truth::TruthRules,
     cues: Vec<Patterns>,
     findings: BTreeMap<FindingRule, FindingRow>,
 }
@@ -83,6 +86,7 @@ impl RuleSet {
             same_thing,
             relations: Relations::default(),
             rows: Vec::new(),
+            truth: truth::TruthRules::load(&all)?,
             cues: Cue::ALL.iter().map(|_| Patterns::default()).collect(),
             findings: BTreeMap::new(),
         };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::Signal;
-use crate::audit::{Audit, Companion, Gap, Rigour};
+use crate::audit::{Audit, Companion, Gap, Rigour, Surroundings};
 use crate::checks::Finding;
 use crate::editor::Editor;
 use crate::ledger::Reader;
@@ -29,7 +29,8 @@ pub(super) struct Analysis {
 
 impl Analysis {
     fn new(Job { text, marks, companions }: Job, reader: &mut Reader) -> Self {
-        let audit = Audit::run_among(text, &marks, Rigour::Normal, reader, &companions);
+        let around = Surroundings { companions, ..Surroundings::default() };
+        let audit = Audit::run_among(text, &marks, Rigour::Normal, reader, &around);
         let mut findings_of: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, finding) in audit.findings.iter().enumerate() {
             finding.units().for_each(|unit| findings_of.entry(unit).or_default().push(index));

@@ -120,10 +120,10 @@ fn other_side<'a>(
     }
     let ledger = &analysis.audit.ledger;
     let opposite = *finding.related.first()?;
-    let on_that_side = unit != finding.unit
+    let on_that_side = Some(unit) != finding.unit
         && ledger.units[unit].reading.frames == ledger.units[opposite].reading.frames
         && (unit == opposite || finding.rule == FindingRule::Conflict);
-    let other = if on_that_side { finding.unit } else { opposite };
+    let other = if on_that_side { finding.unit? } else { opposite };
     Some(((ledger.first_line(other) + 1).to_string(), &ledger.units[other].text))
 }
 

@@ -51,13 +51,6 @@ fn across(
     let message =
         format!("{text} conflicts with {} at {path}:{}: {cause}", quoted(&opposed.text), first + 1);
     let related = own[1..].iter().map(|site| site.unit).collect();
-    Finding {
-        rule: FindingRule::Conflict,
-        severity,
-        unit,
-        related,
-        elsewhere: Some(elsewhere),
-        cause,
-        message,
-    }
+    let alone = subject.finding(FindingRule::Conflict, unit, Vec::new(), cause);
+    Finding { severity, related, elsewhere: Some(elsewhere), message, ..alone }
 }

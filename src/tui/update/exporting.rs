@@ -124,7 +124,7 @@ impl App {
         let mut lines = vec![Rich::plain(format!("The export has {objection}.")), Rich::default()];
         for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High) {
             let line = rendered
-                .source_line(finding.unit, source)
+                .source_line(finding, source)
                 .map_or(String::new(), |it| format!(", line {}", it + 1));
             lines.push(
                 Rich::of(Role::Block, format!("{}{line}", finding.rule))

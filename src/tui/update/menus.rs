@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::audit::{Audit, Companions, Rigour};
+use crate::audit::{Audit, Companions, Rigour, Surroundings};
 use crate::document;
 use crate::ledger::Reader;
 use crate::project::{self, Project, shown_path};
@@ -67,8 +67,13 @@ impl App {
             return Rich::of(Role::Problem, "cannot be read");
         };
         let (companions, _) = known.of(path, &text, &project, reader);
-        let audit =
-            Audit::run_among(text, &review.marks(path), Rigour::Normal, reader, &companions);
+        let audit = Audit::run_among(
+            text,
+            &review.marks(path),
+            Rigour::Normal,
+            reader,
+            &Surroundings { companions, ..Surroundings::default() },
+        );
         Rich::of(audit.posture().into(), audit.posture().label())
             .and(Role::Muted, format!("  {}", problem_counts(&audit).join(", ")))
     }
