@@ -14,6 +14,7 @@
 
 #![warn(missing_docs)]
 
+mod arrival;
 mod audit;
 mod changes;
 mod checks;

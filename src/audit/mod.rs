@@ -1,22 +1,24 @@
 //! Runs the checks over one file, and sums up its coverage and posture.
 
+mod batch;
 mod companions;
 mod coverage;
 mod posture;
 
 use std::sync::Arc;
 
-pub(crate) use companions::{Companion, Companions};
+pub(crate) use batch::Batch;
+pub(crate) use companions::{Companions, Site, Surroundings};
 pub(crate) use coverage::Gap;
 pub(crate) use posture::CardPosture;
 pub use posture::Posture;
 
+use crate::arrival::{Fate, Standing, View};
 use crate::checks::gate::Gating;
 use crate::checks::truth::Probe;
 use crate::checks::{self, Check, Finding, Subject};
 use crate::ledger::{Balance, Ledger, Origin, Reader};
-use crate::project::Facts;
-use crate::rules::{RuleSet, Severity};
+use crate::rules::{Named, RuleSet, Severity};
 use crate::store::{Decision, Mark, MarkKey, Marks};
 
 /// What memcard does not look at yet. Every calm verdict says so.
@@ -29,13 +31,6 @@ pub(crate) enum Rigour {
     Normal,
     /// Every consumed heading and length drop is a gap, and review closes none.
     Strict,
-}
-
-/// What lies around a text. By default, nothing.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Surroundings {
-    pub companions: Vec<Companion>,
-    pub facts: Facts,
 }
 
 /// All that is known of one text. The vectors beside `ledger` run parallel to its units.
@@ -53,6 +48,8 @@ pub(crate) struct Audit {
     pub gaps: Vec<Gap>,
     /// In the order of the file.
     pub probes: Vec<Probe>,
+    /// `None` for text that has no file.
+    pub standing: Option<Standing>,
 }
 
 impl Audit {
@@ -91,17 +88,49 @@ impl Audit {
         findings.extend(checks::authority::check(&subject));
         findings.extend(checks::grant::check(&subject));
         findings.extend(checks::loose_tag::check(&subject));
+        let standing = around.standing.clone();
+        findings.extend(standing.iter().flat_map(|it| checks::arrival::check(&subject, it)));
         let (untrue, probes) = checks::truth::check(&subject, &around.facts);
         findings.extend(untrue);
         findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
 
         let gaps = coverage::gaps(&ledger, &marks, &crowded, rigour);
         let balance = Balance::of(&ledger, &text);
-        Self { text, rules, ledger, marks, gates, balance, findings, gaps, probes }
+        Self { text, rules, ledger, marks, gates, balance, findings, gaps, probes, standing }
     }
 
     pub fn subject(&self) -> Subject<'_> {
         Subject::new(&self.text, &self.ledger, &self.gates, &self.rules)
+    }
+
+    /// What the agents that matter here do with the file.
+    pub fn views(&self) -> impl Iterator<Item = &View> {
+        self.standing.iter().flat_map(Standing::relevant).filter(|view| !view.is_draft)
+    }
+
+    /// "all arrives", "3 rules cut", "shadowed".
+    pub fn arrival_in_words(&self, view: &View) -> String {
+        let fates = self.instructions().map(|unit| view.fate_of(&self.ledger.units[unit].span).0);
+        let worse: Vec<_> = fates.filter(|&fate| fate != view.fate).collect();
+        let count = |fate| worse.iter().filter(|&&it| it == fate).count();
+        let worst =
+            [Fate::Cut, Fate::Stripped, Fate::Unknown].into_iter().find(|&fate| count(fate) > 0);
+        match (view.fate, worst) {
+            (Fate::Loaded, _) if view.cut().is_some() && count(Fate::Cut) == 0 => {
+                "the end is cut".into()
+            }
+            (Fate::Loaded, Some(fate)) => {
+                format!(
+                    "{} rule{} {}",
+                    count(fate),
+                    if count(fate) == 1 { "" } else { "s" },
+                    fate.words()
+                )
+            }
+            (Fate::Loaded, None) if view.losses.is_empty() => "all arrives".into(),
+            (Fate::Loaded, None) => "every rule arrives".into(),
+            (fate, _) => fate.words(),
+        }
     }
 
     pub fn reason(&self, unit: usize) -> String {

@@ -1,5 +1,6 @@
 //! The gate, and one file for each family of findings: units in, findings out.
 
+pub(crate) mod arrival;
 pub(crate) mod authority;
 pub(crate) mod conflict;
 pub(crate) mod duplicate;

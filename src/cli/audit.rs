@@ -1,20 +1,17 @@
 //! `memcard audit`
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::ValueEnum;
 use jiff::civil::Date;
 
 use super::{Error, Format, Outcome, is_standard_stream, print, print_json, read_input, tell};
-use crate::audit::{Audit, Companions, Posture, Rigour, Surroundings};
-use crate::document::real_path;
-use crate::ledger::Reader;
+use crate::audit::{Audit, Batch, Posture, Rigour};
 use crate::project::{self, Facts, Project, UserFolders};
 use crate::report::{Report, text};
 use crate::rules::Severity;
-use crate::store::{Marks, ReviewFile};
+use crate::rules::agents::Agents;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -30,6 +27,12 @@ pub(super) struct Arguments {
     /// Count every topic heading and dropped fragment as a gap, and let review close none
     #[arg(long)]
     strict: bool,
+    /// Report this agent's budgets too, though the project does not use it
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    agent: Vec<String>,
+    /// Add your own files and this project's auto-memory
+    #[arg(long)]
+    user: bool,
     /// The date to judge by, instead of the clock's
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
     today: Option<Date>,
@@ -62,26 +65,42 @@ impl Threshold {
 }
 
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
-    let (files, mut errors) = expand(&arguments.paths);
-    let rigour = if arguments.strict { Rigour::Strict } else { Rigour::Normal };
-    let mut auditor = Auditor {
-        user,
-        rigour,
-        facts: Facts::new(arguments.today),
-        projects: HashMap::new(),
-        compared: HashSet::new(),
-        unread: Vec::new(),
-    };
-    let mut audits = Vec::new();
-    for path in files {
-        match auditor.audit(&path).map_err(|error| error.to_string()) {
-            Ok(audit) => audits.push((path.to_string_lossy().into_owned(), audit)),
-            Err(error) => errors.push(error),
-        }
+    let mut batch = Batch::new(user, Facts::new(arguments.today));
+    batch.rigour = if arguments.strict { Rigour::Strict } else { Rigour::Normal };
+    (batch.named_agents, batch.with_user) = (arguments.agent.clone(), arguments.user);
+    for name in &arguments.agent {
+        agents_of(Path::new("."), user)?.find(name).map_err(Error::Other)?;
     }
-    errors.extend(auditor.unread);
-    let mut seen = HashSet::new();
-    errors.retain(|error| seen.insert(error.clone()));
+    // Named files come first.
+    let (folders, files): (Vec<_>, Vec<_>) = arguments.paths.iter().partition(|it| it.is_dir());
+    if files.iter().any(|path| is_standard_stream(path)) {
+        let audited = read_input(Path::new("-"))
+            .map_err(Into::into)
+            .and_then(|text| batch.audit_text("-", text));
+        batch.errors.extend(audited.err().map(|error| error.to_string()));
+    }
+    files.iter().filter(|path| !is_standard_stream(path)).for_each(|path| batch.add(path));
+    for folder in &folders {
+        // A broken config is reported with each file that needs it.
+        let agents = agents_of(folder, user).unwrap_or_else(|_| Agents::built_in());
+        let found = project::search(folder, &agents, false, None);
+        if found.files.is_empty() && !arguments.user {
+            batch.errors.push(format!(
+                "{}: no memory files (such as CLAUDE.md or AGENTS.md) in this folder",
+                folder.display()
+            ));
+        }
+        found.files.iter().for_each(|path| batch.add(path));
+        batch.errors.extend(found.errors);
+    }
+    if arguments.user {
+        batch.add_users_files(folders.first().map_or(Path::new("."), |it| it))?;
+    }
+    batch.run();
+    let Batch { audits, mut errors, .. } = batch;
+    if audits.is_empty() && errors.is_empty() {
+        errors.push("no memory files here, or in your own folders".into());
+    }
     match arguments.format {
         Format::Text => print(|out| text::write(out, &audits))?,
         Format::Json => print_json(&Report::new(&audits, errors.clone()))?,
@@ -96,59 +115,6 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     })
 }
 
-/// The files named, then those found in the folders named, each once.
-fn expand(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<String>) {
-    let (folders, mut files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|it| it.is_dir());
-    let mut errors = Vec::new();
-    for folder in folders {
-        let found = project::search(&folder, false, None);
-        if found.files.is_empty() {
-            errors.push(format!(
-                "{}: no memory files (such as CLAUDE.md or AGENTS.md) in this folder",
-                folder.display()
-            ));
-        }
-        files.extend(found.files);
-        errors.extend(found.errors);
-    }
-    let mut seen = HashSet::new();
-    files.retain(|path| seen.insert(real_path(path)));
-    (files.iter().map(|path| project::shown_path(path)).collect(), errors)
-}
-
-struct Auditor<'a> {
-    user: &'a UserFolders,
-    rigour: Rigour,
-    facts: Facts,
-    projects: HashMap<Project, (Reader, ReviewFile, Companions)>,
-    /// Pairs of real paths already compared, so that a conflict between them is reported once.
-    compared: HashSet<(PathBuf, PathBuf)>,
-    /// Files that load with an audited one and could not be read.
-    unread: Vec<String>,
-}
-
-impl Auditor<'_> {
-    fn audit(&mut self, path: &Path) -> Result<Audit, Error> {
-        let (text, project) = (read_input(path)?, Project::containing(path));
-        let (reader, review, known) = match self.projects.entry(project.clone()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let reader = Reader::new(project.rules(self.user)?);
-                new.insert((reader, ReviewFile::open(&project)?, Companions::default()))
-            }
-        };
-        if is_standard_stream(path) {
-            let around = Surroundings { facts: self.facts.clone(), ..Surroundings::default() };
-            return Ok(Audit::run_among(text, &Marks::default(), self.rigour, reader, &around));
-        }
-        let (mut companions, errors) = known.of(path, &text, &project, reader);
-        self.unread.extend(errors.iter().map(ToString::to_string));
-        let real = real_path(path);
-        companions
-            .retain(|other| !self.compared.contains(&(other.real_path.clone(), real.clone())));
-        self.compared
-            .extend(companions.iter().map(|other| (real.clone(), other.real_path.clone())));
-        let around = Surroundings { companions, facts: self.facts.around(path, &project) };
-        Ok(Audit::run_among(text, &review.marks(path), self.rigour, reader, &around))
-    }
+fn agents_of(folder: &Path, user: &UserFolders) -> Result<Arc<Agents>, Error> {
+    Ok(Agents::load(&Project::containing(folder).configs(user)?)?)
 }

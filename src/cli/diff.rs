@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Error, Format, Outcome, print, print_json, read_input};
+use crate::arrival::imports;
 use crate::audit::{Audit, Rigour};
 use crate::changes::{self, Change};
 use crate::document;
@@ -11,6 +12,7 @@ use crate::ledger::Reader;
 use crate::project::git::Revision;
 use crate::project::{self, Project, UserFolders, shown_path};
 use crate::report::changes::ChangeReport;
+use crate::rules::agents::Agents;
 use crate::store::Marks;
 
 #[derive(clap::Args)]
@@ -31,7 +33,7 @@ type Version = Vec<(PathBuf, String)>;
 
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     let versions = match (&arguments.since, &arguments.files[..]) {
-        (Some(name), files) => since(name, files)?,
+        (Some(name), files) => since(name, files, user)?,
         (None, [old, new]) => {
             [vec![(old.clone(), read_input(old)?)], vec![(new.clone(), read_input(new)?)]]
         }
@@ -65,17 +67,18 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
 }
 
 /// The files as they were at `name`, and as they are.
-fn since(name: &str, named: &[PathBuf]) -> Result<[Version; 2], Error> {
+fn since(name: &str, named: &[PathBuf], user: &UserFolders) -> Result<[Version; 2], Error> {
     let here = Path::new(".");
     let revision = Revision::find(here, name).map_err(Error::Other)?;
     let mut paths: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
     if named.is_empty() {
-        let found = project::search(here, false, None);
+        let agents = Agents::load(&Project::containing(here).configs(user)?)?;
+        let found = project::search(here, &agents, false, None);
         if let Some(error) = found.errors.into_iter().next() {
             return Err(Error::Other(error));
         }
         paths.extend(found.files.iter().map(|path| shown_path(path)));
-        paths.extend(revision.memory_files().map_err(Error::Other)?);
+        paths.extend(revision.memory_files(&agents).map_err(Error::Other)?);
     }
     let root = Project::containing(here).root;
     let (mut old, mut new, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
@@ -94,7 +97,7 @@ fn since(name: &str, named: &[PathBuf]) -> Result<[Version; 2], Error> {
         let imported = [&now, &then]
             .into_iter()
             .flatten()
-            .flat_map(|text| project::imports(&path, text, Some(&root)));
+            .flat_map(|text| imports::reachable(&path, text, Some(&root)));
         let followed = imported
             .filter(|it| it.extension().is_some_and(|it| it == "md"))
             .chain(target.filter(|it| it.starts_with(&root)));

@@ -1,11 +1,11 @@
 //! `memcard export`
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{Error, Outcome, is_standard_stream, print_bytes, read_input, tell};
+use super::{Error, Outcome, is_standard_stream, print_text, read_input, tell};
 use crate::audit::{Audit, Rigour};
 use crate::document::visible;
 use crate::export::{Agent, Rendered, TagStyle, Target, clipboard};
@@ -76,7 +76,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     rendered.notes.iter().for_each(|note| tell(note));
     match &target {
         Some(target) => write_file(target, &rendered, user)?,
-        None if path.is_some() => write_stdout(rendered.text())?,
+        None if path.is_some() => print_text(rendered.text())?,
         None => {}
     }
     if arguments.clipboard {
@@ -175,13 +175,4 @@ fn write_file(target: &Target, rendered: &Rendered, user: &UserFolders) -> Resul
         None => tell(&format!("wrote {path}")),
     }
     Ok(target.keep_marks(rendered)?)
-}
-
-/// A pipe gets the exact bytes; a terminal gets control characters spelled out.
-fn write_stdout(text: &str) -> io::Result<()> {
-    if !io::stdout().is_terminal() {
-        return print_bytes(text.as_bytes());
-    }
-    let shown: String = text.lines().map(|line| format!("{}\n", visible(line))).collect();
-    print_bytes(shown.as_bytes())
 }

@@ -1,13 +1,14 @@
 //! The command line: one file for each subcommand.
 
 mod audit;
+mod context;
 mod diff;
 mod export;
 mod gate;
 mod rules;
 mod ui;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -40,6 +41,8 @@ enum Command {
     Export(export::Arguments),
     /// Show what a change did to the rules; fail if it weakens a restricting block rule
     Diff(diff::Arguments),
+    /// Show what an agent loads when it starts here, and what it does not
+    Context(context::Arguments),
     /// List, explain or test the rules
     Rules(rules::Arguments),
     #[cfg(target_os = "linux")]
@@ -84,6 +87,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Gate(arguments)) => gate::run(&arguments, &user),
         Some(Command::Export(arguments)) => export::run(&arguments, &user),
         Some(Command::Diff(arguments)) => diff::run(&arguments, &user),
+        Some(Command::Context(arguments)) => context::run(&arguments, &user),
         Some(Command::Rules(arguments)) => rules::run(&arguments, &user),
         #[cfg(target_os = "linux")]
         Some(Command::ServeClipboard) => {
@@ -119,6 +123,15 @@ fn print_bytes(bytes: &[u8]) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other,
     }
+}
+
+/// A pipe gets the exact bytes; a terminal gets control characters spelled out.
+fn print_text(text: &str) -> io::Result<()> {
+    if !io::stdout().is_terminal() {
+        return print_bytes(text.as_bytes());
+    }
+    let shown: String = text.lines().map(|line| format!("{}\n", visible(line))).collect();
+    print_bytes(shown.as_bytes())
 }
 
 fn print_json(value: &impl serde::Serialize) -> io::Result<()> {

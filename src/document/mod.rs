@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use disk::{read_bytes, read_limited, real_path, write_atomically};
-pub(crate) use encoding::{DecodeError, Format, decode};
+pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
 pub(crate) use lines::{LineIndex, line_ending};
 pub(crate) use visible::{stand_in, visible};
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::Rendered;
+use crate::arrival::imports;
 use crate::document::{self, FileError};
 use crate::project::{self, ProjectError};
 use crate::store::{ReviewFile, StateFolder};
@@ -44,7 +45,7 @@ impl Target {
             path: path.into(),
             links_to: path.is_symlink().then(|| project::shown_path(&real)),
             is_source: real == document::real_path(source),
-            is_import: project::imports(source, source_text, None).contains(&real),
+            is_import: imports::reachable(source, source_text, None).contains(&real),
             existing: document::optional(document::read_bytes(path))?,
         })
     }

@@ -4,31 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
-
 use crate::document;
+use crate::rules::agents::Agents;
 
 pub(crate) const CARD_ENDING: &str = ".card.md";
-const FILE_NAMES: &[&str] = &[
-    "CLAUDE.md",
-    "CLAUDE.local.md",
-    "AGENTS.md",
-    "AGENTS.override.md",
-    "MEMORY.md",
-    "GEMINI.md",
-    "copilot-instructions.md",
-    ".cursorrules",
-    ".windsurfrules",
-    ".clinerules",
-];
-/// A folder, and how the names of the rule files anywhere under it end.
-const RULE_FOLDERS: &[(&str, &str)] = &[
-    (".claude/rules/", ".md"),
-    (".cursor/rules/", ".mdc"),
-    (".github/instructions/", ".instructions.md"),
-    (".windsurf/rules/", ".md"),
-    (".clinerules/", ".md"),
-];
 const DEPENDENCY_FOLDERS: &[&str] = &[
     ".git",
     "node_modules",
@@ -52,7 +31,12 @@ pub(crate) struct Found {
 }
 
 /// The memory files under `folder` and, if wanted, its cards, as far as `deadline` allows.
-pub(crate) fn search(folder: &Path, with_cards: bool, deadline: Option<Instant>) -> Found {
+pub(crate) fn search(
+    folder: &Path,
+    agents: &Agents,
+    with_cards: bool,
+    deadline: Option<Instant>,
+) -> Found {
     let is_card = |path: &Path| with_cards && path.to_string_lossy().ends_with(CARD_ENDING);
     // Hidden and git-ignored files are wanted: `.claude/` and `CLAUDE.local.md` are both.
     let walk = ignore::WalkBuilder::new(folder)
@@ -69,7 +53,7 @@ pub(crate) fn search(folder: &Path, with_cards: bool, deadline: Option<Instant>)
                 break;
             }
             Ok(entry)
-                if (is_memory_file(entry.path()) || is_card(entry.path()))
+                if (is_memory_file(entry.path(), agents) || is_card(entry.path()))
                     && !entry.path().is_dir() =>
             {
                 files.push(entry.into_path())
@@ -84,57 +68,11 @@ pub(crate) fn search(folder: &Path, with_cards: bool, deadline: Option<Instant>)
     Found { files, errors }
 }
 
-pub(super) fn is_memory_file(path: &Path) -> bool {
-    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    path.file_name().is_some_and(|name| FILE_NAMES.iter().any(|known| name == *known))
-        || RULE_FOLDERS
-            .iter()
-            .any(|(folder, ending)| text.ends_with(ending) && text.contains(folder))
+/// Whether an agent reads a file of this name, or its author evidently thought so.
+pub(super) fn is_memory_file(path: &Path, agents: &Agents) -> bool {
+    agents.may_name(path) && (agents.read(path) || agents.resembled(path).is_some())
 }
 
-pub(super) fn is_in_dependency(path: &Path) -> bool {
+pub(crate) fn is_in_dependency(path: &Path) -> bool {
     path.iter().any(|part| DEPENDENCY_FOLDERS.iter().any(|name| part == *name))
-}
-
-/// The real paths that `text`, the content of `file`, imports with `@path`, directly or not.
-/// With `bounds`, nothing outside that folder is read or listed.
-pub(crate) fn imports(file: &Path, text: &str, bounds: Option<&Path>) -> BTreeSet<PathBuf> {
-    const MOST_FILES: usize = 500;
-    let mut found = BTreeSet::new();
-    let mut pending = vec![(document::real_path(file), text.to_owned())];
-    while let Some((file, text)) = pending.pop() {
-        let folder = file.parent().unwrap_or(&file);
-        for target in import_paths(&text).iter().map(|path| document::real_path(&folder.join(path)))
-        {
-            if found.len() < MOST_FILES
-                && bounds.is_none_or(|it| target.starts_with(it))
-                && found.insert(target.clone())
-            {
-                pending.extend(document::read_text(&target).ok().map(|text| (target, text)));
-            }
-        }
-    }
-    found
-}
-
-/// The `@path` words of Markdown prose. Code and comments import nothing.
-fn import_paths(text: &str) -> BTreeSet<String> {
-    let mut paths = BTreeSet::new();
-    let mut in_code = false;
-    for event in TextMergeStream::new(Parser::new(if text.contains('@') { text } else { "" })) {
-        match event {
-            Event::Start(Tag::CodeBlock(_)) => in_code = true,
-            Event::End(TagEnd::CodeBlock) => in_code = false,
-            Event::Text(prose) if !in_code => {
-                let words = prose
-                    .split_whitespace()
-                    .filter_map(|word| word.strip_prefix('@')?.split('#').next());
-                paths.extend(words.map(|path| {
-                    path.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '}']).to_owned()
-                }));
-            }
-            _ => {}
-        }
-    }
-    paths
 }

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use super::discovery::is_memory_file;
 use crate::document;
+use crate::rules::agents::Agents;
 
 /// One commit of the repository that a folder lies in.
 pub(crate) struct Revision {
@@ -68,10 +69,12 @@ impl Revision {
     }
 
     /// The memory files that were under the folder.
-    pub fn memory_files(&self) -> Result<Vec<PathBuf>, String> {
+    pub fn memory_files(&self, agents: &Agents) -> Result<Vec<PathBuf>, String> {
         let files = self.files(Path::new("."))?.into_iter().map(|(path, _)| path);
         Ok(files
-            .filter(|path| is_memory_file(path) && !super::discovery::is_in_dependency(path))
+            .filter(|path| {
+                is_memory_file(path, agents) && !super::discovery::is_in_dependency(path)
+            })
             .collect())
     }
 

@@ -1,6 +1,5 @@
 //! What is on disk: the project's root, its settings and its memory files.
 
-mod companions;
 mod discovery;
 mod facts;
 mod figure;
@@ -11,8 +10,7 @@ use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 
-pub(crate) use companions::{Kinship, loaded_with};
-pub(crate) use discovery::{CARD_ENDING, imports, search};
+pub(crate) use discovery::{CARD_ENDING, is_in_dependency, search};
 pub(crate) use facts::Facts;
 pub(crate) use figure::Figure;
 
@@ -31,9 +29,10 @@ pub(crate) enum ProjectError {
     Escapes(PathBuf),
 }
 
-/// The user's own folders. Either is `None` when there is no home folder.
+/// The user's own folders. Each is `None` when there is no home folder.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct UserFolders {
+    pub home: Option<PathBuf>,
     pub config: Option<PathBuf>,
     pub state: Option<PathBuf>,
 }
@@ -42,7 +41,11 @@ impl UserFolders {
     pub fn from_environment() -> Self {
         let Ok(base) = etcetera::choose_base_strategy() else { return Self::default() };
         let state = base.state_dir().unwrap_or_else(|| base.data_dir());
-        Self { config: Some(base.config_dir().join("memcard")), state: Some(state.join("memcard")) }
+        Self {
+            home: Some(base.home_dir().into()),
+            config: Some(base.config_dir().join("memcard")),
+            state: Some(state.join("memcard")),
+        }
     }
 }
 
@@ -72,10 +75,12 @@ impl Project {
     pub fn configs(&self, user: &UserFolders) -> Result<Vec<Config>, ProjectError> {
         let own = user.config.as_ref().map(|folder| folder.join(CONFIG_FILE));
         let mut configs = Vec::new();
-        for path in own.into_iter().chain([self.own_file(CONFIG_FILE)?]) {
+        let own = own.map(|path| (path, true));
+        for (path, is_own) in own.into_iter().chain([(self.own_file(CONFIG_FILE)?, false)]) {
             let path = shown_path(&path);
             if let Some(text) = document::optional(document::read_text(&path))? {
-                configs.push(Config::parse(&path.to_string_lossy(), &text)?);
+                let config = Config::parse(&path.to_string_lossy(), &text)?;
+                configs.push(if is_own { config.trusted() } else { config });
             }
         }
         Ok(configs)
@@ -108,13 +113,17 @@ impl Project {
     }
 }
 
-/// `path` relative to the working folder when it is inside it, otherwise absolute.
-pub(crate) fn shown_path(path: &Path) -> PathBuf {
-    // Only the folder is resolved: a linked file keeps the name it was given.
-    let absolute = match (path.parent(), path.file_name()) {
+/// `path` made absolute. Only the folder is resolved: a linked file keeps the name it was given.
+pub(crate) fn named_path(path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) => document::real_path(&Path::new(".").join(folder)).join(name),
         _ => document::real_path(path),
-    };
+    }
+}
+
+/// `path` relative to the working folder when it is inside it, otherwise absolute.
+pub(crate) fn shown_path(path: &Path) -> PathBuf {
+    let absolute = named_path(path);
     match absolute.strip_prefix(document::real_path(Path::new("."))) {
         Ok(relative) if relative.as_os_str().is_empty() => ".".into(),
         Ok(relative) => relative.to_owned(),

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::context::{BudgetRow, Part};
+use crate::arrival::{Fate, View};
 use crate::audit::{Audit, NOT_CHECKED, Posture};
 use crate::checks::gate::{Gating, read_given};
 use crate::checks::{Check, Elsewhere};
@@ -45,6 +47,31 @@ pub struct FileReport {
     pub gaps: Vec<Gap>,
     /// How completely the file was accounted for.
     pub coverage: Coverage,
+    arrival: Vec<Arrival>,
+}
+
+/// What one agent does with the file.
+#[derive(Debug, Clone, Serialize)]
+struct Arrival {
+    agent: String,
+    fate: Fate,
+    why: String,
+    parts: Vec<Part>,
+    budgets: Vec<BudgetRow>,
+}
+
+impl Arrival {
+    fn new(view: &View, audit: &Audit) -> Self {
+        let parts =
+            view.losses.iter().map(|loss| Part::new(loss, &audit.text, &audit.ledger.lines));
+        Self {
+            agent: view.agent.clone(),
+            fate: view.fate,
+            why: view.why.clone(),
+            parts: parts.collect(),
+            budgets: view.budgets.iter().map(BudgetRow::new).collect(),
+        }
+    }
 }
 
 /// How completely a file was accounted for.
@@ -201,6 +228,7 @@ impl FileReport {
             ledger: lines.collect(),
             items: (0..ledger.units.len()).filter_map(|unit| Item::new(audit, unit)).collect(),
             gaps: gaps.collect(),
+            arrival: audit.views().map(|view| Arrival::new(view, audit)).collect(),
             coverage: Coverage {
                 balance: audit.balance.clone(),
                 gaps_closed_by_review: audit.closed_gaps(),

@@ -1,6 +1,7 @@
 //! An audit as text for people and as data for programs.
 
 pub(crate) mod changes;
+pub(crate) mod context;
 mod data;
 pub(crate) mod text;
 

@@ -132,13 +132,21 @@ fn write_summary(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<
     });
     writeln!(
         out,
-        "  {} ({}), {} in headings; {}/{} lines accounted for\n",
+        "  {} ({}), {} in headings; {}/{} lines accounted for",
         counted(audit.instructions().count(), "instruction"),
         by_gate.collect::<Vec<_>>().join(", "),
         audit.rules_in_headings(),
         audit.lines_accounted_for(),
         audit.lines_to_account_for(),
-    )
+    )?;
+    let arrivals: Vec<_> = audit
+        .views()
+        .map(|view| format!("{}: {}", view.agent, audit.arrival_in_words(view)))
+        .collect();
+    if !arrivals.is_empty() {
+        writeln!(out, "  {}", visible(&arrivals.join("; ")))?;
+    }
+    writeln!(out)
 }
 
 /// "2 high", "1 gap" and so on, leaving out the zeros.

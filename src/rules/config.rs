@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::agents::ArrivalEntry;
 use super::relations::RivalsEntry;
 use super::row::RowEntry;
 use super::source::{Source, TableError};
@@ -35,6 +36,8 @@ pub(super) struct Tables {
     pub truth: TruthEntry,
     pub claims: Vec<ClaimEntry>,
     pub ui: UiConfig,
+    pub agent: BTreeMap<Spanned<String>, toml::Table>,
+    pub arrival: Option<ArrivalEntry>,
     pub keys: KeyBindings,
 }
 
@@ -82,6 +85,8 @@ pub(crate) struct Config {
     name: String,
     text: String,
     pub(super) tables: Tables,
+    /// It is the user's own, not a project's.
+    pub(super) is_trusted: bool,
 }
 
 impl Config {
@@ -89,7 +94,11 @@ impl Config {
         let source = Source { name, text };
         let tables: Tables = source.parse()?;
         source.check_version(tables.version.as_ref())?;
-        Ok(Self { name: name.to_owned(), text: text.to_owned(), tables })
+        Ok(Self { name: name.to_owned(), text: text.to_owned(), tables, is_trusted: false })
+    }
+
+    pub fn trusted(self) -> Self {
+        Self { is_trusted: true, ..self }
     }
 
     pub fn source(&self) -> Source<'_> {

@@ -1,5 +1,6 @@
 //! Parses, validates and merges the built-in TOML tables with the configs it is handed.
 
+pub(crate) mod agents;
 mod config;
 mod grammar;
 mod labels;
@@ -49,6 +50,7 @@ pub(crate) struct RuleSet {
     /// The same for things.
     pub same_thing: Range<usize>,
     pub relations: Relations,
+    pub agents: Arc<agents::Agents>,
     pub rows: Vec<GateRow>,
     pub truth: truth::TruthRules,
     cues: Vec<Patterns>,
@@ -85,6 +87,7 @@ impl RuleSet {
             same_action,
             same_thing,
             relations: Relations::default(),
+            agents: agents::Agents::load(configs)?,
             rows: Vec::new(),
             truth: truth::TruthRules::load(&all)?,
             cues: Cue::ALL.iter().map(|_| Patterns::default()).collect(),

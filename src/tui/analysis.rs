@@ -1,5 +1,6 @@
 //! Audits the open text on a worker, so that typing never waits.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
@@ -7,10 +8,13 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::Signal;
-use crate::audit::{Audit, Companion, Gap, Rigour, Surroundings};
+use crate::arrival::{Disk, Survey};
+use crate::audit::{Audit, Companions, Gap, Rigour, Site};
 use crate::checks::Finding;
+use crate::document::{FileError, Format};
 use crate::editor::Editor;
 use crate::ledger::Reader;
+use crate::project::{Facts, Project, UserFolders};
 use crate::rules::{Gate, Severity, Stance};
 use crate::store::Marks;
 
@@ -18,24 +22,47 @@ use crate::store::Marks;
 pub(super) struct Job {
     pub text: String,
     pub marks: Marks,
-    pub companions: Vec<Companion>,
+    pub file: PathBuf,
+    /// How the text would be saved, which is what an agent would read.
+    pub format: Format,
+}
+
+/// What the worker keeps between jobs.
+pub(super) struct Bench {
+    pub reader: Reader,
+    pub user: UserFolders,
+    pub companions: Companions,
 }
 
 /// An audit, indexed for drawing.
 pub(super) struct Analysis {
     pub audit: Audit,
+    /// Why some files that load with this one were not compared.
+    pub uncompared: Vec<FileError>,
     findings_of: FxHashMap<usize, Vec<usize>>,
 }
 
 impl Analysis {
-    fn new(Job { text, marks, companions }: Job, reader: &mut Reader) -> Self {
-        let around = Surroundings { companions, ..Surroundings::default() };
+    fn new(Job { text, marks, file, format }: Job, bench: &mut Bench) -> Self {
+        let Bench { reader, user, companions } = bench;
+        let bytes = format.encode(&text).unwrap_or_else(|_| text.clone().into_bytes());
+        let mut survey =
+            Survey::new(reader.rules().agents.clone(), Disk::new(user).with(&file, bytes));
+        survey.every_agent = true;
+        let project = Project::containing(&file);
+        let around = companions.around(
+            Site::new(&file, &project),
+            &text,
+            &survey,
+            &Facts::default(),
+            reader,
+        );
         let audit = Audit::run_among(text, &marks, Rigour::Normal, reader, &around);
         let mut findings_of: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, finding) in audit.findings.iter().enumerate() {
             finding.units().for_each(|unit| findings_of.entry(unit).or_default().push(index));
         }
-        Self { audit, findings_of }
+        Self { audit, uncompared: around.unread, findings_of }
     }
 
     /// The findings that involve `unit`, on either side.
@@ -110,15 +137,15 @@ pub(super) struct Analyst {
 
 impl Analyst {
     /// Does the first job before it returns, so that the first frame is complete.
-    pub fn start(first: Job, mut reader: Reader, signals: Sender<Signal>) -> Self {
-        let latest = Analysis::new(first, &mut reader);
+    pub fn start(first: Job, mut bench: Bench, signals: Sender<Signal>) -> Self {
+        let latest = Analysis::new(first, &mut bench);
         let (jobs, inbox) = mpsc::channel::<(u64, Job)>();
         let (outbox, results) = mpsc::channel();
         thread::spawn(move || {
             let _alarm = EndOnPanic(signals.clone());
             while let Ok(job) = inbox.recv() {
                 let (number, job) = inbox.try_iter().last().unwrap_or(job);
-                let sent = outbox.send((number, Analysis::new(job, &mut reader)));
+                let sent = outbox.send((number, Analysis::new(job, &mut bench)));
                 if sent.is_ok() {
                     let _ = signals.send(Signal::Audited);
                 }

@@ -6,10 +6,10 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use super::Signal;
-use super::analysis::{Analysis, Analyst, Job};
+use super::analysis::{Analysis, Analyst, Bench, Job};
 use super::drafts::DraftKeeper;
 use super::review::Review;
-use crate::audit::{Companion, Companions};
+use crate::audit::Companions;
 use crate::document::{self, Document, FileError};
 use crate::editor::{Editor, Viewport};
 use crate::ledger::Reader;
@@ -38,9 +38,6 @@ pub(super) struct Session {
     marks: Marks,
     /// Marks not yet in the review file, because the file has no name or the write failed.
     unsaved_marks: BTreeMap<MarkKey, Mark>,
-    /// The files that load with this one, as they were when it was last read or saved.
-    companions: Vec<Companion>,
-    pub uncompared: Vec<FileError>,
     analyst: Analyst,
     drafts: DraftKeeper,
     /// Made when the file is read or saved, so that a keystroke need not fingerprint it.
@@ -68,14 +65,9 @@ impl Session {
         let project = Project::containing(&document.path);
         let marks = ReviewFile::open(&project)?.marks(&document.path);
         let state = StateFolder(user.state.clone());
-        let mut reader = Reader::new(project.rules(user)?);
-        let (companions, uncompared) =
-            Companions::default().of(&document.path, &document.text, &project, &mut reader);
-        let first = Job {
-            text: document.text.clone(),
-            marks: marks.clone(),
-            companions: companions.clone(),
-        };
+        let reader = Reader::new(project.rules(user)?);
+        let bench = Bench { reader, user: user.clone(), companions: Companions::default() };
+        let first = job(&document, &document.text, &marks);
         let mut session = Self {
             name: name_of(&document),
             editor: Editor::new(document.text.clone()),
@@ -83,9 +75,7 @@ impl Session {
             mode: Mode::Review,
             review: Review::default(),
             follows_cursor: true,
-            analyst: Analyst::start(first, reader, signals.clone()),
-            companions,
-            uncompared,
+            analyst: Analyst::start(first, bench, signals.clone()),
             drafts: DraftKeeper::start(DraftFile::new(&state, &document.path), signals.clone()),
             blank_draft: Draft::of(&document.path, &document.text),
             marks,
@@ -148,16 +138,11 @@ impl Session {
         self.is_from_older_file = false;
         self.blank_draft = Draft::of(&self.document.path, &self.document.text);
         self.keep_draft();
-        let Document { path, text, .. } = &self.document;
-        let mut reader = Reader::new(self.analysis().audit.rules.clone());
-        (self.companions, self.uncompared) =
-            Companions::default().of(path, text, &Project::containing(path), &mut reader);
         self.ask_analyst();
     }
 
     fn ask_analyst(&mut self) {
-        let (text, marks) = (self.editor.text().to_owned(), self.marks.clone());
-        self.analyst.ask(Job { text, marks, companions: self.companions.clone() });
+        self.analyst.ask(job(&self.document, self.editor.text(), &self.marks));
     }
 
     fn keep_draft(&mut self) {
@@ -265,6 +250,15 @@ impl Drop for Session {
         if self.announced != self.editor.revision() {
             self.keep_draft();
         }
+    }
+}
+
+fn job(document: &Document, text: &str, marks: &Marks) -> Job {
+    Job {
+        text: text.into(),
+        marks: marks.clone(),
+        file: document.path.clone(),
+        format: document.format,
     }
 }
 

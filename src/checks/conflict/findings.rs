@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Conflict, compare};
+use crate::arrival::Kinship;
 use crate::checks::{Elsewhere, Finding, Subject, quoted};
-use crate::project::Kinship;
 use crate::rules::{FindingRule, Severity};
 
 /// Another file: its path as shown, how it stands to the audited one, and its units.

@@ -49,7 +49,8 @@ impl Ui {
         let file = folder.path().join("sample.card.md");
         fs::write(&file, text).unwrap();
         fs::write(folder.path().join("memcard.toml"), config).unwrap();
-        let user = UserFolders { config: None, state: Some(folder.path().join("state")) };
+        let user =
+            UserFolders { home: None, config: None, state: Some(folder.path().join("state")) };
         let settings = Settings::load(Project::containing(&file), &user, Some("terminal"))?;
         let mut app = App::new(start(file.clone()), settings, mpsc::channel().0)?;
         app.settings.clipboard = ClipboardRoute::Osc52;

@@ -208,7 +208,7 @@ impl App {
 
     /// Says what a person should know on opening a file.
     pub fn greet(&mut self) {
-        if let Some(why) = self.session.uncompared.first() {
+        if let Some(why) = self.session.analysis().uncompared.first() {
             self.warn(format!("A file that loads with this one was not compared: {why}"));
         }
         self.offer_draft();

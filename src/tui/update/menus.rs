@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::audit::{Audit, Companions, Rigour, Surroundings};
+use crate::arrival::{Disk, Survey};
+use crate::audit::{Audit, Companions, Rigour, Site};
 use crate::document;
 use crate::ledger::Reader;
-use crate::project::{self, Project, shown_path};
+use crate::project::{self, Facts, Project, shown_path};
 use crate::report::text::problem_counts;
 use crate::rules::{Gate, Named};
 use crate::store::ReviewFile;
@@ -29,15 +30,18 @@ impl App {
 
     pub fn pick_file(&mut self) {
         let root = &self.settings.project.root;
-        let found = project::search(root, true, Some(Instant::now() + PICKER_PATIENCE));
+        let rules = self.session.analysis().audit.rules.clone();
+        let survey = Survey::new(rules.agents.clone(), Disk::new(&self.settings.user));
+        let found =
+            project::search(root, &rules.agents, true, Some(Instant::now() + PICKER_PATIENCE));
         let paths: Vec<_> = found.files.iter().map(|path| shown_path(path)).collect();
         let width = paths.iter().map(|path| path.as_os_str().len()).max().unwrap_or(0).min(48);
         let deadline = Instant::now() + PICKER_PATIENCE;
-        let mut reader = Reader::new(self.session.analysis().audit.rules.clone());
+        let mut reader = Reader::new(rules.clone());
         let (mut entries, mut known) = (Vec::new(), Companions::default());
         for path in paths {
             let verdict = if Instant::now() < deadline {
-                self.verdict_on(&path, &mut reader, &mut known)
+                self.verdict_on(&path, &survey, &mut reader, &mut known)
             } else {
                 Rich::default()
             };
@@ -58,7 +62,13 @@ impl App {
     }
 
     /// Nothing, for a file that belongs to another project and so has other rules.
-    fn verdict_on(&self, path: &Path, reader: &mut Reader, known: &mut Companions) -> Rich {
+    fn verdict_on(
+        &self,
+        path: &Path,
+        survey: &Survey,
+        reader: &mut Reader,
+        known: &mut Companions,
+    ) -> Rich {
         let project = Project::containing(path);
         if project != Project::containing(&self.session.document.path) {
             return Rich::default();
@@ -66,14 +76,9 @@ impl App {
         let (Ok(text), Ok(review)) = (document::read_text(path), ReviewFile::open(&project)) else {
             return Rich::of(Role::Problem, "cannot be read");
         };
-        let (companions, _) = known.of(path, &text, &project, reader);
-        let audit = Audit::run_among(
-            text,
-            &review.marks(path),
-            Rigour::Normal,
-            reader,
-            &Surroundings { companions, ..Surroundings::default() },
-        );
+        let around =
+            known.around(Site::new(path, &project), &text, survey, &Facts::default(), reader);
+        let audit = Audit::run_among(text, &review.marks(path), Rigour::Normal, reader, &around);
         Rich::of(audit.posture().into(), audit.posture().label())
             .and(Role::Muted, format!("  {}", problem_counts(&audit).join(", ")))
     }

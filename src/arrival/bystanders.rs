@@ -1,0 +1,102 @@
+//! The fate of memory files that an agent does not meet at its start.
+
+use std::path::{Path, PathBuf};
+
+use super::walk::{Fallback, Walker, shadowed_by};
+use super::{Disk, Fate, Load, Role, Source, topics};
+use crate::project::shown_path;
+use crate::rules::agents::{Agent, Agents, Below, Slot, home_among};
+
+impl Load {
+    /// Adds those of `files` that were not met, and the topics of the index, each with the reason.
+    pub fn add_bystanders(
+        &mut self,
+        agent: &Agent,
+        files: &[PathBuf],
+        agents: &Agents,
+        disk: &Disk,
+    ) {
+        let walker = Walker::new(agent, &self.folder, disk);
+        let indexes = self.sources.iter().filter(|it| it.role == Role::Index);
+        let topics: Vec<_> =
+            indexes.flat_map(|it| topics::of(&it.path, &it.content.text, disk)).collect();
+        for topic in topics {
+            let Some(mut source) = walker.open(&topic.path, Role::Topic, None) else { continue };
+            topic.settle(&mut source);
+            self.sources.push(source);
+        }
+        let mut seen: rustc_hash::FxHashSet<_> =
+            self.sources.iter().map(|it| it.real.clone()).collect();
+        for file in files {
+            let Some(mut source) =
+                self.explain(&walker, file).filter(|it| seen.insert(it.real.clone()))
+            else {
+                continue;
+            };
+            // Another agent's file is for the folder where that agent would find it.
+            let slots = agents.all.iter().flat_map(|it| it.slots().chain(&it.passes_over));
+            source.home = home_among(slots, file).or(file.parent()).map(Into::into);
+            self.sources.push(source);
+        }
+    }
+
+    /// The file at the absolute `path`, which the start did not meet.
+    pub(super) fn explain(&self, walker: &Walker, path: &Path) -> Option<Source> {
+        let agent = &walker.setup.agent;
+        let home = home_among(agent.files.iter().chain(&agent.fallback_files), path);
+        let home = home.filter(|_| home_among(&agent.passes_over, path).is_none());
+        let mut source = walker.open(path, Role::Project, home)?;
+        let (fate, why) = match home {
+            None => {
+                (Fate::NotLoaded, format!("{} does not read a file of this name here", agent.title))
+            }
+            Some(home) if home.starts_with(&self.folder) => self.fate_below(walker, &source, home),
+            Some(home) => only_from(home),
+        };
+        if fate != Fate::OnDemand {
+            source.losses.clear();
+        }
+        if source.fate == Fate::Loaded {
+            source.withhold(fate, why);
+        }
+        source.delivered = "".into();
+        Some(source)
+    }
+
+    fn fate_below(&self, walker: &Walker, source: &Source, home: &Path) -> (Fate, String) {
+        let agent = &walker.setup.agent;
+        if let Some(why) = walker.setup.project_off {
+            return (Fate::NotLoaded, why.into());
+        }
+        if walker.is_excluded(source) {
+            return (Fate::NotLoaded, "`claudeMdExcludes` names it".into());
+        }
+        if home_among(&agent.fallback_files, &source.path).is_some() {
+            let first_choice = |slot: &Slot| match slot {
+                Slot::File(name) => walker.open(&home.join(name), Role::Project, Some(home)),
+                Slot::Rules { .. } => None,
+            };
+            let beside =
+                agent.files.iter().filter_map(first_choice).find(|it| walker.hides_fallback(it));
+            let beside =
+                beside.filter(|_| self.fallback == Fallback::InUse).map(|it| shadowed_by(&it.path));
+            if let Some(refusal) = self.fallback.refusal().or(beside) {
+                return refusal;
+            }
+        }
+        match agent.below {
+            Below::OnDemand => {
+                (Fate::OnDemand, format!("when the agent works in {}", shown_path(home).display()))
+            }
+            Below::NotLoaded => only_from(home),
+            Below::Unknown => (
+                Fate::Unknown,
+                "whether files below the working folder load is not documented".into(),
+            ),
+        }
+    }
+}
+
+fn only_from(home: &Path) -> (Fate, String) {
+    (Fate::NotLoaded, format!("it loads when the agent starts in {}", shown_path(home).display()))
+}

@@ -1,0 +1,143 @@
+//! The files as agents would find them, each read once. Unsaved text can stand in for one.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::strip::Stripped;
+use crate::document::{self, Encoding, real_path};
+
+/// A file as an agent reads it: as UTF-8, whatever it is.
+#[derive(Debug, Default)]
+pub(crate) struct Content {
+    /// Without a byte order mark. For UTF-16 it is what the author wrote, not what arrives.
+    pub text: Arc<str>,
+    pub size: usize,
+    pub has_bom: bool,
+    pub is_utf16: bool,
+    /// Why it could not be read.
+    pub error: Option<String>,
+    /// Kept only when they are not the bytes of `text`.
+    bytes: Option<Vec<u8>>,
+    stripped: OnceLock<Stripped>,
+}
+
+impl Content {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        let body = bytes.strip_prefix(b"\xEF\xBB\xBF");
+        let utf16 =
+            bytes.contains(&0).then(|| document::decode(&bytes).ok()).flatten().filter(
+                |(_, format)| matches!(format.encoding, Encoding::Utf16Le | Encoding::Utf16Be),
+            );
+        let is_utf16 = utf16.is_some() || matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        let text: Arc<str> = match utf16 {
+            Some((text, _)) => text.into(),
+            None => String::from_utf8_lossy(body.unwrap_or(&bytes)).into(),
+        };
+        let (size, has_bom) = (bytes.len(), body.is_some());
+        let bytes = (text.as_bytes() != bytes).then_some(bytes);
+        Self { text, size, has_bom, is_utf16, bytes, ..Self::default() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.bytes.as_deref().unwrap_or(self.text.as_bytes())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.error.is_none() && self.text.trim().is_empty()
+    }
+
+    pub(super) fn stripped(&self) -> &Stripped {
+        self.stripped.get_or_init(|| Stripped::new(&self.text, self.has_bom))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Disk {
+    pub home: Option<PathBuf>,
+    /// The environment variables that move an agent's own folder.
+    pub variables: Vec<(OsString, OsString)>,
+    stand_in: Option<(PathBuf, Arc<Content>)>,
+    read: Mutex<FxHashMap<PathBuf, Arc<Content>>>,
+}
+
+impl Disk {
+    pub fn new(user: &crate::project::UserFolders) -> Self {
+        let home = user.home.as_deref().map(real_path);
+        // Without a home folder there is no user whose variables these would be.
+        let variables = home.iter().flat_map(|_| std::env::vars_os()).collect();
+        Self { home, variables, ..Self::default() }
+    }
+
+    /// The same disk, were `path` to hold `bytes`.
+    pub fn with(self, path: &Path, bytes: Vec<u8>) -> Self {
+        Self { stand_in: Some((real_path(path), Arc::new(Content::new(bytes)))), ..self }
+    }
+
+    /// The real path of `path`, if a file is there. A dead link is none.
+    pub fn file(&self, path: &Path) -> Option<PathBuf> {
+        if path.is_file() {
+            return Some(path.canonicalize().unwrap_or_else(|_| path.into()));
+        }
+        let (unsaved, _) = self.stand_in.as_ref()?;
+        (path.file_name() == unsaved.file_name() && real_path(path) == *unsaved)
+            .then(|| unsaved.clone())
+    }
+
+    pub fn read(&self, real: &Path) -> Arc<Content> {
+        if let Some((_, content)) = self.stand_in.as_ref().filter(|(path, _)| path == real) {
+            return content.clone();
+        }
+        let known = || self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(content) = known().get(real) {
+            return content.clone();
+        }
+        let content = document::read_bytes(real).map_or_else(
+            |error| Content {
+                size: fs::metadata(real).map_or(0, |it| it.len() as usize),
+                error: Some(error.to_string()),
+                ..Content::default()
+            },
+            Content::new,
+        );
+        known().entry(real.into()).or_insert(Arc::new(content)).clone()
+    }
+
+    /// The files anywhere under `folder` whose name ends so, by name. Links are followed.
+    pub fn files_under(&self, folder: &Path, ending: &str) -> Vec<PathBuf> {
+        const MOST_ENTRIES: usize = 20_000;
+        let mut files = Vec::new();
+        if folder.is_dir() {
+            let walk =
+                ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).build();
+            files.extend(walk.take(MOST_ENTRIES).flatten().map(ignore::DirEntry::into_path));
+        }
+        files.extend(
+            self.stand_in.iter().map(|(path, _)| path.clone()).filter(|it| it.starts_with(folder)),
+        );
+        files.retain(|path| path != folder && path.to_string_lossy().ends_with(ending));
+        files.sort();
+        files.dedup();
+        files
+    }
+}
+
+/// The nearest folder at or above `folder` that holds one of `markers`.
+pub(super) fn marked_root<'a>(folder: &'a Path, markers: &[impl AsRef<Path>]) -> Option<&'a Path> {
+    folder.ancestors().find(|it| markers.iter().any(|marker| it.join(marker).exists()))
+}
+
+pub(super) fn git_root(folder: &Path) -> Option<&Path> {
+    marked_root(folder, &[".git"])
+}
+
+/// The main checkout, if `root` is a linked worktree.
+pub(super) fn main_checkout(root: &Path) -> Option<PathBuf> {
+    let pointer = document::read_text(&root.join(".git")).ok()?;
+    let own = root.join(pointer.strip_prefix("gitdir:")?.trim());
+    let common = real_path(&own.join(document::read_text(&own.join("commondir")).ok()?.trim()));
+    Some(if common.ends_with(".git") { common.parent()?.into() } else { common })
+}

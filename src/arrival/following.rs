@@ -1,0 +1,209 @@
+//! Follows a file's imports, as far as the agent does.
+
+use std::path::{Path, PathBuf};
+
+use super::imports::{self, Import, Outcome, Token};
+use super::walk::Walker;
+use super::{Fate, Loss, Role};
+use crate::rules::agents::{ImportSyntax, Imports, Within};
+
+/// Where an agent sets no limit, this one keeps the stack safe.
+const MOST_HOPS: usize = 64;
+
+impl Walker<'_> {
+    /// Follows the imports of the source at `index`, which is `hops` away from a slot's file.
+    pub fn follow_imports(&mut self, index: usize, under_rule: bool, hops: usize) {
+        let source = &self.load.sources[index];
+        if source.fate.is_lost() || !source.content.text.contains('@') {
+            return;
+        }
+        let Some(rules) = self.setup.agent.imports.clone() else { return };
+        let may_import = |names: &Vec<String>| names.iter().any(|name| source.path.ends_with(name));
+        if hops == 0 && !rules.from.as_ref().is_none_or(may_import) {
+            return;
+        }
+        match rules.syntax {
+            ImportSyntax::Markdown => {
+                for token in imports::tokens(&source.content.clone()) {
+                    let outcome = self.import(index, token, &rules, under_rule, hops + 1);
+                    self.load.sources[index].imports.push(Import { token: token.clone(), outcome });
+                }
+            }
+            ImportSyntax::Inline => {
+                let bounds = source
+                    .real
+                    .parent()
+                    .map(|it| super::disk::git_root(it).unwrap_or(it).to_owned());
+                let text = self.inline(index, &rules, &bounds.unwrap_or_default(), &mut Vec::new());
+                if self.load.sources[index].fate == Fate::Loaded {
+                    self.load.sources[index].delivered = text.into();
+                }
+            }
+        }
+    }
+
+    fn import(
+        &mut self,
+        importer: usize,
+        token: &Token,
+        rules: &Imports,
+        under_rule: bool,
+        hops: usize,
+    ) -> Outcome {
+        let importer = &self.load.sources[importer];
+        let path = match (token.path.strip_prefix("~/"), &self.disk.home) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => beside(&importer.real, &token.path),
+        };
+        let Some(real) = self.disk.file(&path) else { return Outcome::Missing };
+        if !rules.accepts(&path) {
+            return Outcome::WrongType;
+        }
+        if self.seen.contains(&real) {
+            return Outcome::Followed(real);
+        }
+        if hops > rules.hops.unwrap_or(MOST_HOPS).min(MOST_HOPS) {
+            return Outcome::TooDeep;
+        }
+        let (home, is_waiting) = (importer.home.clone(), importer.fate == Fate::NeedsApproval);
+        let is_inside = |folder: &Path| home.is_none() || real.starts_with(folder);
+        let needs_approval =
+            rules.within == Within::WorkingFolder && (is_waiting || !is_inside(&self.load.folder));
+        let why = "it is imported from outside the working folder";
+        if !is_inside(&self.setup.root) {
+            // A project's file may name any path, so what lies outside is listed but not read.
+            if needs_approval {
+                let (content, imports) = (Default::default(), Vec::new());
+                let unread = super::Source {
+                    path: real.clone(),
+                    real,
+                    role: Role::Import,
+                    content,
+                    imports,
+                    ..importer.clone()
+                };
+                self.refuse(unread, (Fate::NeedsApproval, why));
+            }
+            return Outcome::OutOfBounds;
+        }
+        if let Some(mut source) = self.open(&path, Role::Import, home.as_deref()) {
+            if needs_approval {
+                source.withhold(Fate::NeedsApproval, why);
+                self.wait_for_approval(source, under_rule, hops);
+            } else {
+                self.add(source, under_rule, hops);
+            }
+        }
+        Outcome::Followed(real)
+    }
+
+    /// Lists `source` and its imports, but lets a slot or the user's own import still load them.
+    fn wait_for_approval(&mut self, source: super::Source, under_rule: bool, hops: usize) {
+        if self.refused.iter().any(|it| it.real == source.real && it.fate == Fate::NeedsApproval) {
+            return;
+        }
+        let first = self.load.sources.len();
+        self.add(source, under_rule, hops);
+        for (offset, waiting) in self.load.sources.split_off(first).into_iter().enumerate() {
+            self.seen.remove(&waiting.real);
+            // It outranks a refusal of the same file under another rule.
+            self.refused.insert(offset, waiting);
+        }
+    }
+
+    /// The text of the source at `index` with its imports in place.
+    fn inline(
+        &mut self,
+        index: usize,
+        rules: &Imports,
+        bounds: &Path,
+        branch: &mut Vec<PathBuf>,
+    ) -> String {
+        let source = self.load.sources[index].clone();
+        let text = &source.content.text;
+        let most_hops =
+            rules.hops.filter(|_| !self.setup.flat_imports).unwrap_or(MOST_HOPS).min(MOST_HOPS);
+        let (mut whole, mut copied, mut imports, mut losses) =
+            (String::new(), 0, Vec::new(), Vec::new());
+        branch.push(source.real.clone());
+        for token in imports::outside_backticks(text) {
+            let (outcome, replacement) = match self.disk.file(&beside(&source.path, &token.path)) {
+                Some(_) if branch.len() > most_hops => (Outcome::TooDeep, None),
+                None if branch.len() > most_hops => (Outcome::Missing, None),
+                Some(real) if real.starts_with(bounds) => {
+                    let text = self.inlined(&real, index, rules, bounds, branch);
+                    (Outcome::Followed(real), Some(text))
+                }
+                found => {
+                    let why = format!(
+                        "`@{}` is a failed import, and is replaced by an error comment",
+                        token.path
+                    );
+                    losses.push(Loss { span: token.span.clone(), fate: Fate::Stripped, why });
+                    let outcome =
+                        if found.is_some() { Outcome::OutOfBounds } else { Outcome::Missing };
+                    (outcome, Some("<!-- failed import -->".to_owned()))
+                }
+            };
+            if let Some(replacement) = replacement {
+                whole.extend([&text[copied..token.span.start], &replacement]);
+                copied = token.span.end;
+            }
+            imports.push(Import { token, outcome });
+        }
+        branch.pop();
+        if source.imports.is_empty() {
+            (self.load.sources[index].imports, self.load.sources[index].losses) = (imports, losses);
+        }
+        whole + &text[copied..]
+    }
+
+    fn inlined(
+        &mut self,
+        real: &Path,
+        importer: usize,
+        rules: &Imports,
+        bounds: &Path,
+        branch: &mut Vec<PathBuf>,
+    ) -> String {
+        const COST_OF_A_VISIT: usize = 1024;
+        let known = self.load.sources.iter().position(|it| it.real == real);
+        if branch.iter().any(|it| it == real) || known.is_some() && self.setup.flat_imports {
+            return String::new();
+        }
+        let cost = self.disk.read(real).size + COST_OF_A_VISIT;
+        let Some(room) = self.room_to_inline.checked_sub(cost) else {
+            let doubt =
+                "the imports repeat to more than 16 MiB, and were followed no further".to_owned();
+            if !self.load.doubts.contains(&doubt) {
+                self.load.doubts.push(doubt);
+            }
+            return String::new();
+        };
+        self.room_to_inline = room;
+        let index = known.or_else(|| {
+            let mut source =
+                self.open(real, Role::Import, self.load.sources[importer].home.as_deref())?;
+            source.delivered = "".into();
+            self.load.sources.push(source);
+            Some(self.load.sources.len() - 1)
+        });
+        match index.filter(|&it| self.load.sources[it].fate == Fate::Loaded) {
+            Some(index) => self.inline(index, rules, bounds, branch),
+            None => String::new(),
+        }
+    }
+}
+
+/// `path` from the folder of `file`. As in the agents, `..` drops a name without following links.
+pub(crate) fn beside(file: &Path, path: &str) -> PathBuf {
+    let mut joined = file.parent().unwrap_or(file).to_owned();
+    for part in Path::new(path).components() {
+        match part {
+            std::path::Component::ParentDir => drop(joined.pop()),
+            std::path::Component::CurDir => {}
+            other => joined.push(other),
+        }
+    }
+    joined
+}

@@ -1,0 +1,269 @@
+//! What an agent starts with, and the instructions that it starts without.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+use std::path::Path;
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::counted;
+use crate::arrival::{Budget, Fate, Load, Loss, Measure, Role, Source, grouped, is_prose};
+use crate::audit::{Audit, Rigour};
+use crate::checks::quoted;
+use crate::document::{LineIndex, visible};
+use crate::ledger::Reader;
+use crate::project::shown_path;
+use crate::rules::agents::{Agent, Evidence};
+use crate::rules::{Gate, Named, Stance};
+use crate::store::Marks;
+
+const TOKEN_METHOD: &str = "an estimate: 4 ASCII characters, or 1 other, to a token";
+
+#[derive(Serialize)]
+pub(crate) struct ContextReport {
+    schema: u32,
+    agent: String,
+    title: String,
+    evidence: Evidence,
+    source: String,
+    folder: String,
+    files: Vec<FileRow>,
+    budgets: Vec<BudgetRow>,
+    bytes: usize,
+    estimated_tokens: usize,
+    token_method: &'static str,
+    not_arriving: Vec<Absence>,
+    doubts: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct FileRow {
+    path: String,
+    role: Role,
+    fate: Fate,
+    why: String,
+    bytes: usize,
+    delivered_bytes: usize,
+    parts: Vec<Part>,
+}
+
+/// Lines that fare worse than their file.
+#[derive(Debug, Clone, Serialize)]
+pub(super) struct Part {
+    line: usize,
+    end_line: usize,
+    fate: Fate,
+    why: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(super) struct BudgetRow {
+    measure: Measure,
+    used: usize,
+    limit: usize,
+    files: Vec<String>,
+    #[serde(skip)]
+    words: String,
+}
+
+#[derive(Serialize)]
+struct Absence {
+    path: String,
+    #[serde(flatten)]
+    place: Part,
+    text: String,
+    gate: Gate,
+    stance: Stance,
+}
+
+fn shown(path: &Path) -> String {
+    shown_path(path).to_string_lossy().into_owned()
+}
+
+impl Part {
+    pub fn new(Loss { span, fate, why }: &Loss, text: &str, lines: &LineIndex) -> Self {
+        let part = &text[span.clone()];
+        let start = span.end - part.trim_start().len();
+        let lines = lines.lines_of(&(start..start + part.trim().len()));
+        Self { line: lines.start() + 1, end_line: lines.end() + 1, fate: *fate, why: why.clone() }
+    }
+}
+
+impl BudgetRow {
+    pub fn new(budget: &Budget) -> Self {
+        let Budget { measure, used, limit, .. } = *budget;
+        let files = budget.files.iter().map(|it| shown(it)).collect();
+        Self { measure, used, limit, files, words: format!("{budget} ({}%)", budget.percent()) }
+    }
+}
+
+impl FileRow {
+    fn new(source: &Source) -> Self {
+        let (text, lines) = (&source.content.text, LineIndex::new(&source.content.text));
+        Self {
+            path: shown(&source.path),
+            role: source.role,
+            fate: source.fate,
+            why: source.why.clone(),
+            bytes: source.content.size,
+            delivered_bytes: source.delivered.len(),
+            parts: source.losses.iter().map(|loss| Part::new(loss, text, &lines)).collect(),
+        }
+    }
+}
+
+impl ContextReport {
+    pub fn new(agent: &Agent, load: &Load, reader: &mut Reader) -> Self {
+        let quarters: usize =
+            load.delivered().flat_map(str::chars).map(|c| if c.is_ascii() { 1 } else { 4 }).sum();
+        Self {
+            schema: 1,
+            agent: agent.name.clone(),
+            title: agent.title.clone(),
+            evidence: agent.evidence,
+            source: agent.source.clone(),
+            folder: load.folder.to_string_lossy().into_owned(),
+            files: load.sources.iter().map(FileRow::new).collect(),
+            budgets: load.budgets.iter().map(BudgetRow::new).collect(),
+            bytes: load.delivered().map(str::len).sum(),
+            estimated_tokens: quarters.div_ceil(4),
+            token_method: TOKEN_METHOD,
+            not_arriving: absences(load, reader),
+            doubts: load.doubts.clone(),
+        }
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let bold = Style::new().bold();
+        writeln!(
+            out,
+            "{bold}{}{bold:#}, started in {}\n",
+            visible(&self.title),
+            visible(&self.folder)
+        )?;
+        if self.files.is_empty() {
+            writeln!(out, "No memory file loads.")?;
+        }
+        for file in &self.files {
+            let (style, size) = (colour(file.fate), grouped(file.bytes));
+            let why = if file.why.is_empty() { String::new() } else { format!(": {}", file.why) };
+            writeln!(
+                out,
+                "{style}{:14}{style:#} {size:>9} B  {} ({}){}",
+                file.fate.words(),
+                visible(&file.path),
+                file.role,
+                visible(&why)
+            )?;
+            for Part { line, end_line, fate, why } in &file.parts {
+                let (style, fate) = (colour(*fate), fate.words());
+                let lines = if line == end_line {
+                    format!("line {line}")
+                } else {
+                    format!("lines {line}-{end_line}")
+                };
+                writeln!(out, "  {style}{fate:12}{style:#} {:13}{lines}: {}", "", visible(why))?;
+            }
+        }
+        writeln!(
+            out,
+            "\nAt the start: {} bytes, about {} tokens ({TOKEN_METHOD}).",
+            grouped(self.bytes),
+            grouped(self.estimated_tokens)
+        )?;
+        for budget in self.budgets.iter().filter(|it| !it.files.is_empty()) {
+            writeln!(out, "Budget: {} for {}.", budget.words, visible(&budget.files.join(", ")))?;
+        }
+        self.write_absences(out)?;
+        for doubt in &self.doubts {
+            writeln!(out, "Assumed: {}.", visible(doubt))?;
+        }
+        let known = match self.evidence {
+            Evidence::Observed => "Observed in",
+            Evidence::Source => "Not observed; read in",
+            Evidence::Docs => "Not observed; documented at",
+        };
+        writeln!(out, "{known} {}.", visible(&self.source))
+    }
+
+    fn write_absences(&self, out: &mut impl Write) -> io::Result<()> {
+        if self.not_arriving.is_empty() {
+            return writeln!(out, "No instruction that applies here is known to be lost.\n");
+        }
+        writeln!(
+            out,
+            "\nNot known to arrive, the weightiest first ({}):",
+            counted(self.not_arriving.len(), "instruction")
+        )?;
+        for Absence { path, place, text, gate, stance } in &self.not_arriving {
+            let (style, gate) = (colour(place.fate), format!("{}, {stance}", gate.label()));
+            writeln!(
+                out,
+                "{style}{:14}{style:#} {gate:23} {}:{} {}",
+                place.fate.words(),
+                visible(path),
+                place.line,
+                visible(&quoted(text))
+            )?;
+        }
+        writeln!(out)
+    }
+}
+
+fn colour(fate: Fate) -> Style {
+    match fate {
+        Fate::Loaded => AnsiColor::Green,
+        Fate::OnDemand => AnsiColor::Cyan,
+        Fate::NeedsApproval | Fate::Unknown => AnsiColor::Yellow,
+        _ => AnsiColor::Red,
+    }
+    .on_default()
+}
+
+/// The instructions meant for this folder that do not arrive, here or as a copy elsewhere.
+fn absences(load: &Load, reader: &mut Reader) -> Vec<Absence> {
+    let arriving: FxHashSet<_> = load.delivered().flat_map(str::lines).map(str::trim).collect();
+    let mut found = Vec::new();
+    for source in &load.sources {
+        let is_for_elsewhere =
+            source.home.as_ref().is_some_and(|home| !load.folder.starts_with(home));
+        let is_whole =
+            matches!(source.fate, Fate::Loaded | Fate::OnDemand) && source.losses.is_empty();
+        if is_for_elsewhere || is_whole || source.role == Role::Import && !is_prose(&source.path) {
+            continue;
+        }
+        let audit =
+            Audit::run(source.content.text.to_string(), &Marks::default(), Rigour::Normal, reader);
+        let (subject, lines) = (audit.subject(), &audit.ledger.lines);
+        for index in subject.weightiest(|_| true) {
+            let unit = &audit.ledger.units[index];
+            let (fate, why) = source.fate_of(&unit.span);
+            let has_copy = || {
+                lines
+                    .lines_of(&unit.span)
+                    .all(|line| arriving.contains(audit.text[lines.span(line)].trim()))
+            };
+            if fate <= Fate::OnDemand || fate == source.fate && has_copy() {
+                continue;
+            }
+            let place = Part::new(
+                &Loss { span: unit.span.clone(), fate, why: why.into() },
+                &audit.text,
+                lines,
+            );
+            let gating = &audit.gates[index];
+            let absence = Absence {
+                path: shown(&source.path),
+                place,
+                text: unit.text.clone(),
+                gate: gating.gate,
+                stance: gating.stance,
+            };
+            found.push((subject.weight(index), absence));
+        }
+    }
+    found.sort_by_key(|(weight, _)| Reverse(*weight));
+    found.into_iter().map(|(_, absence)| absence).collect()
+}
