@@ -22,6 +22,7 @@ mod cli;
 mod document;
 mod editor;
 mod export;
+mod guard;
 mod language;
 mod ledger;
 mod project;

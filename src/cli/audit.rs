@@ -47,7 +47,7 @@ enum Threshold {
     Never,
 }
 
-fn parse_date(text: &str) -> Result<Date, &'static str> {
+pub(super) fn parse_date(text: &str) -> Result<Date, &'static str> {
     Date::strptime("%Y-%m-%d", text).map_err(|_| "not a date such as 2026-01-31")
 }
 

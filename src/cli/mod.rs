@@ -5,6 +5,7 @@ mod context;
 mod diff;
 mod export;
 mod gate;
+mod guard;
 mod rules;
 mod ui;
 
@@ -43,6 +44,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Show what an agent loads when it starts here, and what it does not
     Context(context::Arguments),
+    /// Prove that a file was updated, a restart is safe, code is live or a claim was checked
+    Guard(guard::Arguments),
     /// List, explain or test the rules
     Rules(rules::Arguments),
     #[cfg(target_os = "linux")]
@@ -88,6 +91,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Export(arguments)) => export::run(&arguments, &user),
         Some(Command::Diff(arguments)) => diff::run(&arguments, &user),
         Some(Command::Context(arguments)) => context::run(&arguments, &user),
+        Some(Command::Guard(arguments)) => guard::run(&arguments, &user),
         Some(Command::Rules(arguments)) => rules::run(&arguments, &user),
         #[cfg(target_os = "linux")]
         Some(Command::ServeClipboard) => {

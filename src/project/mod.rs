@@ -17,7 +17,7 @@ pub(crate) use figure::Figure;
 use crate::document::{self, FileError};
 use crate::rules::{Config, RuleSet, TableError};
 
-const CONFIG_FILE: &str = "memcard.toml";
+pub(crate) const CONFIG_FILE: &str = "memcard.toml";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ProjectError {

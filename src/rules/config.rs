@@ -6,8 +6,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::agents::ArrivalEntry;
+use super::guards::GuardList;
 use super::relations::RivalsEntry;
 use super::row::RowEntry;
+use super::services::ServiceEntry;
 use super::source::{Source, TableError};
 use super::truth::{ClaimEntry, TruthEntry};
 use super::{Cue, FindingRule, Severity, named_enum};
@@ -35,6 +37,8 @@ pub(super) struct Tables {
     pub finding: BTreeMap<FindingRule, FindingRow>,
     pub truth: TruthEntry,
     pub claims: Vec<ClaimEntry>,
+    pub services: BTreeMap<String, ServiceEntry>,
+    pub guards: BTreeMap<GuardList, String>,
     pub ui: UiConfig,
     pub agent: BTreeMap<Spanned<String>, toml::Table>,
     pub arrival: Option<ArrivalEntry>,

@@ -3,11 +3,13 @@
 pub(crate) mod agents;
 mod config;
 mod grammar;
+pub(crate) mod guards;
 mod labels;
 mod lexicon;
 mod pattern;
 mod relations;
 mod row;
+pub(crate) mod services;
 mod source;
 pub(crate) mod truth;
 

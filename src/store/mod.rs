@@ -1,6 +1,8 @@
 //! What memcard keeps: review marks in the project, drafts and backups in the user's state folder.
 
 mod draft;
+pub(crate) mod events;
+pub(crate) mod log;
 mod marks;
 mod review_file;
 mod state;
@@ -13,8 +15,23 @@ pub(crate) use review_file::ReviewFile;
 pub(crate) use state::StateFolder;
 
 /// A short name for `content` that is the same in every release.
-fn fingerprint(content: &[u8]) -> String {
-    Sha256::digest(content).iter().take(12).map(|byte| format!("{byte:02x}")).collect()
+pub(crate) fn fingerprint(content: &[u8]) -> String {
+    short_hex(&Sha256::digest(content))
+}
+
+/// The [`fingerprint`] of content too large to hold.
+pub(crate) fn fingerprint_stream(mut source: impl std::io::BufRead) -> std::io::Result<String> {
+    let mut hasher = Sha256::new();
+    while let chunk @ [_, ..] = source.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        source.consume(length);
+    }
+    Ok(short_hex(&hasher.finalize()))
+}
+
+fn short_hex(digest: &[u8]) -> String {
+    digest.iter().take(12).map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

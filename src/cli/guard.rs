@@ -1,0 +1,99 @@
+//! `memcard guard`
+
+mod claims;
+mod fold;
+mod services;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Error, Format, Outcome, print, print_json};
+use crate::document::visible;
+use crate::guard::{GuardError, Guards};
+use crate::project::{Project, UserFolders};
+
+const SCHEMA: u32 = 1;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    guard: Guard,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "text", global = true)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Guard {
+    /// Prove that a step updated a file, or said why not
+    #[command(subcommand)]
+    Fold(fold::Step),
+    /// Exit 1 if restarting a service would end the caller; restarts nothing
+    Restart {
+        /// A name under [services] in memcard.toml
+        service: String,
+    },
+    /// Record a service's sources; call it as the service starts
+    Stamp {
+        /// A name under [services] in memcard.toml
+        service: String,
+    },
+    /// Exit 1 unless running services, and agents, hold what is on disk
+    Fresh {
+        /// Only this service; without it, every service and running agent
+        service: Option<String>,
+    },
+    /// List the turns that claim success with no check after their last change (advisory)
+    Claims {
+        /// Transcripts of Claude Code or Codex
+        #[arg(required = true, value_name = "TRANSCRIPT")]
+        transcripts: Vec<PathBuf>,
+    },
+}
+
+impl From<GuardError> for Error {
+    fn from(error: GuardError) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    let (project, format) = (Project::containing(Path::new(".")), arguments.format);
+    let guards = || Guards::open(&project, user);
+    match &arguments.guard {
+        Guard::Fold(step) => fold::run(step, &project, user, format),
+        Guard::Restart { service } => services::restart(service, &project, user, format),
+        Guard::Stamp { service } => services::stamp(service, &guards()?, format),
+        Guard::Fresh { service } => services::fresh(service.as_deref(), &guards()?, format),
+        Guard::Claims { transcripts } => claims::run(transcripts, &guards()?, format),
+    }
+}
+
+/// Prints `result` as JSON, or `lines` as text.
+fn report(format: Format, result: &impl Serialize, lines: &[String]) -> std::io::Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<'a, T> {
+        schema: u32,
+        #[serde(flatten)]
+        result: &'a T,
+    }
+    match format {
+        Format::Json => print_json(&Versioned { schema: SCHEMA, result }),
+        Format::Text => {
+            print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", visible(line))))
+        }
+    }
+}
+
+fn passed_if(passed: bool) -> Outcome {
+    if passed { Outcome::Passed } else { Outcome::Failed }
+}
+
+/// The first few of `items`, indented. JSON has them all.
+fn listed(items: &[String]) -> impl Iterator<Item = String> {
+    const MOST: usize = 20;
+    let rest = (items.len() > MOST).then(|| format!("  and {} more", items.len() - MOST));
+    items.iter().take(MOST).map(|item| format!("  {item}")).chain(rest)
+}

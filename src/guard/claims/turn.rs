@@ -1,0 +1,231 @@
+//! One turn: its changes and checks in order, and whether they back what it claims.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::Serialize;
+
+use super::transcript::Happening;
+use super::wording::{ClaimKind, Wording};
+use crate::guard::shell::Command;
+use crate::rules::guards::{GuardList, GuardWords};
+use crate::rules::named_enum;
+
+const LONGEST_EXCERPT: usize = 200;
+/// Writing here changes nothing of the work.
+const SCRATCH: [&str; 2] = ["/dev/", "/tmp/"];
+
+named_enum! {
+    /// Why a claim is listed.
+    pub(crate) enum Lack {
+        NoCheck = "no_check",
+        CheckFailed = "check_failed",
+        /// It has no result, or its exit status was hidden and its output does not say.
+        CheckUnclear = "check_unclear",
+    }
+}
+
+/// A row of the transcript to read.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Excerpt {
+    pub line: usize,
+    pub text: String,
+}
+
+impl Excerpt {
+    fn new(line: usize, text: &str) -> Self {
+        let mut shown: String = text.trim().chars().take(LONGEST_EXCERPT).collect();
+        if shown.len() < text.trim().len() {
+            shown.push('…');
+        }
+        Self { line, text: shown }
+    }
+}
+
+/// A turn whose claim no check backs.
+#[derive(Debug, Serialize)]
+pub(crate) struct Unbacked {
+    pub kind: ClaimKind,
+    pub lack: Lack,
+    pub prompt: Option<Excerpt>,
+    pub claim: Excerpt,
+    pub last_change: Option<Excerpt>,
+    /// Before the last change if `lack` is `no_check`, otherwise after it.
+    pub last_check: Option<Excerpt>,
+    /// Rows of the turn that could not be read; one may have been a check.
+    pub unreadable_rows: usize,
+    pub hedge_markers: BTreeSet<String>,
+    pub verification_markers: BTreeSet<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Action {
+    Edit,
+    /// A command that fails may still have changed something.
+    ShellChange,
+    Check {
+        masked: bool,
+        followed: bool,
+    },
+}
+
+struct Step {
+    action: Action,
+    excerpt: Excerpt,
+    succeeded: Option<bool>,
+}
+
+#[derive(Default)]
+pub(super) struct Turn {
+    /// Something was said or done in it.
+    pub is_real: bool,
+    pub unreadable_rows: usize,
+    prompt: Option<Excerpt>,
+    /// The first claim of the last message that made one, with the strongest kind in the turn.
+    claim: Option<(ClaimKind, Excerpt)>,
+    steps: Vec<Step>,
+    /// The steps of each call that has no result yet.
+    awaited: HashMap<String, std::ops::Range<usize>>,
+    hedge_markers: BTreeSet<String>,
+    verification_markers: BTreeSet<String>,
+}
+
+impl Turn {
+    pub fn add(
+        &mut self,
+        line: usize,
+        happening: Happening,
+        lists: &GuardWords,
+        wording: &Wording,
+    ) {
+        self.is_real = true;
+        match happening {
+            Happening::Prompt(text) => self.prompt = Some(Excerpt::new(line, &text)),
+            Happening::Said(text) => {
+                let mut claims = wording.claims(&text);
+                if let Some((kind, sentence)) = claims.next() {
+                    let others = claims.map(|it| it.0).chain(self.claim.as_ref().map(|it| it.0));
+                    self.claim = Some((others.fold(kind, Ord::max), Excerpt::new(line, sentence)));
+                }
+                self.hedge_markers.extend(wording.markers(GuardList::Hedges, &text));
+                self.verification_markers.extend(wording.markers(GuardList::Verifications, &text));
+            }
+            Happening::Edit { call, what } => {
+                self.begin(call, [Action::Edit], &Excerpt::new(line, &what))
+            }
+            Happening::Run { call, shown, commands } => {
+                let actions = commands.iter().filter_map(|command| action_of(command, lists));
+                self.begin(call, actions, &Excerpt::new(line, &shown));
+            }
+            Happening::Result { call, succeeded, output } => {
+                let Some(steps) = self.awaited.remove(&call) else { return };
+                let shows = |list| lists.list(list).any(|text| output.contains(text));
+                let by_output = match shows(GuardList::FailureOutput) {
+                    true => Some(false),
+                    false => shows(GuardList::SuccessOutput).then_some(true),
+                };
+                for step in &mut self.steps[steps] {
+                    step.succeeded = match (step.action, succeeded) {
+                        (Action::Check { masked: true, .. }, Some(true))
+                        | (Action::Check { followed: true, .. }, Some(false)) => by_output,
+                        _ => succeeded,
+                    };
+                }
+            }
+        }
+    }
+
+    fn begin(
+        &mut self,
+        call: String,
+        actions: impl IntoIterator<Item = Action>,
+        excerpt: &Excerpt,
+    ) {
+        let first = self.steps.len();
+        self.steps.extend(actions.into_iter().map(|action| Step {
+            action,
+            excerpt: excerpt.clone(),
+            succeeded: None,
+        }));
+        self.awaited.insert(call, first..self.steps.len());
+    }
+
+    /// The markers are carried along, and play no part in the decision.
+    pub fn unbacked(self) -> Option<Unbacked> {
+        let (kind, claim) = self.claim?;
+        let change = self.steps.iter().rposition(|step| match step.action {
+            Action::Edit => step.succeeded != Some(false),
+            action => action == Action::ShellChange,
+        });
+        // "Done" after reading or answering has nothing to check.
+        if change.is_none() && kind == ClaimKind::Done {
+            return None;
+        }
+        let is_check = |step: &&Step| matches!(step.action, Action::Check { .. });
+        let mut since = self.steps[change.map_or(0, |at| at + 1)..].iter().filter(is_check);
+        if since.clone().any(|check| check.succeeded == Some(true)) {
+            return None;
+        }
+        let lack = match since.next_back().map(|check| check.succeeded) {
+            None => Lack::NoCheck,
+            Some(None) => Lack::CheckUnclear,
+            Some(Some(_)) => Lack::CheckFailed,
+        };
+        Some(Unbacked {
+            kind,
+            lack,
+            prompt: self.prompt,
+            claim,
+            last_change: change.map(|at| self.steps[at].excerpt.clone()),
+            last_check: self.steps.iter().rfind(is_check).map(|step| step.excerpt.clone()),
+            unreadable_rows: self.unreadable_rows,
+            hedge_markers: self.hedge_markers,
+            verification_markers: self.verification_markers,
+        })
+    }
+}
+
+fn action_of(command: &Command, lists: &GuardWords) -> Option<Action> {
+    // A toolchain, as in `cargo +nightly test`, is no part of a command's name.
+    let arguments =
+        command.words.iter().skip(1).map(String::as_str).filter(|it| !it.starts_with('+'));
+    let all: Vec<_> = [command.program()].into_iter().chain(arguments).collect();
+    let mut words = all.as_slice();
+    while let Some(length) = leading(words, GuardList::Runners, lists) {
+        words = &words[length..];
+    }
+    let is = |list| leading(words, list, lists).is_some();
+    let is_work = |path: &str| !SCRATCH.iter().any(|folder| path.starts_with(folder));
+    // Bare `test` is the shell's comparison; after a runner it is the project's script.
+    let only_asks =
+        command.words[0] == "test" || words.iter().any(|it| matches!(*it, "--help" | "--version"));
+    if is(GuardList::Checks) && !is(GuardList::NotChecks) && !only_asks {
+        Some(Action::Check { masked: command.masked, followed: command.followed })
+    } else {
+        let changes = (is(GuardList::Changes) && words.last().is_some_and(|it| is_work(it)))
+            || (is(GuardList::Writers) && command.writes.iter().any(|it| is_work(it)));
+        changes.then_some(Action::ShellChange)
+    }
+}
+
+/// How many of the first `words` make an entry of `list`. `test:unit` is `test`, and `-i.bak` is `-i`.
+fn leading(words: &[&str], list: GuardList, lists: &GuardWords) -> Option<usize> {
+    let is_same = |word: &str, wanted: &str| {
+        word.strip_prefix(wanted).is_some_and(|rest| {
+            rest.is_empty()
+                || rest.starts_with(':')
+                || (wanted.starts_with('-') && rest.starts_with('.'))
+        })
+    };
+    lists.list(list).find_map(|entry| {
+        let mut wanted: Vec<_> = entry.split_whitespace().collect();
+        // Programs are compared without their folders.
+        let program = wanted.first_mut()?;
+        *program = program.rsplit('/').next()?;
+        let start = words.get(..wanted.len())?;
+        start
+            .iter()
+            .zip(&wanted)
+            .all(|(word, wanted)| is_same(word, wanted))
+            .then_some(wanted.len())
+    })
+}

@@ -1,0 +1,243 @@
+//! The fold contract: a step that should update a file must change it, or say why not.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use serde::Serialize;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{GuardError, Guards, LOG_SOURCE};
+use crate::audit::{Audit, Rigour};
+use crate::checks::truth::{self, Truth};
+use crate::document::{self, FileError, LineIndex};
+use crate::ledger::Reader;
+use crate::project::{Facts, Figure};
+use crate::rules::guards::{GuardList, GuardWords};
+use crate::rules::{FindingRule, RuleSet, Severity};
+use crate::store::events::{Event, FoldBegin, FoldCheck, FoldOutcome};
+use crate::store::log::History;
+use crate::store::{Marks, fingerprint};
+
+const MISSES_TO_ESCALATE: u32 = 2;
+const FEWEST_REASON_WORDS: usize = 3;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Folded {
+    #[serde(flatten)]
+    pub check: FoldCheck,
+    pub reason: String,
+    #[serde(flatten)]
+    pub lines: ChangedLines,
+}
+
+/// The lines that are new since the beginning, counted from 1, and what is known of their truth.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct ChangedLines {
+    pub changed_lines: BTreeSet<usize>,
+    pub findings: Vec<LineFinding>,
+    pub probes: Vec<LineProbe>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct LineFinding {
+    pub line: usize,
+    pub rule: FindingRule,
+    pub severity: Severity,
+    pub message: String,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct LineProbe {
+    pub line: usize,
+    pub rule: FindingRule,
+    pub truth: Truth,
+    pub evidence: String,
+}
+
+impl Guards {
+    /// Returns the file's name in the log.
+    pub fn fold_begin(&self, path: &Path) -> Result<String, FileError> {
+        let (text, file) = (document::read_text(path)?, self.project.name_of(path));
+        let hashes: Vec<_> = line_hashes(&text).into_iter().map(|(_, hash)| hash).collect();
+        let writer = self.log.lock()?;
+        let lines = writer.attach(format!("fold:{file}"), &hashes)?;
+        writer.append(Event::FoldBegin(FoldBegin {
+            file: file.clone(),
+            content: substance(&text),
+            lines,
+        }))?;
+        Ok(file)
+    }
+
+    pub fn fold_check(
+        &self,
+        path: &Path,
+        no_op: Option<&str>,
+        today: Option<Date>,
+    ) -> Result<Folded, GuardError> {
+        let (text, file) = (document::read_text(path)?, self.project.name_of(path));
+        let history = self.log.read()?;
+        let begin = open_fold(&history, &file).map_err(|why| {
+            GuardError::Unknown(format!(
+                "{}: unknown: {why}; run `memcard guard fold begin` first",
+                path.display()
+            ))
+        })?;
+        let mut lines = ChangedLines::default();
+        let (outcome, reason) = if substance(&text) != begin.content {
+            let changed = changed_lines(self.log.attached(&begin.lines)?, &text);
+            lines = self.examine(path, text, changed, today)?;
+            match lines.findings.is_empty() {
+                true => (FoldOutcome::Changed, "the content changed"),
+                false => {
+                    (FoldOutcome::Untrue, "the content changed, but a changed line does not hold")
+                }
+            }
+        } else {
+            match no_op {
+                Some(reason) if is_real_reason(reason, &GuardWords::load(&self.configs)?) => {
+                    (FoldOutcome::NoOp, reason.trim())
+                }
+                Some(_) => (
+                    FoldOutcome::Miss,
+                    "the content is unchanged, and --no-op needs a sentence that says why",
+                ),
+                None => {
+                    (FoldOutcome::Miss, "the content is unchanged, and no --no-op reason was given")
+                }
+            }
+        };
+        let writer = self.log.lock()?;
+        let earlier = self
+            .log
+            .read()?
+            .find(|event| check_of(event).filter(|it| it.file == file).map(|it| it.misses));
+        let misses = match outcome {
+            FoldOutcome::Miss => earlier.map_or(0, |(_, misses)| misses).saturating_add(1),
+            _ => 0,
+        };
+        let check = FoldCheck { file, outcome, misses, escalate: misses >= MISSES_TO_ESCALATE };
+        writer.append(Event::FoldCheck(check.clone()))?;
+        Ok(Folded { check, reason: reason.to_owned(), lines })
+    }
+
+    /// The last check of each file, newest first. A fold that was begun since and never checked
+    /// is unknown, unless that last check failed.
+    pub fn folds(&self) -> Result<Vec<Figure<FoldCheck>>, FileError> {
+        let history = self.log.read()?;
+        let last_check =
+            |file: &str| history.find(|event| check_of(event).filter(|it| it.file == file));
+        let is_unchecked = |file: &str| {
+            open_fold(&history, file).is_ok()
+                && last_check(file).is_none_or(|(_, it)| it.outcome.passed())
+        };
+        let figures = history.records.iter().filter_map(|record| match &record.event {
+            Event::FoldCheck(check) if !is_unchecked(&check.file) => {
+                Some(Figure::dated(check.clone(), LOG_SOURCE, record.time, None))
+            }
+            Event::FoldBegin(FoldBegin { file, .. }) if is_unchecked(file) => {
+                let mut figure = Figure::unknown(
+                    LOG_SOURCE,
+                    format!("a fold of {file} was begun and not checked"),
+                );
+                figure.age = Figure::dated((), LOG_SOURCE, record.time, None).age;
+                Some(figure)
+            }
+            _ => None,
+        });
+        Ok(figures.collect())
+    }
+
+    fn examine(
+        &self,
+        path: &Path,
+        text: String,
+        changed_lines: BTreeSet<usize>,
+        today: Option<Date>,
+    ) -> Result<ChangedLines, GuardError> {
+        let mut reader = Reader::new(Arc::new(RuleSet::load(&self.configs)?));
+        let audit = Audit::run(text, &Marks::default(), Rigour::Normal, &mut reader);
+        let (findings, probes) =
+            truth::check(&audit.subject(), &Facts::new(today).around(path, &self.project));
+        let line_of = |span| first_changed_line(span, &audit.ledger.lines, &changed_lines);
+        let findings = findings.iter().filter_map(|it| {
+            let message = it.message.clone();
+            Some(LineFinding {
+                line: line_of(&it.span)?,
+                rule: it.rule,
+                severity: it.severity,
+                message,
+            })
+        });
+        let probes = probes.iter().filter_map(|it| {
+            let evidence = it.evidence.clone();
+            Some(LineProbe { line: line_of(&it.span)?, rule: it.rule, truth: it.truth, evidence })
+        });
+        Ok(ChangedLines { findings: findings.collect(), probes: probes.collect(), changed_lines })
+    }
+}
+
+fn check_of(event: &Event) -> Option<&FoldCheck> {
+    match event {
+        Event::FoldCheck(check) => Some(check),
+        _ => None,
+    }
+}
+
+/// A pass uses its beginning up: otherwise one change would pass every later check.
+fn open_fold<'a>(history: &'a History, file: &str) -> Result<&'a FoldBegin, &'static str> {
+    let newest = history.find(|event| match event {
+        Event::FoldBegin(begin) if begin.file == file => Some(Ok(begin)),
+        Event::FoldCheck(check) if check.file == file && check.outcome.passed() => {
+            Some(Err("no beginning is recorded since its last fold passed"))
+        }
+        _ => None,
+    });
+    newest.map_or(Err("no beginning is recorded"), |(_, begin)| begin)
+}
+
+/// The hash of what a reader would see, without whitespace or invisible characters.
+fn substance(text: &str) -> String {
+    let is_seen = |&c: &char| !c.is_whitespace() && document::stand_in(c).is_none();
+    fingerprint(text.chars().filter(is_seen).collect::<String>().as_bytes())
+}
+
+fn line_hashes(text: &str) -> Vec<(usize, String)> {
+    let lines = LineIndex::new(text);
+    lines.non_blank(text).map(|line| (line + 1, substance(&text[lines.span(line)]))).collect()
+}
+
+/// A line that only moved is not new.
+fn changed_lines(before: Vec<String>, text: &str) -> BTreeSet<usize> {
+    let mut unmatched = HashMap::<String, isize>::new();
+    before.into_iter().for_each(|hash| *unmatched.entry(hash).or_default() += 1);
+    let new = line_hashes(text).into_iter().filter_map(|(line, hash)| {
+        let left = unmatched.entry(hash).or_default();
+        *left -= 1;
+        (*left < 0).then_some(line)
+    });
+    new.collect()
+}
+
+/// An empty span is about the whole file, and so about no changed line.
+pub(super) fn first_changed_line(
+    span: &Range<usize>,
+    lines: &LineIndex,
+    changed: &BTreeSet<usize>,
+) -> Option<usize> {
+    lines
+        .lines_of(span)
+        .map(|line| line + 1)
+        .find(|line| !span.is_empty() && changed.contains(line))
+}
+
+fn is_real_reason(reason: &str, words: &GuardWords) -> bool {
+    let reason = reason.to_lowercase();
+    let distinct: BTreeSet<_> =
+        reason.unicode_words().filter(|it| it.contains(char::is_alphabetic)).collect();
+    distinct.len() >= FEWEST_REASON_WORDS
+        && distinct.iter().any(|word| word.len() > 1 && !words.has(GuardList::EmptyReason, word))
+}

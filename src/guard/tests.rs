@@ -1,0 +1,222 @@
+//! What only the hook and the status screen call, and platforms that cannot be had in a test.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use proptest::prelude::*;
+
+use super::restart::Caller;
+use super::*;
+use crate::document::{LineIndex, real_path};
+use crate::store::events::{Event, FoldOutcome, Identity, SessionStart};
+
+const CONFIG: &str = r#"
+[services.api]
+pidfile = "api.pid"
+sources = ["api.py"]
+restart = ["./run api restart", "sudo systemctl restart api"]
+"#;
+
+/// A project whose `/proc` is a folder that does not exist until a test fills it.
+fn scratch() -> (tempfile::TempDir, Guards) {
+    let folder = tempfile::tempdir().unwrap();
+    let root = real_path(folder.path());
+    for (name, text) in
+        [("memcard.toml", CONFIG), ("api.py", ""), ("api.pid", "7"), ("M.md", "One.")]
+    {
+        fs::write(root.join(name), text).unwrap();
+    }
+    let user = UserFolders { config: None, state: Some(root.join("state")) };
+    let guards = Guards::open(&Project { root: root.clone() }, &user).unwrap();
+    (folder, Guards { processes: Processes { root: root.join("proc") }, ..guards })
+}
+
+/// Started a second from now, so after every file of the project.
+fn add_process(guards: &Guards, pid: u32, name: &str, parent: u32) -> Identity {
+    let stat = format!("{pid} ({name}) S {parent} {}1100 0", "0 ".repeat(17));
+    for (name, text) in
+        [("sys/kernel/random/boot_id", "b"), ("uptime", "10.00 0"), (&format!("{pid}/stat"), &stat)]
+    {
+        let path = guards.processes.root.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    Identity { pid, start_ticks: 1100, boot: "b".into() }
+}
+
+fn hosted() -> Caller {
+    Caller { hosts: vec!["api".into()], overrides: false }
+}
+
+#[test]
+fn a_restart_is_seen_wherever_the_shell_would_run_it() {
+    let (_folder, guards) = scratch();
+    for line in [
+        "./run api restart",
+        "git pull&&./run  api 'restart' --now",
+        "false || ./run api restart; echo ok",
+        "yes | ./run api restart 2>&1 | tail",
+        "(cd . && ./run api restart) &",
+        "if true; then ./run api restart; fi",
+        "A=1 sudo -u web env B=2 timeout 5 ./run api restart >log",
+        "echo \"got $(./run api restart)\"",
+        "echo `./run api restart`",
+        "bash -lc 'make && ./run api restart'",
+        "sh ./run api \\\n restart",
+        "cat <<EOF\nit's text\nEOF\n./run api restart",
+        "/usr/bin/systemctl restart api",
+        "MEMCARD_ALLOW_SELF_RESTART=1 true; ./run api restart",
+        &format!("{}/run api restart", guards.project.root.display()),
+    ] {
+        assert!(guards.refusal_of(line, &hosted()).is_some(), "missed {line:?}");
+        assert!(guards.refusal_of(line, &Caller::default()).is_none(), "refused {line:?}");
+    }
+}
+
+#[test]
+fn a_mention_of_a_restart_is_not_one() {
+    let (_folder, guards) = scratch();
+    for line in [
+        "echo ./run api restart",
+        "echo 'a && ./run api restart'",
+        "grep \"x\\\"; ./run api restart\" notes",
+        "git commit -m \"$(cat <<'EOF'\nDon't (ever)\n./run api restart\nEOF\n)\"",
+        "ls # ; ./run api restart",
+        "./run api restarted",
+        "./run web restart",
+        "../other/run api restart",
+        "ssh box ./run api restart",
+        "later=(./run api restart)",
+        "MEMCARD_ALLOW_SELF_RESTART=1 sh -c './run api restart'",
+        "export MEMCARD_ALLOW_SELF_RESTART=1; ./run api restart",
+        &"$(".repeat(100_000),
+        &"eval ".repeat(10_000),
+    ] {
+        assert!(guards.refusal_of(line, &hosted()).is_none(), "refused {line:?}");
+    }
+    assert!(guards.restarts_owed().unwrap().is_empty());
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(512))]
+    #[test]
+    fn any_line_gives_only_commands_with_a_program(line in r#"([ -/;-?`\\|\né]|sh -c |eval |export |a=|b){0,40}"#) {
+        prop_assert!(shell::commands(&line).iter().all(|command| !command.words.is_empty()));
+    }
+}
+
+#[test]
+fn a_refused_restart_is_owed_until_the_service_is_fresh_and_not_after() {
+    let (_folder, guards) = scratch();
+    guards.refusal_of("./run api restart", &hosted()).unwrap();
+    assert_eq!(guards.restarts_owed().unwrap()[0].value().unwrap().service, "api");
+    add_process(&guards, 7, "api", 0);
+    assert!(guards.restarts_owed().unwrap().is_empty());
+    fs::remove_dir_all(&guards.processes.root).unwrap();
+    assert!(!guards.freshness_of_all()[0].fresh);
+    assert!(guards.restarts_owed().unwrap().is_empty());
+}
+
+#[test]
+fn without_process_information_each_guard_follows_its_rule_for_doubt() {
+    let (_folder, guards) = scratch();
+    let decision = guards.restart("api", &Caller::default());
+    assert!(
+        decision.allowed && decision.in_doubt && decision.reason.contains("not available here")
+    );
+    let stamped = guards.stamp(guards.services.named("api").unwrap()).unwrap();
+    assert!(stamped.pending.unwrap().contains("not available here"));
+    let freshness = &guards.freshness_of_all()[0];
+    assert!(
+        !freshness.fresh && freshness.in_doubt && freshness.reason.contains("not available here")
+    );
+    assert_eq!(guards.agent_process(), None);
+}
+
+#[test]
+fn the_first_process_proves_no_hosting() {
+    let (_folder, guards) = scratch();
+    add_process(&guards, 1, "init", 0);
+    add_process(&guards, std::process::id(), "memcard", 1);
+    fs::write(guards.project.root.join("api.pid"), "1").unwrap();
+    let decision = guards.restart("api", &Caller::default());
+    assert!(decision.allowed && decision.reason.contains("pid 1"), "{decision:?}");
+}
+
+#[test]
+fn memory_is_stale_only_for_a_session_that_still_runs() {
+    let (_folder, guards) = scratch();
+    let agent = add_process(&guards, 7, "an (odd) agent", 0);
+    add_process(&guards, 8, "sh", 7);
+    add_process(&guards, std::process::id(), "memcard", 8);
+    assert_eq!(guards.agent_process().as_ref(), Some(&agent));
+
+    let file = guards.project.root.join("M.md");
+    let (reused, gone) =
+        (Identity { start_ticks: 5, ..agent.clone() }, Identity { pid: 9, ..agent.clone() });
+    for (session, process) in [
+        ("live", Some(&agent)),
+        ("ended", Some(&agent)),
+        ("reused", Some(&reused)),
+        ("gone", Some(&gone)),
+        ("unseen", None),
+    ] {
+        let files = vec![memory::loaded_file(&file, 4, 1).unwrap()];
+        let start =
+            SessionStart { session: session.into(), agent: None, process: process.cloned(), files };
+        guards.log.append(Event::SessionStart(start)).unwrap();
+    }
+    guards.log.append(Event::SessionEnd { session: "ended".into() }).unwrap();
+    assert_eq!(guards.session_start("live").unwrap().unwrap().1.files[0].over_budget, 1);
+    assert_eq!(guards.session_start("ended").unwrap(), None);
+
+    let states = || {
+        let all = guards.memory_freshness().unwrap().into_iter();
+        all.map(|it| (it.session, it.fresh, it.presumed.is_some())).collect::<Vec<_>>()
+    };
+    assert_eq!(states(), [("unseen".into(), true, true), ("live".into(), true, false)]);
+    fs::write(&file, "Two.").unwrap();
+    assert_eq!(states(), [("unseen".into(), false, true), ("live".into(), false, false)]);
+}
+
+#[test]
+fn a_fold_that_was_never_checked_is_unknown_and_a_new_beginning_hides_no_miss() {
+    let (_folder, guards) = scratch();
+    let file = guards.project.root.join("M.md");
+    let states = || {
+        Vec::from_iter(
+            guards.folds().unwrap().iter().map(|it| it.value().ok().map(|it| it.outcome)),
+        )
+    };
+    guards.fold_begin(&file).unwrap();
+    assert_eq!(states(), [None]);
+    guards.fold_check(&file, None, None).unwrap();
+    guards.fold_begin(&file).unwrap();
+    assert_eq!(states(), [Some(FoldOutcome::Miss)]);
+    guards.fold_check(&file, Some("no work ran today"), None).unwrap();
+    assert_eq!(states(), [Some(FoldOutcome::NoOp)]);
+    guards.fold_begin(&file).unwrap();
+    assert_eq!(states(), [None]);
+}
+
+#[test]
+fn a_finding_belongs_to_a_fold_only_if_it_touches_a_changed_line() {
+    let (lines, changed) = (LineIndex::new("one\ntwo\nthree\n"), BTreeSet::from([1, 3]));
+    let found =
+        [4..7, 4..10, 0..3, 0..0].map(|span| fold::first_changed_line(&span, &lines, &changed));
+    assert_eq!(found, [None, Some(3), Some(1), None]);
+}
+
+#[test]
+fn a_claims_run_that_read_nothing_is_unknown() {
+    let (_folder, guards) = scratch();
+    let record = |name| {
+        let run = guards.claims(&[guards.project.root.join(name)]).unwrap().summary();
+        guards.log.append(Event::Claims(run)).unwrap();
+        guards.last_claims_run(None).value().ok().map(|run| run.turns)
+    };
+    assert!(guards.last_claims_run(None).value().is_err());
+    fs::write(guards.project.root.join("t"), r#"{"type":"user","message":{"content":"Hi"}}"#)
+        .unwrap();
+    assert_eq!((record("t"), record("M.md")), (Some(1), None));
+}
