@@ -26,6 +26,7 @@ mod guard;
 mod language;
 mod ledger;
 mod project;
+mod repair;
 mod report;
 mod rules;
 mod store;

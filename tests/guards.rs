@@ -126,6 +126,55 @@ mod services {
     }
 
     #[test]
+    fn the_hook_refuses_a_restart_from_inside_and_status_shows_it_owed() {
+        let sandbox = project();
+        sandbox.write(
+            "memcard.toml",
+            CONFIG.replace("coupled", "restart = ['./run api restart']\ncoupled"),
+        );
+        let event = |name: &str, command: &str| {
+            let input = json!({"command": command});
+            json!({"hook_event_name": name, "session_id": "s", "tool_name": "Bash", "tool_input": input}).to_string()
+        };
+        sandbox.write("restart.json", event("PreToolUse", "git pull && ./run api restart"));
+        sandbox.write("echo.json", event("PreToolUse", "echo './run api restart'"));
+        let state = |name: &str| {
+            let rows = sandbox.run("status --format json").json()["rows"].clone();
+            rows.as_array().unwrap().iter().find(|row| row["name"] == name).unwrap()["state"]
+                .clone()
+        };
+        assert_eq!(script(&sandbox, "$MEMCARD hook < restart.json").stdout, "");
+        assert_eq!(script(&sandbox, "echo $$ > api.pid; $MEMCARD hook < echo.json").stdout, "");
+        assert_eq!(
+            [state("restarts_owed"), state("fold_misses"), state("code_fresh.api")],
+            ["ok", "unknown", "failing"]
+        );
+
+        let reply = script(&sandbox, "echo $$ > api.pid; $MEMCARD hook < restart.json").json();
+        assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "deny");
+        sandbox.run("status").expect(1, "api, to be restarted from outside");
+        sandbox.pipe(&["hook"], &event("SessionStart", "")).expect(0, "- restarts_owed: api");
+
+        let _service = start(&sandbox, &format!("echo $$ > api.pid; {STAMP}"));
+        assert_eq!([state("restarts_owed"), state("code_fresh.api")], ["ok", "ok"]);
+    }
+
+    #[test]
+    fn memory_that_changed_under_a_running_agent_is_stale_until_the_session_ends() {
+        let sandbox = Sandbox::with("CLAUDE.md", "Use tabs.\n");
+        let send = |name: &str| {
+            sandbox
+                .pipe(&["hook"], &json!({"hook_event_name": name, "session_id": "s"}).to_string())
+        };
+        send("SessionStart");
+        sandbox.run("status").expect(0, "nothing changed under 1 running session");
+        sandbox.write("CLAUDE.md", "Use spaces.\n");
+        sandbox.run("status").expect(1, "session s loaded CLAUDE.md before it changed");
+        send("SessionEnd");
+        sandbox.run("status").expect(0, "no running agent");
+    }
+
+    #[test]
     fn a_restart_is_refused_only_from_inside_the_service_or_one_coupled_to_it() {
         let sandbox = project();
         for (host, restarted, code, words) in [

@@ -3,17 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::{Fate, Loss, Source};
-use crate::rules::agents::Limits;
-use crate::rules::named_enum;
-
-named_enum! {
-    pub(crate) enum Measure {
-        Bytes = "bytes",
-        Utf16Units = "utf16_units",
-        Lines = "lines",
-    }
-}
+use super::{Content, Fate, Loss, Source};
+use crate::rules::agents::{Limits, Measure};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Budget {
@@ -97,6 +88,22 @@ pub(super) fn limit_file(source: &mut Source, limits: &Limits) -> Option<Budget>
         source.withhold(Fate::Cut, format!("the whole file is skipped, being {}", budget.cause()));
     }
     Some(budget)
+}
+
+/// What an index that held `text` would spend.
+pub(crate) fn index_budgets(text: &str, limits: &Limits) -> Vec<Budget> {
+    let content = Content::new(text.into());
+    let body = content.stripped().body.trim();
+    let spent = [
+        (Measure::Utf16Units, body.encode_utf16().count(), limits.index_utf16_units),
+        (Measure::Lines, body.lines().count(), limits.index_lines),
+    ];
+    spent
+        .into_iter()
+        .filter_map(|(measure, used, limit)| {
+            Some(Budget { measure, used, limit: limit?, files: Vec::new() })
+        })
+        .collect()
 }
 
 /// Keeps the first lines of an index, and of those the whole lines that fit.

@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use budget::{Budget, Measure, grouped};
+pub(crate) use budget::{Budget, grouped, index_budgets};
 pub(crate) use company::{Kinship, is_prose};
 pub(crate) use dead_imports::DeadImport;
 pub(crate) use disk::{Content, Disk};

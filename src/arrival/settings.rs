@@ -78,6 +78,10 @@ impl<'a> Setup<'a> {
             _ if content.is_blank() => Some(Value::Null),
             _ if content.error.is_some() => None,
             true => toml::from_str(&content.text).ok(),
+            // Gemini CLI allows comments.
+            false if self.agent.settings == Some(Client::Gemini) => {
+                jsonc_parser::parse_to_serde_value(&content.text, &Default::default()).ok()
+            }
             false => serde_json::from_str(&content.text).ok(),
         };
         parsed.unwrap_or_else(|| {

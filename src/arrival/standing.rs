@@ -10,7 +10,7 @@ use super::company::{self, Kinship};
 use super::dead_imports::{DeadImport, Importer};
 use super::topics::{self, Topic};
 use super::walk::Walker;
-use super::{Budget, Disk, Fate, Load, Loss, Role, Source, fate_among, unread};
+use super::{Budget, Disk, Fate, Load, Loss, Source, fate_among, unread};
 use crate::document::{LineIndex, real_path};
 use crate::project::named_path;
 use crate::rules::agents::{Agent, Agents, Slot, home_among};
@@ -25,7 +25,6 @@ pub(crate) struct View {
     pub is_relevant: bool,
     /// No agent reads a file of this name, so this is what would happen if it were exported.
     pub is_draft: bool,
-    pub role: Role,
     pub fate: Fate,
     pub why: String,
     pub losses: Vec<Loss>,
@@ -240,7 +239,6 @@ impl Survey {
             folder: load.folder.clone(),
             is_relevant: meeting.is_relevant,
             is_draft: meeting.is_draft,
-            role: source.role,
             fate: source.fate,
             why: source.why.clone(),
             losses: source

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use super::{Error, Format, Outcome, print, print_json, print_text, tell};
 use crate::arrival::{Disk, Load};
 use crate::document::real_path;
+use crate::guard::verify::Recorded;
 use crate::ledger::Reader;
 use crate::project::{self, Project, UserFolders};
 use crate::report::context::ContextReport;
-use crate::rules::agents::Agents;
+use crate::report::counted;
+use crate::rules::agents::{Agent, Agents};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -21,13 +23,18 @@ pub(super) struct Arguments {
     /// Print only the text that arrives at the start
     #[arg(long, conflicts_with = "format")]
     print: bool,
+    /// Compare the prediction with what a Claude Code or Codex transcript says was loaded
+    #[arg(long, value_name = "TRANSCRIPT", conflicts_with = "print")]
+    verify: Option<PathBuf>,
     /// How to print the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
 
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
-    let folder = real_path(arguments.cwd.as_deref().unwrap_or(".".as_ref()));
+    let recorded = arguments.verify.as_deref().map(Recorded::read).transpose()?;
+    let started_in = recorded.as_ref().and_then(|it| it.folder.as_deref()).filter(|it| it.is_dir());
+    let folder = real_path(arguments.cwd.as_deref().or(started_in).unwrap_or(".".as_ref()));
     if !folder.is_dir() {
         return Err(Error::Other(format!("{}: no such folder", folder.display())));
     }
@@ -52,10 +59,34 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
             .iter()
             .map(|error| format!("no memory file lies where the search failed ({error})")),
     );
+    if let Some(recorded) = recorded {
+        return verify(&recorded, agent, &load, arguments.format);
+    }
     let report = ContextReport::new(agent, &load, &mut Reader::new(project.rules(user)?));
     match arguments.format {
         Format::Text => print(|out| report.write(out))?,
         Format::Json => print_json(&report)?,
     }
     Ok(Outcome::Passed)
+}
+
+fn verify(
+    recorded: &Recorded,
+    agent: &Agent,
+    load: &Load,
+    format: Format,
+) -> Result<Outcome, Error> {
+    if agent.settings != Some(recorded.client) {
+        return Err(Error::Other(format!("that transcript is not from {}", agent.title)));
+    }
+    let comparison = recorded.compare(load);
+    let mut lines: Vec<_> =
+        comparison.differences.iter().map(|it| format!("{}: {}", it.path, it.message)).collect();
+    let version = comparison.client_version.as_deref().unwrap_or("of unknown version");
+    lines.push(match comparison.agrees {
+        true => format!("{} {version} loaded what was predicted ({} compared).", agent.title, counted(comparison.lines_compared, "line")),
+        false => format!("{} {version} differs from the prediction. Either the files have changed since, or its loader has.", agent.title),
+    });
+    super::guard::report(format, &comparison, &lines)?;
+    Ok(if comparison.agrees { Outcome::Passed } else { Outcome::Failed })
 }

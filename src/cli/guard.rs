@@ -72,7 +72,11 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
 }
 
 /// Prints `result` as JSON, or `lines` as text.
-fn report(format: Format, result: &impl Serialize, lines: &[String]) -> std::io::Result<()> {
+pub(super) fn report(
+    format: Format,
+    result: &impl Serialize,
+    lines: &[String],
+) -> std::io::Result<()> {
     #[derive(Serialize)]
     struct Versioned<'a, T> {
         schema: u32,

@@ -6,7 +6,10 @@ mod diff;
 mod export;
 mod gate;
 mod guard;
+mod hook;
+mod repair;
 mod rules;
+mod status;
 mod ui;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -44,6 +47,12 @@ enum Command {
     Diff(diff::Arguments),
     /// Show what an agent loads when it starts here, and what it does not
     Context(context::Arguments),
+    /// Bring a memory index under its budget, deleting nothing
+    Repair(repair::Arguments),
+    /// Answer one hook event from an agent, or install the hook
+    Hook(hook::Arguments),
+    /// Roll up every standing check; exit 1 if one is failing
+    Status(status::Arguments),
     /// Prove that a file was updated, a restart is safe, code is live or a claim was checked
     Guard(guard::Arguments),
     /// List, explain or test the rules
@@ -81,7 +90,14 @@ enum Error {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let arguments = CommandLine::parse();
+    let arguments = match CommandLine::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if hook::is_event() => {
+            let _ = error.print();
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => error.exit(),
+    };
     let user = UserFolders::from_environment();
     let result = match arguments.command {
         None => ui::open(&arguments.ui, &user),
@@ -92,6 +108,9 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Diff(arguments)) => diff::run(&arguments, &user),
         Some(Command::Context(arguments)) => context::run(&arguments, &user),
         Some(Command::Guard(arguments)) => guard::run(&arguments, &user),
+        Some(Command::Repair(arguments)) => repair::run(&arguments, &user),
+        Some(Command::Hook(arguments)) => hook::run(&arguments, &user),
+        Some(Command::Status(arguments)) => status::run(&arguments, &user),
         Some(Command::Rules(arguments)) => rules::run(&arguments, &user),
         #[cfg(target_os = "linux")]
         Some(Command::ServeClipboard) => {

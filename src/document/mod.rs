@@ -74,6 +74,11 @@ impl Document {
         Self { path: path.into(), text: String::new(), format: Format::default(), bytes: None }
     }
 
+    /// What is on disk, as far as we know.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.bytes.as_deref()
+    }
+
     /// A file that has gone has not changed: saving it again overwrites nothing.
     pub fn has_changed_on_disk(&self) -> Result<bool, FileError> {
         let on_disk = optional(read_bytes(&self.path))?;

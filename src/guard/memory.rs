@@ -50,17 +50,6 @@ impl Guards {
         ancestors.find(|it| !only_launches(&it.name)).map(|it| it.identity)
     }
 
-    /// The latest start of `session`, unless it has ended since.
-    pub fn session_start(
-        &self,
-        session: &str,
-    ) -> Result<Option<(Timestamp, SessionStart)>, FileError> {
-        Ok(self.log.read()?.find(|event| match event {
-            Event::SessionStart(start) if start.session == session => Some(start.clone()),
-            _ => None,
-        }))
-    }
-
     /// One entry for each session that is still running, newest first.
     pub fn memory_freshness(&self) -> Result<Vec<MemoryFreshness>, FileError> {
         let history = self.log.read()?;

@@ -3,6 +3,7 @@
 pub(crate) mod claims;
 pub(crate) mod fold;
 pub(crate) mod fresh;
+pub(crate) mod hook;
 pub(crate) mod memory;
 mod pidfile;
 mod process;
@@ -11,11 +12,11 @@ pub(crate) mod rows;
 mod shell;
 mod sources;
 pub(crate) mod stamp;
-
-use std::path::Path;
+pub(crate) mod status;
+pub(crate) mod verify;
 
 use crate::document::FileError;
-use crate::project::{CONFIG_FILE, Project, ProjectError, UserFolders, shown_path};
+use crate::project::{Project, ProjectError, UserFolders};
 use crate::rules::services::Services;
 use crate::rules::{Config, TableError};
 use crate::store::StateFolder;
@@ -48,9 +49,7 @@ impl Guards {
     /// Reads the settings, and neither the rules nor the log.
     pub fn open(project: &Project, user: &UserFolders) -> Result<Self, ProjectError> {
         let configs = project.configs(user)?;
-        let own = user.config.as_ref().map(|folder| shown_path(&folder.join(CONFIG_FILE)));
-        let is_own = |config: &Config| own.as_deref() == Some(Path::new(config.source().name));
-        let services = Services::load(&configs, is_own);
+        let services = Services::load(&configs, |config| config.is_trusted);
         Ok(Self { services, configs, ..Self::without_settings(project, user) })
     }
 

@@ -26,7 +26,7 @@ fn scratch() -> (tempfile::TempDir, Guards) {
     {
         fs::write(root.join(name), text).unwrap();
     }
-    let user = UserFolders { config: None, state: Some(root.join("state")) };
+    let user = UserFolders { home: None, config: None, state: Some(root.join("state")) };
     let guards = Guards::open(&Project { root: root.clone() }, &user).unwrap();
     (folder, Guards { processes: Processes { root: root.join("proc") }, ..guards })
 }
@@ -167,8 +167,6 @@ fn memory_is_stale_only_for_a_session_that_still_runs() {
         guards.log.append(Event::SessionStart(start)).unwrap();
     }
     guards.log.append(Event::SessionEnd { session: "ended".into() }).unwrap();
-    assert_eq!(guards.session_start("live").unwrap().unwrap().1.files[0].over_budget, 1);
-    assert_eq!(guards.session_start("ended").unwrap(), None);
 
     let states = || {
         let all = guards.memory_freshness().unwrap().into_iter();

@@ -52,6 +52,12 @@ impl<T> Figure<T> {
         self.value.as_ref().map_err(String::as_str)
     }
 
+    /// Another value from the same source, which `read` may find reason to doubt.
+    pub fn and_then<U>(&self, read: impl FnOnce(&T) -> Result<U, String>) -> Figure<U> {
+        let value = self.value.as_ref().map_err(String::clone).and_then(read);
+        Figure { value, source: self.source.clone(), age: self.age }
+    }
+
     /// "just now", "3h ago", or "never read".
     pub fn age_in_words(&self) -> String {
         match self.age {

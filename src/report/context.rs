@@ -9,13 +9,13 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::counted;
-use crate::arrival::{Budget, Fate, Load, Loss, Measure, Role, Source, grouped, is_prose};
+use crate::arrival::{Budget, Fate, Load, Loss, Role, Source, grouped, is_prose};
 use crate::audit::{Audit, Rigour};
 use crate::checks::quoted;
 use crate::document::{LineIndex, visible};
 use crate::ledger::Reader;
 use crate::project::shown_path;
-use crate::rules::agents::{Agent, Evidence};
+use crate::rules::agents::{Agent, Evidence, Measure};
 use crate::rules::{Gate, Named, Stance};
 use crate::store::Marks;
 

@@ -19,6 +19,15 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// What a limit counts.
+    pub(crate) enum Measure {
+        Bytes = "bytes",
+        Utf16Units = "utf16_units",
+        Lines = "lines",
+    }
+}
+
 /// Whose settings files change the answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -249,9 +258,10 @@ impl Agent {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ArrivalEntry {
+    hard_markers: Option<Vec<String>>,
     context_bytes: Option<usize>,
     near_percent: Option<usize>,
 }
@@ -262,6 +272,8 @@ pub(crate) struct Agents {
     pub all: Vec<Agent>,
     pub context_bytes: usize,
     pub near_percent: usize,
+    /// Words, in this case, by which an author marks an entry as a hard rule.
+    pub hard_markers: Vec<String>,
     /// How the names in `all` end, from their last dot.
     endings: BTreeSet<String>,
 }
@@ -288,7 +300,8 @@ impl Agents {
         let built_in = Config::parse("rules/agents.toml", text)?.trusted();
         let (mut agents, mut tables) = (Self::default(), Vec::<toml::Table>::new());
         for config in [&built_in].into_iter().chain(configs) {
-            let arrival = config.tables.arrival.unwrap_or_default();
+            let arrival = config.tables.arrival.clone().unwrap_or_default();
+            agents.hard_markers.extend(arrival.hard_markers.into_iter().flatten());
             agents.context_bytes = arrival.context_bytes.unwrap_or(agents.context_bytes);
             agents.near_percent = arrival.near_percent.unwrap_or(agents.near_percent);
             let mut rows: Vec<_> = config.tables.agent.iter().collect();

@@ -90,7 +90,7 @@ pub(crate) struct Config {
     text: String,
     pub(super) tables: Tables,
     /// It is the user's own, not a project's.
-    pub(super) is_trusted: bool,
+    pub is_trusted: bool,
 }
 
 impl Config {

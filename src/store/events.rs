@@ -2,9 +2,12 @@
 //!
 //! To add an event, add a variant and give it a key. A field added later needs `#[serde(default)]`.
 
+use std::path::PathBuf;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::rules::agents::Measure;
 use crate::rules::named_enum;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,6 +21,7 @@ pub(crate) enum Event {
     Claims(ClaimsRun),
     SessionStart(SessionStart),
     SessionEnd { session: String },
+    Baseline(Baseline),
 }
 
 /// Sessions are without number, so theirs are the first rows to go from a full log.
@@ -33,6 +37,7 @@ impl Event {
             Self::RestartOwed { service, .. } | Self::RestartSettled { service } => {
                 format!("restart:{service}")
             }
+            Self::Baseline(Baseline { session, .. }) => format!("{SESSION_KEY}{session}:baseline"),
             Self::Claims(_) => "claims".into(),
             Self::SessionStart(SessionStart { session, .. }) | Self::SessionEnd { session } => {
                 format!("{SESSION_KEY}{session}")
@@ -134,4 +139,21 @@ pub(crate) struct LoadedFile {
     pub size: u64,
     /// In the same unit; 0 within budget.
     pub over_budget: u64,
+}
+
+/// What was already over budget when a session began.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Baseline {
+    pub session: String,
+    pub overflows: Vec<Overflow>,
+    /// The search for memory files reached the whole project.
+    pub is_complete: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Overflow {
+    pub path: PathBuf,
+    pub measure: Measure,
+    pub used: usize,
+    pub limit: usize,
 }

@@ -292,7 +292,7 @@ mod tests {
         drop(log.lock().unwrap());
         add_bytes(&log, include_str!("../../tests/formats/log-1.jsonl"));
         let history = log.read().unwrap();
-        assert_eq!((history.records.len(), history.skipped), (8, Skipped::default()));
+        assert_eq!((history.records.len(), history.skipped), (9, Skipped::default()));
         assert!(history.records.iter().all(|record| record.key == record.event.key()));
     }
 }

@@ -2,6 +2,7 @@
 
 mod draft;
 pub(crate) mod events;
+mod journal;
 pub(crate) mod log;
 mod marks;
 mod review_file;
@@ -10,6 +11,7 @@ mod state;
 use sha2::{Digest, Sha256};
 
 pub(crate) use draft::{Draft, DraftFile};
+pub(crate) use journal::{Journal, Rewrite};
 pub(crate) use marks::{Decision, GateOverride, Mark, MarkKey, Marks};
 pub(crate) use review_file::ReviewFile;
 pub(crate) use state::StateFolder;

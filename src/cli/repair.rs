@@ -1,0 +1,72 @@
+//! `memcard repair`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::{Error, Outcome, print, tell};
+use crate::arrival::Disk;
+use crate::audit::{Audit, Rigour};
+use crate::document::{Document, visible};
+use crate::ledger::Reader;
+use crate::project::{Project, UserFolders};
+use crate::repair::Repair;
+use crate::report::counted;
+use crate::store::{Journal, ReviewFile, StateFolder};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The memory index
+    #[arg(default_value = "MEMORY.md")]
+    file: PathBuf,
+    /// Make the changes; without this they are only shown
+    #[arg(long)]
+    apply: bool,
+    /// Take back the last repair of this index
+    #[arg(long, conflicts_with = "apply")]
+    undo: bool,
+}
+
+pub(super) fn run(
+    Arguments { file, apply, undo }: &Arguments,
+    user: &UserFolders,
+) -> Result<Outcome, Error> {
+    let journal = Journal { state: &StateFolder(user.state.clone()), subject: file };
+    if *undo {
+        let files = journal
+            .undo()?
+            .ok_or_else(|| Error::Other(format!("{}: no repair to undo", file.display())))?;
+        tell(&format!("put back {}", counted(files, "file")));
+        return Ok(Outcome::Passed);
+    }
+    let (index, project) = (Document::open(file)?, Project::containing(file));
+    let marks = ReviewFile::open(&project)?.marks(file);
+    let audit = Audit::run(
+        index.text.clone(),
+        &marks,
+        Rigour::Normal,
+        &mut Reader::new(project.rules(user)?),
+    );
+    let repair = Repair::plan(&index, &audit, &Disk::new(user))
+        .map_err(|it| Error::Other(it.to_string()))?;
+    if repair.rewrites.is_empty() {
+        tell(&format!("{}: nothing to repair", file.display()));
+    } else {
+        if *apply {
+            journal.apply(&repair.rewrites)?;
+        } else {
+            print(|out| {
+                repair.preview.iter().try_for_each(|line| writeln!(out, "{}", visible(line)))
+            })?;
+        }
+        repair.steps.iter().for_each(|step| tell(&format!("the repair {step}")));
+        tell(if *apply {
+            "done; --undo takes it back"
+        } else {
+            "nothing is written yet; --apply does it"
+        });
+    }
+    if !repair.fits {
+        tell("its hard rules alone are over budget; only their author can shorten those");
+    }
+    Ok(if repair.fits { Outcome::Passed } else { Outcome::Failed })
+}

@@ -1,0 +1,125 @@
+//! After a write: blocks on an overflow, and reports a high finding that the write added.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::Hook;
+use super::protocol::Reply;
+use crate::arrival::{Budget, Disk, Survey};
+use crate::audit::Audit;
+use crate::checks::Finding;
+use crate::document::{self, real_path};
+use crate::project::{ProjectError, named_path, shown_path};
+use crate::rules::{FindingRule, Severity};
+
+impl Hook<'_> {
+    pub(super) fn after_write(&self) -> Result<Option<Reply>, ProjectError> {
+        let survey = self.survey(Disk::new(self.user));
+        let (mut overflowing, mut added) = (Vec::new(), Vec::new());
+        for written in self.event.written() {
+            let file = named_path(&written.path);
+            if !self.is_memory_file(&file, &survey) {
+                continue;
+            }
+            let text = document::read_text(&file)?;
+            let before = written.before(&text);
+            let earlier = self.survey(
+                Disk::new(self.user).with(&file, before.clone().unwrap_or_default().into()),
+            );
+            for other in self.sharing_budget_with(&file, &survey) {
+                let was = match &before {
+                    Some(_) => self.overflows(&other, &earlier),
+                    None => self.overflows_at_start(&other)?,
+                };
+                let is_smaller = before.as_ref().is_some_and(|it| text.len() < it.len());
+                if is_unimproved(&self.overflows(&other, &survey), &was, is_smaller)
+                    && !overflowing.contains(&other)
+                {
+                    overflowing.push(other);
+                }
+            }
+            let now = self.audit(&file, text, &survey)?;
+            if high_findings(&now).next().is_some() {
+                let then = self.audit(&file, before.unwrap_or_default(), &earlier)?;
+                added.extend(added_findings(&shown_path(&file), &then, &now));
+            }
+        }
+        let added = (!added.is_empty()).then(|| {
+            format!(
+                "this write added a high finding; fix it, or tell the user.\n{}",
+                added.join("\n")
+            )
+        });
+        if overflowing.is_empty() {
+            return Ok(added.map(Reply::Inform));
+        }
+        let report = self.overflow_report(&overflowing, &survey)?;
+        let text = format!(
+            "the write was made, but part of what is saved will not load. Trim it before you go on.\n{report}"
+        );
+        Ok(Some(Reply::Block(
+            [Some(text), added].into_iter().flatten().collect::<Vec<_>>().join("\n"),
+        )))
+    }
+
+    /// By its name, or as an import or a topic of this session's files.
+    fn is_memory_file(&self, file: &Path, survey: &Survey) -> bool {
+        self.agents.may_name(file) && file.is_file() && {
+            let standing = || survey.standing(file, "", &self.guards.project.root, &self.folder);
+            self.agents.read(file)
+                || standing().relevant().any(|view| !view.is_draft && !view.fate.is_lost())
+        }
+    }
+
+    /// `file`, and the files below it in this session's chains, which its growth can push out.
+    fn sharing_budget_with(&self, file: &Path, survey: &Survey) -> Vec<PathBuf> {
+        let (real, mut files) = (real_path(file), vec![file.to_owned()]);
+        for agent in self.agents.all.iter().filter(|it| it.limits.shared_bytes.is_some()) {
+            let load = survey.load(agent, &self.folder);
+            files.extend(
+                load.budgets
+                    .iter()
+                    .flat_map(|it| it.files.iter().skip_while(|it| **it != real).skip(1))
+                    .cloned(),
+            );
+        }
+        files
+    }
+}
+
+/// Shrinking a file that was already too large is never punished.
+fn is_unimproved(now: &[Budget], was: &[Budget], is_smaller: bool) -> bool {
+    let has_shrunk =
+        |now: &Budget| was.iter().any(|it| it.measure == now.measure && now.used < it.used);
+    !now.is_empty() && (was.is_empty() || !is_smaller && !now.iter().all(has_shrunk))
+}
+
+fn high_findings(audit: &Audit) -> impl Iterator<Item = &Finding> {
+    audit
+        .findings
+        .iter()
+        .filter(|it| it.severity == Severity::High && it.rule != FindingRule::OverBudget)
+}
+
+fn added_findings(path: &Path, then: &Audit, now: &Audit) -> Vec<String> {
+    // By their words, since every line number below an edit changes.
+    fn identity<'a>(audit: &'a Audit, finding: &Finding) -> (FindingRule, Vec<&'a str>) {
+        let other_side = finding.related.first().filter(|_| !finding.span.is_empty());
+        let mut sides = vec![&audit.text[finding.span.clone()]];
+        sides.extend(other_side.map(|&unit| &audit.text[audit.ledger.units[unit].span.clone()]));
+        sides.sort_unstable();
+        (finding.rule, sides)
+    }
+    let known: FxHashSet<_> = high_findings(then).map(|it| identity(then, it)).collect();
+    let line = |it: &Finding| {
+        format!(
+            "{}:{}: {}: {}",
+            path.display(),
+            now.ledger.lines.line_at(it.span.start) + 1,
+            it.rule,
+            it.message
+        )
+    };
+    high_findings(now).filter(|it| !known.contains(&identity(now, it))).map(line).collect()
+}

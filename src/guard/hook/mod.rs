@@ -1,0 +1,109 @@
+//! `memcard hook`: keeps memory files within budget while an agent works.
+
+mod after_write;
+pub(crate) mod install;
+mod protocol;
+mod session;
+mod written;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::Guards;
+use super::restart::Caller;
+use crate::arrival::{Budget, Disk, Survey};
+use crate::audit::{Audit, Companions, Rigour, Site};
+use crate::document;
+use crate::ledger::Reader;
+use crate::project::{Facts, Project, ProjectError, UserFolders, shown_path};
+use crate::rules::FindingRule;
+use crate::rules::agents::Agents;
+use crate::store::ReviewFile;
+use crate::store::events::Event;
+pub(crate) use protocol::HookEvent;
+use protocol::{Moment, Reply};
+
+struct Hook<'a> {
+    event: &'a HookEvent,
+    agent: &'a str,
+    user: &'a UserFolders,
+    folder: PathBuf,
+    guards: Guards,
+    agents: Arc<Agents>,
+}
+
+/// What to print, if anything. An error must never reach the agent as a block.
+pub(crate) fn answer(
+    event: &HookEvent,
+    agent: Option<&str>,
+    user: &UserFolders,
+) -> Result<Option<Value>, ProjectError> {
+    let folder = event.folder();
+    let guards = Guards::open(&Project::containing(&folder), user)?;
+    if event.moment == Moment::BeforeTool {
+        let refusal =
+            event.command().and_then(|it| guards.refusal_of(&it, &Caller::from_environment()));
+        return Ok(refusal.map(|it| {
+            event.answer(&Reply::Block(format!("do not restart {}: {}", it.service, it.reason)))
+        }));
+    }
+    let agents = Agents::load(&guards.configs)?;
+    let hook =
+        Hook { event, agent: agent.unwrap_or(event.likely_agent()), user, folder, guards, agents };
+    let reply = match (event.moment, event.text("session_id")) {
+        (Moment::AfterTool, _) => hook.after_write()?,
+        (Moment::SessionStart, session) => hook.start(session)?,
+        (Moment::Stop, Some(session)) => hook.stop(session)?,
+        (Moment::SessionEnd, Some(session)) => {
+            hook.guards.log.append(Event::SessionEnd { session: session.into() })?;
+            None
+        }
+        _ => None,
+    };
+    Ok(reply.map(|reply| event.answer(&reply)))
+}
+
+impl Hook<'_> {
+    fn survey(&self, disk: Disk) -> Survey {
+        let mut survey = Survey::new(self.agents.clone(), disk);
+        survey.named = vec![self.agent.into()];
+        survey
+    }
+
+    /// The budgets by which text of `file` is cut.
+    fn overflows(&self, file: &Path, survey: &Survey) -> Vec<Budget> {
+        let text = survey.disk.read(&document::real_path(file)).text.clone();
+        let standing = survey.standing(file, &text, &self.guards.project.root, &self.folder);
+        let cutting = standing.relevant().filter(|view| !view.is_draft && view.cut().is_some());
+        cutting.flat_map(|view| &view.budgets).filter(|it| it.excess() > 0).cloned().collect()
+    }
+
+    fn audit(&self, file: &Path, text: String, survey: &Survey) -> Result<Audit, ProjectError> {
+        let project = &self.guards.project;
+        let (mut reader, marks) =
+            (Reader::new(project.rules(self.user)?), ReviewFile::open(project)?.marks(file));
+        let site = Site { start: &self.folder, ..Site::new(file, project) };
+        let around =
+            Companions::default().around(site, &text, survey, &Facts::default(), &mut reader);
+        Ok(Audit::run_among(text, &marks, Rigour::Normal, &mut reader, &around))
+    }
+
+    /// The live size, the limit and the rules that are lost, for each of `files`, and what to do.
+    fn overflow_report(&self, files: &[PathBuf], survey: &Survey) -> Result<String, ProjectError> {
+        let mut lines = Vec::new();
+        for file in files {
+            let (audit, path) =
+                (self.audit(file, document::read_text(file)?, survey)?, shown_path(file));
+            let findings = audit.findings.iter().filter(|it| it.rule == FindingRule::OverBudget);
+            lines.extend(
+                findings.map(|it| format!("{} is over budget. {}", path.display(), it.message)),
+            );
+            if self.agents.all.iter().any(|agent| agent.has_index(file)) {
+                lines.push(format!("Move detail into topic files and keep hard rules at the top; `memcard repair --apply {}` does that and deletes nothing.", path.display()));
+            }
+        }
+        Ok(lines.join("\n"))
+    }
+}

@@ -1,0 +1,96 @@
+//! One hook event in, one reply out, in the words of Claude Code, Codex or Gemini CLI.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+/// Claude Code shows only a preview of more than 10,000 characters, and Codex stops sooner.
+const LONGEST_REPLY: usize = 7_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Moment {
+    SessionStart,
+    BeforeTool,
+    AfterTool,
+    Stop,
+    SessionEnd,
+}
+
+#[derive(Debug)]
+pub(crate) struct HookEvent {
+    pub(super) moment: Moment,
+    pub(super) fields: Value,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Reply {
+    Block(String),
+    Inform(String),
+}
+
+impl HookEvent {
+    /// `None` for anything that is not an event that memcard acts on.
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        let fields: Value = serde_json::from_slice(bytes).ok()?;
+        let moment = match fields["hook_event_name"].as_str()? {
+            "SessionStart" => Moment::SessionStart,
+            "PreToolUse" | "BeforeTool" => Moment::BeforeTool,
+            "PostToolUse" | "AfterTool" => Moment::AfterTool,
+            "Stop" | "AfterAgent" => Moment::Stop,
+            "SessionEnd" => Moment::SessionEnd,
+            _ => return None,
+        };
+        Some(Self { moment, fields })
+    }
+
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        self.fields[key].as_str()
+    }
+
+    pub(super) fn folder(&self) -> PathBuf {
+        crate::document::real_path(self.text("cwd").unwrap_or(".").as_ref())
+    }
+
+    /// For a hook that was set up without `--agent`.
+    pub(super) fn likely_agent(&self) -> &'static str {
+        let transcript = self.text("transcript_path").unwrap_or_default();
+        match (self.fields.get("turn_id"), self.fields.get("timestamp")) {
+            _ if transcript.contains(".claude") => "claude",
+            (None, None) if transcript.contains(".codex") => "codex",
+            (Some(_), _) => "codex",
+            (None, Some(_)) => "gemini",
+            (None, None) => "claude",
+        }
+    }
+
+    /// The command line of a shell tool.
+    pub(super) fn command(&self) -> Option<String> {
+        self.text("tool_name").filter(|it| ["Bash", "run_shell_command"].contains(it))?;
+        match &self.fields["tool_input"]["command"] {
+            Value::Array(words) => {
+                let quoted =
+                    |word: &Value| Some(format!("'{}'", word.as_str()?.replace('\'', "'\\''")));
+                Some(words.iter().filter_map(quoted).collect::<Vec<_>>().join(" "))
+            }
+            line => line.as_str().map(String::from),
+        }
+    }
+
+    pub(super) fn answer(&self, reply: &Reply) -> Value {
+        let (Reply::Block(text) | Reply::Inform(text)) = reply;
+        let text = format!("memcard: {}", &text[..text.floor_char_boundary(LONGEST_REPLY)]);
+        let name = self.text("hook_event_name");
+        match (reply, name) {
+            (Reply::Inform(_), _) => {
+                json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
+            }
+            (Reply::Block(_), Some("PreToolUse")) => json!({"hookSpecificOutput": {
+                "hookEventName": name, "permissionDecision": "deny", "permissionDecisionReason": text,
+            }}),
+            (Reply::Block(_), Some("PostToolUse" | "Stop")) => {
+                json!({"decision": "block", "reason": text})
+            }
+            (Reply::Block(_), _) => json!({"decision": "deny", "reason": text}),
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The start of a session, which is recorded, and each stop, which is compared with it.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+
+use super::Hook;
+use super::protocol::Reply;
+use crate::arrival::{Budget, Disk, Fate, Survey};
+use crate::audit::Batch;
+use crate::document::{FileError, real_path};
+use crate::guard::memory::loaded_file;
+use crate::guard::status::State;
+use crate::project::{self, Facts, ProjectError};
+use crate::store::events::{Baseline, Event, Overflow, SessionStart};
+
+/// How long the hook may look for memory files beyond those that load here.
+const SEARCH_TIME: Duration = Duration::from_millis(30);
+
+/// The files whose budgets the hook watches.
+struct Watched {
+    /// Those that this session's agent starts with.
+    loaded: Vec<PathBuf>,
+    all: Vec<PathBuf>,
+    is_complete: bool,
+}
+
+impl Hook<'_> {
+    fn watched(&self, survey: &Survey) -> Watched {
+        let load = self
+            .agents
+            .find(self.agent)
+            .map(|agent| survey.load(agent, &self.folder))
+            .unwrap_or_default();
+        let starting = load.sources.iter().filter(|it| matches!(it.fate, Fate::Loaded | Fate::Cut));
+        let loaded: Vec<_> = starting.map(|it| it.path.clone()).collect();
+        let found = project::search(
+            &self.guards.project.root,
+            &self.agents,
+            false,
+            Some(Instant::now() + SEARCH_TIME),
+        );
+        let mut all: Vec<_> = loaded.iter().cloned().chain(found.files).collect();
+        let mut seen = rustc_hash::FxHashSet::default();
+        all.retain(|path| seen.insert(real_path(path)));
+        Watched { loaded, all, is_complete: found.errors.is_empty() }
+    }
+
+    pub(super) fn start(&self, session: Option<&str>) -> Result<Option<Reply>, ProjectError> {
+        let survey = self.survey(Disk::new(self.user));
+        let watched = self.watched(&survey);
+        let over: Vec<_> = watched
+            .all
+            .iter()
+            .map(|file| (file, self.overflows(file, &survey)))
+            .filter(|it| !it.1.is_empty())
+            .collect();
+        let mut messages = Vec::new();
+        // The agent must hear of an overflow even when the log cannot be written.
+        if let Some(Err(error)) =
+            session.map(|session| self.record(session, &watched, &over, &survey))
+        {
+            messages.extend(
+                (!over.is_empty()).then(|| format!("(This start was not logged: {error})")),
+            );
+        }
+        let applies_here = |file: &&PathBuf| {
+            self.agents.all.iter().any(|it| it.has_index(file))
+                || file.parent().is_some_and(|it| self.folder.starts_with(it))
+        };
+        let urgent: Vec<_> = over.iter().map(|it| it.0).filter(applies_here).cloned().collect();
+        if !urgent.is_empty() {
+            let report = self.overflow_report(&urgent, &survey)?;
+            messages.insert(0, format!("saved rules are not reaching the agent. Trim first, before any other work.\n{report}"));
+        }
+        messages.extend(self.failing_rows(&watched.loaded));
+        Ok((!messages.is_empty()).then(|| Reply::Inform(messages.join("\n"))))
+    }
+
+    fn record(
+        &self,
+        session: &str,
+        watched: &Watched,
+        over: &[(&PathBuf, Vec<Budget>)],
+        survey: &Survey,
+    ) -> Result<(), FileError> {
+        let load = self
+            .agents
+            .find(self.agent)
+            .map(|agent| survey.load(agent, &self.folder))
+            .unwrap_or_default();
+        let file = |path: &PathBuf| {
+            let real = real_path(path);
+            let fullest = load
+                .budgets
+                .iter()
+                .filter(|it| it.files.contains(&real))
+                .max_by_key(|it| it.percent());
+            let (size, excess) =
+                fullest.map_or((survey.disk.read(&real).size, 0), |it| (it.used, it.excess()));
+            loaded_file(path, size as u64, excess as u64).ok()
+        };
+        let files = watched.loaded.iter().filter_map(file).collect();
+        let (agent, process) = (Some(self.agent.into()), self.guards.agent_process());
+        self.guards.log.append(Event::SessionStart(SessionStart {
+            session: session.into(),
+            agent,
+            process,
+            files,
+        }))?;
+        // Compaction starts the same session again, and must not excuse what it has done so far.
+        if self.event.text("source") == Some("compact") && self.baseline(session)?.is_some() {
+            return Ok(());
+        }
+        let overflows = over.iter().flat_map(|(file, budgets)| {
+            budgets.iter().map(|it| Overflow {
+                path: real_path(file),
+                measure: it.measure,
+                used: it.used,
+                limit: it.limit,
+            })
+        });
+        let baseline = Baseline {
+            session: session.into(),
+            overflows: overflows.collect(),
+            is_complete: watched.is_complete,
+        };
+        self.guards.log.append(Event::Baseline(baseline))
+    }
+
+    /// The rows of `memcard status` that fail, for the files that load here.
+    fn failing_rows(&self, loaded: &[PathBuf]) -> Option<String> {
+        let mut batch = Batch::new(self.user, Facts::default());
+        loaded.iter().filter(|it| crate::arrival::is_prose(it)).for_each(|file| batch.add(file));
+        batch.run();
+        // An overflow has had its own message, and other sessions' memory is not this one's concern.
+        batch.audits.iter_mut().for_each(|(_, audit)| {
+            audit.findings.retain(|it| it.rule != crate::rules::FindingRule::OverBudget)
+        });
+        let rows = self.guards.status(&batch.audits, &batch.errors);
+        let failing =
+            rows.iter().filter(|row| row.state == State::Failing && row.name != "memory_fresh");
+        let lines: Vec<_> =
+            failing.map(|row| format!("- {}: {}", row.name, row.detail())).collect();
+        (!lines.is_empty())
+            .then(|| format!("`memcard status` is failing; tell the user.\n{}", lines.join("\n")))
+    }
+
+    fn baseline(&self, session: &str) -> Result<Option<(Timestamp, Baseline)>, FileError> {
+        Ok(self.guards.log.read()?.find(|event| match event {
+            Event::Baseline(baseline) if baseline.session == session => Some(baseline.clone()),
+            _ => None,
+        }))
+    }
+
+    pub(super) fn overflows_at_start(&self, file: &Path) -> Result<Vec<Budget>, FileError> {
+        let baseline =
+            self.event.text("session_id").map(|it| self.baseline(it)).transpose()?.flatten();
+        Ok(baseline.map(|(_, it)| budgets_of(&it, file)).unwrap_or_default())
+    }
+
+    /// Blocks once for an overflow that arose or grew since the start. With no record of that, it cannot tell.
+    pub(super) fn stop(&self, session: &str) -> Result<Option<Reply>, ProjectError> {
+        let has_blocked = self.event.fields["stop_hook_active"] == true;
+        let Some((started, baseline)) = self.baseline(session)?.filter(|_| !has_blocked) else {
+            return Ok(None);
+        };
+        let survey = self.survey(Disk::new(self.user));
+        let watched = self.watched(&survey);
+        let has_worsened = |file: &PathBuf| {
+            let was = budgets_of(&baseline, file);
+            let was_seen =
+                || baseline.is_complete || watched.loaded.contains(file) || !was.is_empty();
+            let is_new = || {
+                file.metadata()
+                    .and_then(|it| it.modified())
+                    .is_ok_and(|it| Timestamp::try_from(it).is_ok_and(|it| it >= started))
+            };
+            let is_worse = |now: &Budget| {
+                !was.iter().any(|it| it.measure == now.measure && it.used >= now.used)
+            };
+            self.overflows(file, &survey).iter().any(is_worse) && (was_seen() || is_new())
+        };
+        let files: Vec<_> = watched.all.iter().filter(|it| has_worsened(it)).cloned().collect();
+        if files.is_empty() {
+            return Ok(None);
+        }
+        let report = self.overflow_report(&files, &survey)?;
+        Ok(Some(Reply::Block(format!(
+            "during this session, memory outgrew what will load. Trim it before you stop.\n{report}"
+        ))))
+    }
+}
+
+fn budgets_of(baseline: &Baseline, file: &Path) -> Vec<Budget> {
+    let real = real_path(file);
+    let budget =
+        |&Overflow { measure, used, limit, .. }| Budget { measure, used, limit, files: Vec::new() };
+    baseline.overflows.iter().filter(|it| it.path == real).map(budget).collect()
+}

@@ -1,0 +1,103 @@
+//! Which files a tool call wrote, and what they held before.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::protocol::HookEvent;
+
+pub(super) struct Written<'a> {
+    pub path: PathBuf,
+    change: Change<'a>,
+}
+
+enum Change<'a> {
+    /// The client says what was there; a new file held nothing.
+    From(&'a str),
+    /// Each with `old_string` and `new_string`.
+    Edits(Vec<&'a Value>),
+    /// The lines of a patch, with their signs.
+    Patch(Vec<&'a str>),
+    Unknown,
+}
+
+impl HookEvent {
+    pub(super) fn written(&self) -> Vec<Written<'_>> {
+        let (input, response) = (&self.fields["tool_input"], &self.fields["tool_response"]);
+        let tool = self.text("tool_name").unwrap_or_default();
+        if tool == "apply_patch" {
+            let patch =
+                [input, &input["command"], &input["command"][1], &input["input"], &input["patch"]];
+            return self.patched(patch.into_iter().find_map(Value::as_str).unwrap_or_default());
+        }
+        let writes = ["Write", "Edit", "MultiEdit", "write_file", "replace"].contains(&tool);
+        let Some(path) = input["file_path"].as_str().filter(|_| writes) else { return Vec::new() };
+        let original =
+            response.get("originalFile").or(response["returnDisplay"].get("originalContent"));
+        let change = match (original.map(Value::as_str), input["edits"].as_array()) {
+            (Some(Some(text)), _) => Change::From(text),
+            (_, Some(edits)) => Change::Edits(edits.iter().collect()),
+            _ if input["old_string"].is_string() => Change::Edits(vec![input]),
+            (Some(None), _) => Change::From(""),
+            (None, _) => Change::Unknown,
+        };
+        vec![Written { path: self.folder().join(path), change }]
+    }
+
+    fn patched<'a>(&self, patch: &'a str) -> Vec<Written<'a>> {
+        let mut files: Vec<Written> = Vec::new();
+        for line in patch.lines() {
+            let path = |verb: &str| Some(self.folder().join(line.strip_prefix(verb)?.trim()));
+            if let Some(path) = path("*** Add File:").or_else(|| path("*** Update File:")) {
+                files.push(Written { path, change: Change::Patch(Vec::new()) });
+            } else if let Some(Written { path: last, change: Change::Patch(lines) }) =
+                files.last_mut()
+            {
+                match path("*** Move to:") {
+                    Some(moved) => *last = moved,
+                    None => lines.push(line),
+                }
+            }
+        }
+        files
+    }
+}
+
+impl Written<'_> {
+    /// What the file held, now that it holds `text`. For a patch the lines are right, but not their order.
+    pub fn before(&self, text: &str) -> Option<String> {
+        match &self.change {
+            Change::From(original) => Some((*original).into()),
+            Change::Edits(edits) => edits.iter().rev().try_fold(text.to_owned(), |text, edit| {
+                let (old, new) = (edit["old_string"].as_str()?, edit["new_string"].as_str()?);
+                Some(match text.rfind(new) {
+                    Some(_) if edit["replace_all"] == true && !new.is_empty() => {
+                        text.replace(new, old)
+                    }
+                    found => {
+                        found.map(|at| [&text[..at], old, &text[at + new.len()..]].concat())?
+                    }
+                })
+            }),
+            Change::Patch(patch) => {
+                let mut added = rustc_hash::FxHashMap::<_, usize>::default();
+                patch
+                    .iter()
+                    .filter_map(|it| it.strip_prefix('+'))
+                    .for_each(|line| *added.entry(line).or_default() += 1);
+                let was_there = |line: &&str| {
+                    added.get_mut(*line).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+                };
+                let removed = patch.iter().filter_map(|it| it.strip_prefix('-'));
+                Some(
+                    text.lines()
+                        .filter(was_there)
+                        .chain(removed)
+                        .flat_map(|line| [line, "\n"])
+                        .collect(),
+                )
+            }
+            Change::Unknown => None,
+        }
+    }
+}

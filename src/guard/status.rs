@@ -1,0 +1,268 @@
+//! The one roll-up: every standing check, each ok, failing or unknown, with its age.
+
+use std::path::Path;
+use std::time::Duration;
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::{Guards, LOG_SOURCE};
+use crate::audit::{Audit, Batch, Posture};
+use crate::checks::truth::Truth;
+use crate::project::{self, Facts, Figure, Project, ProjectError, UserFolders};
+use crate::report::counted;
+use crate::rules::agents::Agents;
+use crate::rules::{FindingRule, Severity, named_enum};
+
+/// A reading of transcripts that is older than this says nothing about today.
+const CLAIMS_LIFE: Duration = Duration::from_secs(7 * 86_400);
+const LIVE: &str = "the files on disk";
+
+named_enum! {
+    pub(crate) enum State {
+        Ok = "ok",
+        Unknown = "unknown",
+        Failing = "failing",
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Row {
+    pub name: String,
+    pub state: State,
+    #[serde(flatten)]
+    pub figure: Figure<String>,
+}
+
+impl Row {
+    /// A figure with no value makes the row unknown, whatever else is said of it.
+    fn new(name: impl Into<String>, figure: Figure<String>, is_failing: bool) -> Self {
+        let state = match figure.value() {
+            Err(_) => State::Unknown,
+            Ok(_) if is_failing => State::Failing,
+            Ok(_) => State::Ok,
+        };
+        Self { name: name.into(), state, figure }
+    }
+
+    fn unknown(name: &str, source: &str, why: impl ToString) -> Self {
+        Self::new(name, Figure::unknown(source, why.to_string()), false)
+    }
+
+    /// Its value or why there is none, and its age.
+    pub fn detail(&self) -> String {
+        format!(
+            "{} ({})",
+            self.figure.value().map_or_else(|why| why, String::as_str),
+            self.figure.age_in_words()
+        )
+    }
+}
+
+type Audits<'a> = &'a [(String, Audit)];
+
+/// "a, b, c and 4 more".
+fn some_of(items: impl Iterator<Item = String>) -> Option<String> {
+    const MOST: usize = 3;
+    let items: Vec<_> = items.collect();
+    let rest = if items.len() > MOST {
+        format!(" and {} more", items.len() - MOST)
+    } else {
+        String::new()
+    };
+    (!items.is_empty()).then(|| items[..items.len().min(MOST)].join("; ") + &rest)
+}
+
+/// The rows for the project around `folder`, with the user's own files that load there.
+pub(crate) fn of_project(
+    folder: &Path,
+    user: &UserFolders,
+    today: Option<Date>,
+) -> Result<Vec<Row>, ProjectError> {
+    let project = Project::containing(folder);
+    let guards = Guards::open(&project, user)?;
+    let found = project::search(&project.root, &*Agents::load(&guards.configs)?, false, None);
+    let mut batch = Batch::new(user, Facts::new(today));
+    found.files.iter().for_each(|path| batch.add(path));
+    batch.errors = found.errors;
+    batch.add_users_files(folder)?;
+    batch.run();
+    Ok(guards.status(&batch.audits, &batch.errors))
+}
+
+impl Guards {
+    /// `errors` say why some memory files are not among `audits`.
+    pub fn status(&self, audits: Audits, errors: &[String]) -> Vec<Row> {
+        let mut rows = vec![
+            posture(audits, errors),
+            budgets(audits, errors),
+            claims(audits),
+            self.completion_claims(),
+            self.fold_misses(),
+        ];
+        rows.extend(self.freshness_of_all().into_iter().map(|it| {
+            let changed = some_of(it.changed.into_iter())
+                .map(|names| format!(": {names}"))
+                .unwrap_or_default();
+            let verdict = if it.fresh { "fresh" } else { "STALE" };
+            Row::new(
+                format!("code_fresh.{}", it.service),
+                Figure::live(format!("{verdict}: {}{changed}", it.reason), LIVE),
+                !it.fresh,
+            )
+        }));
+        rows.extend([self.memory_row(), self.restarts_row()]);
+        rows
+    }
+
+    fn completion_claims(&self) -> Row {
+        let run = self.last_claims_run(Some(CLAIMS_LIFE));
+        // Advisory: a listed turn is for a person to read, and proves nothing either way.
+        let figure = run.and_then(|run| match run.topics {
+            0 => Ok(format!("none listed in {}", counted(run.transcripts, "transcript"))),
+            topics => Err(format!(
+                "{} for a person to read; advisory, and of limited precision",
+                counted(topics, "topic")
+            )),
+        });
+        Row::new("completion_claims", figure, false)
+    }
+
+    fn fold_misses(&self) -> Row {
+        const NAME: &str = "fold_misses";
+        let folds = match self.folds() {
+            Ok(folds) => folds,
+            Err(error) => return Row::unknown(NAME, LOG_SOURCE, error),
+        };
+        let failed =
+            || folds.iter().filter(|it| it.value().is_ok_and(|check| !check.outcome.passed()));
+        let misses =
+            some_of(failed().filter_map(|it| it.value().ok()).map(|check| match check.escalate {
+                true => format!("{}: {} in a row, escalate", check.file, check.misses),
+                false => format!("{}: {}", check.file, check.outcome),
+            }));
+        let Some(telling) =
+            failed().chain(folds.iter().filter(|it| it.value().is_err())).chain(&folds).next()
+        else {
+            return Row::unknown(NAME, LOG_SOURCE, "no fold has been checked here");
+        };
+        let words =
+            misses.clone().unwrap_or_else(|| format!("none, in {}", counted(folds.len(), "file")));
+        Row::new(NAME, telling.and_then(|_| Ok(words)), misses.is_some())
+    }
+
+    fn memory_row(&self) -> Row {
+        const NAME: &str = "memory_fresh";
+        match self.memory_freshness() {
+            Err(error) => Row::unknown(NAME, LOG_SOURCE, error),
+            Ok(sessions) if sessions.is_empty() => {
+                Row::unknown(NAME, LOG_SOURCE, "the hook has recorded no running agent")
+            }
+            Ok(sessions) => {
+                let stale = sessions.iter().filter(|it| !it.fresh);
+                let stale = some_of(stale.map(|it| {
+                    format!(
+                        "session {} loaded {} before it changed",
+                        it.session,
+                        it.changed.join(", ")
+                    )
+                }));
+                let words = stale.clone().unwrap_or_else(|| {
+                    format!("nothing changed under {}", counted(sessions.len(), "running session"))
+                });
+                Row::new(NAME, Figure::live(words, LIVE), stale.is_some())
+            }
+        }
+    }
+
+    fn restarts_row(&self) -> Row {
+        const NAME: &str = "restarts_owed";
+        let owed = match self.restarts_owed() {
+            Ok(owed) => owed,
+            Err(error) => return Row::unknown(NAME, LOG_SOURCE, error),
+        };
+        let names = some_of(owed.iter().filter_map(|it| Some(it.value().ok()?.service.clone())))
+            .unwrap_or_default();
+        match owed.iter().max_by_key(|it| it.age) {
+            Some(oldest) => Row::new(
+                NAME,
+                oldest.and_then(|_| Ok(format!("{names}, to be restarted from outside"))),
+                true,
+            ),
+            None => Row::new(NAME, Figure::live("none".into(), LOG_SOURCE), false),
+        }
+    }
+}
+
+/// Checked at this moment, with `failures` outranking `doubt`, and that outranking `otherwise`.
+fn live_row(name: &str, failures: Option<String>, doubt: Option<String>, otherwise: String) -> Row {
+    let is_failing = failures.is_some();
+    let value = failures.map(Ok).or(doubt.map(Err)).unwrap_or(Ok(otherwise));
+    Row::new(name, Figure::live((), LIVE).and_then(|()| value), is_failing)
+}
+
+fn findings(audits: Audits, is_wanted: impl Fn(&crate::checks::Finding) -> bool) -> Option<String> {
+    let of_file = audits
+        .iter()
+        .flat_map(|(path, audit)| audit.findings.iter().map(move |it| (path, audit, it)));
+    some_of(of_file.filter(|(.., it)| is_wanted(it)).map(|(path, audit, finding)| {
+        format!(
+            "{path}:{}: {}: {}",
+            audit.ledger.lines.line_at(finding.span.start) + 1,
+            finding.rule,
+            finding.cause
+        )
+    }))
+}
+
+fn unread(audits: Audits, errors: &[String]) -> Option<String> {
+    some_of(errors.iter().cloned())
+        .or_else(|| audits.is_empty().then(|| "there are no memory files".into()))
+}
+
+fn posture(audits: Audits, errors: &[String]) -> Row {
+    let worst = audits
+        .iter()
+        .map(|(_, audit)| audit.posture())
+        .max()
+        .unwrap_or(Posture::IncompleteCoverage);
+    let high =
+        findings(audits, |it| it.severity == Severity::High).map(|it| format!("{worst}: {it}"));
+    let incomplete =
+        audits.iter().filter(|(_, audit)| audit.posture() == Posture::IncompleteCoverage);
+    let doubt = unread(audits, errors)
+        .or_else(|| some_of(incomplete.map(|it| it.0.clone())).map(|it| format!("{worst}: {it}")));
+    live_row("audit", high, doubt, format!("{worst}, in {}", counted(audits.len(), "file")))
+}
+
+fn budgets(audits: Audits, errors: &[String]) -> Row {
+    let spent = audits.iter().flat_map(|(path, audit)| {
+        audit.views().filter_map(move |view| Some((path, view.budgets.first()?)))
+    });
+    let fullest = spent
+        .max_by_key(|(_, budget)| budget.percent())
+        .map(|(path, budget)| format!("the fullest is {path}, at {budget}"));
+    let over = findings(audits, |it| it.rule == FindingRule::OverBudget);
+    live_row(
+        "budgets",
+        over,
+        unread(audits, errors),
+        fullest.unwrap_or_else(|| "no file is near a limit".into()),
+    )
+}
+
+fn claims(audits: Audits) -> Row {
+    let probes = || {
+        let all =
+            audits.iter().flat_map(|(path, audit)| audit.probes.iter().map(move |it| (path, it)));
+        all.filter(|(_, it)| it.rule == FindingRule::ClaimContradicted)
+    };
+    let unknown = probes()
+        .filter(|(_, it)| it.truth == Truth::Unknown)
+        .map(|(path, it)| format!("{path}: {}", it.evidence));
+    let doubt = some_of(unknown).or_else(|| {
+        probes().next().is_none().then(|| "no line makes a claim that can be checked".into())
+    });
+    let contradicted = findings(audits, |it| it.rule == FindingRule::ClaimContradicted);
+    live_row("claims", contradicted, doubt, format!("{} confirmed", probes().count()))
+}

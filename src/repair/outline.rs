@@ -1,0 +1,187 @@
+//! An index as entries that can be moved, each with the headings and lead-in that it stands under.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
+
+use crate::audit::Audit;
+use crate::ledger::Disposition;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    Heading(HeadingLevel),
+    /// A paragraph that ends with a colon, over a list.
+    LeadIn,
+    TableHeader,
+    Item,
+    Row,
+    /// One line of a paragraph of pointers.
+    Line,
+    Other,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Entry {
+    pub shape: Shape,
+    /// In the index as it was; empty for an entry that the repair adds.
+    pub span: Range<usize>,
+    /// Empty for the place of a heading with nothing under it.
+    pub text: String,
+    /// Indices into [`Outline::frames`], outermost first.
+    pub under: Vec<usize>,
+}
+
+pub(super) struct Outline {
+    /// Front matter, title and opening words, which stay at the top.
+    pub head: String,
+    /// The headings, lead-ins and table headers.
+    pub frames: Vec<Entry>,
+    pub entries: Vec<Entry>,
+}
+
+/// Where each block starts. A block runs to the next, so that no line falls between two.
+fn block_starts(text: &str, from: usize) -> Vec<(usize, Shape)> {
+    let (mut starts, mut depth, mut is_split) = (Vec::new(), 0, false);
+    for (event, span) in Parser::new_ext(&text[from..], Options::ENABLE_TABLES).into_offset_iter() {
+        let (start, block) =
+            (text[..from + span.start].rfind('\n').map_or(0, |at| at + 1), &text[from..][span]);
+        match (&event, depth) {
+            (Event::Start(Tag::List(None) | Tag::Table(_)), 0) => is_split = true,
+            (Event::Start(Tag::Item), 1) if is_split => {
+                if let Some((at, shape @ Shape::Other)) = starts.last_mut()
+                    && text[*at..start].trim_end().trim_end_matches(['*', '_']).ends_with(':')
+                {
+                    *shape = Shape::LeadIn;
+                }
+                starts.push((start, Shape::Item));
+            }
+            (Event::Start(Tag::TableHead), 1) if is_split => {
+                starts.push((start, Shape::TableHeader))
+            }
+            (Event::Start(Tag::TableRow), 1) if is_split => starts.push((start, Shape::Row)),
+            (Event::Start(Tag::Heading { level, .. }), 0) => {
+                starts.push((start, Shape::Heading(*level)))
+            }
+            (Event::Start(Tag::Paragraph), 0) if block.lines().all(|line| line.contains(".md")) => {
+                let breaks = block
+                    .trim_end()
+                    .match_indices('\n')
+                    .map(|(at, _)| text[start..].find(block).unwrap_or(0) + start + at + 1);
+                starts.extend([start].into_iter().chain(breaks).map(|at| (at, Shape::Line)));
+            }
+            (Event::Start(_) | Event::Rule, 0) => starts.push((start, Shape::Other)),
+            (Event::End(_), 1) => is_split = false,
+            _ => {}
+        }
+        depth +=
+            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+    }
+    starts.dedup_by(|later, earlier| later.0 <= earlier.0);
+    starts
+}
+
+impl Outline {
+    pub fn of(audit: &Audit) -> Self {
+        const LONGEST_OPENING: usize = 400;
+        let (text, ledger) = (&audit.text, &audit.ledger);
+        let front = ledger
+            .entries
+            .iter()
+            .take_while(|it| it.disposition == Disposition::FrontMatter)
+            .last();
+        let starts =
+            block_starts(text, front.map_or(0, |it| ledger.lines.span_with_break(it.line).end));
+        let ends = starts.iter().skip(1).map(|it| it.0).chain([text.len()]);
+        let entry = |(&(start, shape), end): (&(usize, Shape), usize)| {
+            let text = text[start..end].trim_end().replace("\r\n", "\n");
+            Entry { shape, span: start..end, text, under: Vec::new() }
+        };
+        let mut blocks = starts.iter().zip(ends).map(entry).peekable();
+        let title = Shape::Heading(HeadingLevel::H1);
+        blocks.next_if(|it| {
+            it.shape == title && starts.iter().filter(|it| it.1 == title).count() == 1
+        });
+        blocks.next_if(|it| it.shape == Shape::Other && it.text.len() <= LONGEST_OPENING);
+        let head = text[..blocks.peek().map_or(text.len(), |it| it.span.start)]
+            .trim_end()
+            .replace("\r\n", "\n");
+
+        let (mut outline, mut open) =
+            (Self { head, frames: Vec::new(), entries: Vec::new() }, Vec::<usize>::new());
+        for block in blocks {
+            open.retain(|&frame| match (outline.frames[frame].shape, block.shape) {
+                (Shape::Heading(outer), Shape::Heading(inner)) => outer < inner,
+                (Shape::Heading(_), _)
+                | (Shape::LeadIn, Shape::Item)
+                | (Shape::TableHeader, Shape::Row) => true,
+                _ => false,
+            });
+            if matches!(block.shape, Shape::Heading(_) | Shape::LeadIn | Shape::TableHeader) {
+                open.push(outline.frames.len());
+                outline.entries.push(Entry {
+                    text: String::new(),
+                    under: open.clone(),
+                    ..block.clone()
+                });
+                outline.frames.push(block);
+            } else {
+                outline.entries.push(Entry { under: open.clone(), ..block });
+            }
+        }
+        outline
+    }
+
+    /// `entries` in this order, each still under what it stood under.
+    pub fn render<'a>(&self, head: &str, entries: impl IntoIterator<Item = &'a Entry>) -> String {
+        let (mut text, mut open, mut last) = (head.to_owned(), &[][..], Shape::Other);
+        let mut push = |shape: Shape, block: &str| {
+            let joins = matches!(
+                (last, shape),
+                (Shape::Item | Shape::LeadIn, Shape::Item)
+                    | (Shape::TableHeader | Shape::Row, Shape::Row)
+                    | (Shape::Line, Shape::Line)
+            );
+            text.extend([
+                if text.is_empty() {
+                    ""
+                } else if joins {
+                    "\n"
+                } else {
+                    "\n\n"
+                },
+                block,
+            ]);
+            last = shape;
+        };
+        for entry in entries {
+            let mut kept =
+                open.iter().zip(&entry.under).take_while(|(one, other)| one == other).count();
+            // Markdown cannot close a section, only open another that is at least as high.
+            let level = |frame: Option<&usize>| match frame.map(|&it| self.frames[it].shape) {
+                Some(Shape::Heading(level)) => level as usize,
+                Some(Shape::TableHeader) => usize::MAX,
+                _ => 7,
+            };
+            let (closing, opening) = (open.get(kept), entry.under.get(kept));
+            let would_join_list =
+                level(closing) == 7 && opening.is_none() && entry.shape == Shape::Item;
+            if closing.is_some() && (level(closing) < level(opening).min(7) || would_join_list) {
+                match kept.checked_sub(1) {
+                    Some(outer) => kept = outer,
+                    None => push(
+                        Shape::Other,
+                        &format!("{} Other notes", "#".repeat(level(closing).min(2))),
+                    ),
+                }
+            }
+            entry.under[kept..]
+                .iter()
+                .for_each(|&it| push(self.frames[it].shape, &self.frames[it].text));
+            if !entry.text.is_empty() {
+                push(entry.shape, &entry.text);
+            }
+            open = &entry.under;
+        }
+        text + "\n"
+    }
+}
