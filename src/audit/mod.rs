@@ -5,7 +5,7 @@ mod companions;
 mod coverage;
 mod posture;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use batch::Batch;
 pub(crate) use companions::{Companions, Site, Surroundings};
@@ -50,6 +50,9 @@ pub(crate) struct Audit {
     pub probes: Vec<Probe>,
     /// `None` for text that has no file.
     pub standing: Option<Standing>,
+    /// What the probes were checked against.
+    pub facts: Facts,
+    masked: OnceLock<String>,
 }
 
 impl Audit {
@@ -96,7 +99,26 @@ impl Audit {
 
         let gaps = coverage::gaps(&ledger, &marks, &crowded, rigour);
         let balance = Balance::of(&ledger, &text);
-        Self { text, rules, ledger, marks, gates, balance, findings, gaps, probes, standing }
+        let (facts, masked) = (around.facts.clone(), OnceLock::new());
+        Self {
+            text,
+            rules,
+            ledger,
+            marks,
+            gates,
+            balance,
+            findings,
+            gaps,
+            probes,
+            standing,
+            facts,
+            masked,
+        }
+    }
+
+    /// The text with its secrets masked, at the same offsets.
+    pub fn masked_text(&self) -> &str {
+        self.masked.get_or_init(|| checks::secret::masked(&self.text).into_owned())
     }
 
     pub fn subject(&self) -> Subject<'_> {

@@ -123,7 +123,8 @@ impl Gating {
             (Some(found), _) => {
                 let row = &rules.rows[found.row];
                 let words: Vec<_> = found.words.iter().map(|words| quoted(words)).collect();
-                format!("{} (rule {} matched {})", row.why, row.id, words.join(", "))
+                let words = super::secret::masked_after(&words.join(", "), text);
+                format!("{} (rule {} matched {words})", row.why, row.id)
             }
             (None, Kind::Context(context)) => format!("not an instruction: {}", context.describe()),
             (None, Kind::Unread(why)) => format!("a person must read it: {}", why.describe()),

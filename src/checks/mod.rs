@@ -9,6 +9,7 @@ pub(crate) mod fix;
 pub(crate) mod gate;
 pub(crate) mod grant;
 pub(crate) mod loose_tag;
+pub(crate) mod secret;
 pub(crate) mod truth;
 
 use std::ops::{Range, RangeInclusive};
@@ -109,6 +110,9 @@ impl<'a> Subject<'a> {
         cause: String,
     ) -> Finding {
         let text = |unit: usize| quoted(&self.ledger.units[unit].text);
+        let sides = related.first().into_iter().chain([&unit]);
+        let cause = sides
+            .fold(cause, |cause, &it| secret::masked_after(&cause, &self.ledger.units[it].text));
         let message = match related.first() {
             Some(&other) => format!("{} {} {}: {cause}", text(unit), rule.relation(), text(other)),
             None => cause.clone(),
@@ -139,9 +143,10 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// `text` in quotation marks, cut short if it is long.
+/// `text` in quotation marks, with secrets masked, cut short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 140;
+    let text = secret::masked(text);
     match text.char_indices().nth(LONGEST) {
         Some((cut, _)) => format!("\"{}…\"", text[..cut].trim_end()),
         None => format!("\"{text}\""),

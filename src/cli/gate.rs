@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Error, Format, Outcome, print, print_json};
+use crate::checks::secret::masked_after;
 use crate::document::visible;
 use crate::project::{Project, UserFolders};
 use crate::report::Verdict;
@@ -42,10 +43,9 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
                 verdict.category.words(),
                 verdict.authority.words()
             )?;
-            reading
-                .frames
-                .iter()
-                .try_for_each(|frame| writeln!(out, "read as: {}", visible(&frame.to_string())))
+            reading.frames.iter().try_for_each(|frame| {
+                writeln!(out, "read as: {}", visible(&masked_after(&frame.to_string(), &text)))
+            })
         })?,
     }
     Ok(Outcome::Passed)

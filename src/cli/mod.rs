@@ -18,6 +18,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
+use crate::checks::secret::masked;
 use crate::document::{self, FileError, visible};
 use crate::project::{ProjectError, UserFolders};
 use crate::rules::TableError;
@@ -126,7 +127,7 @@ pub(crate) fn run() -> ExitCode {
 
 /// A line for the person on standard error. If that is closed, there is nobody to tell.
 fn tell(message: &str) {
-    let _ = writeln!(io::stderr(), "memcard: {}", visible(message));
+    let _ = writeln!(io::stderr(), "memcard: {}", visible(&masked(message)));
 }
 
 type Stdout = anstream::AutoStream<Vec<u8>>;

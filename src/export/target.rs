@@ -7,6 +7,7 @@ use similar::TextDiff;
 
 use super::Rendered;
 use crate::arrival::imports;
+use crate::checks::secret::masked;
 use crate::document::{self, FileError};
 use crate::project::{self, ProjectError};
 use crate::store::{ReviewFile, StateFolder};
@@ -94,9 +95,15 @@ impl Target {
     }
 }
 
-/// A unified diff, a line at a time.
+/// A unified diff, a line at a time, with secrets masked.
 pub(crate) fn diff_lines(old: &str, new: &str) -> Vec<String> {
     let mut config = TextDiff::configure();
     let diff = config.timeout(Duration::from_secs(1)).diff_lines(old, new);
-    diff.unified_diff().missing_newline_hint(false).to_string().lines().map(String::from).collect()
+    let unified = diff.unified_diff().missing_newline_hint(false).to_string();
+    // The sign is kept apart, or it would read as part of the line's first word.
+    let hide = |line: &str| {
+        let (sign, rest) = line.split_at_checked(1).unwrap_or(("", line));
+        format!("{sign}{}", masked(rest))
+    };
+    unified.lines().map(hide).collect()
 }

@@ -1,5 +1,6 @@
 //! The output of `memcard diff`.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use annotate_snippets::renderer::AnsiColor;
@@ -7,6 +8,7 @@ use serde::Serialize;
 
 use super::counted;
 use crate::changes::{Change, ChangeKind, Rule};
+use crate::checks::secret::{masked, masked_after};
 use crate::document::visible;
 use crate::rules::{Gate, Named, Stance};
 
@@ -21,7 +23,7 @@ struct ChangeRow<'a> {
     kind: ChangeKind,
     /// This change is why the command exits 1.
     fails: bool,
-    detail: &'a str,
+    detail: String,
     old: Option<Version<'a>>,
     new: Option<Version<'a>>,
 }
@@ -31,7 +33,7 @@ struct Version<'a> {
     path: &'a str,
     line: usize,
     end_line: usize,
-    text: &'a str,
+    text: Cow<'a, str>,
     gate: Gate,
     stance: Stance,
     /// `false` for a gap, whose change could not be judged.
@@ -47,7 +49,7 @@ impl<'a> Version<'a> {
             path: rule.path,
             line: first + 1,
             end_line: last + 1,
-            text: &unit.text,
+            text: masked(&unit.text),
             gate,
             stance,
             read,
@@ -60,7 +62,12 @@ impl<'a> ChangeReport<'a> {
         let row = |change: &'a Change| ChangeRow {
             kind: change.kind,
             fails: change.loses_protection(),
-            detail: &change.detail,
+            detail: [change.old, change.new]
+                .into_iter()
+                .flatten()
+                .fold(change.detail.clone(), |detail, rule| {
+                    masked_after(&detail, &rule.unit().text)
+                }),
             old: change.old.map(Version::of),
             new: change.new.map(Version::of),
         };
@@ -77,7 +84,7 @@ impl<'a> ChangeReport<'a> {
                 out,
                 "{style}{}{alarm}{style:#}{colon}{}",
                 change.kind,
-                visible(change.detail)
+                visible(&change.detail)
             )?;
             for (sign, version) in [('-', &change.old), ('+', &change.new)] {
                 let Some(Version { path, line, text, gate, read, .. }) = version else { continue };

@@ -8,6 +8,7 @@ use super::context::{BudgetRow, Part};
 use crate::arrival::{Fate, View};
 use crate::audit::{Audit, NOT_CHECKED, Posture};
 use crate::checks::gate::{Gating, read_given};
+use crate::checks::secret::masked;
 use crate::checks::{Check, Elsewhere};
 use crate::language::{Kind, Reading};
 use crate::ledger::{Balance, Disposition};
@@ -118,7 +119,7 @@ pub struct Item {
     pub id: usize,
     /// The lines it spans.
     pub lines: Vec<usize>,
-    /// As written, on one line, without gate tags.
+    /// As written, on one line, without gate tags, and with secrets masked.
     pub text: String,
     /// Instruction or context.
     pub kind: ItemKind,
@@ -213,7 +214,7 @@ impl FileReport {
         });
         let gaps = audit.open_gaps().map(|gap| {
             let Location { line, end_line, .. } = Location::new(path, audit, gap.unit);
-            let text = ledger.units[gap.unit].text.clone();
+            let text = masked(&ledger.units[gap.unit].text).into_owned();
             Gap {
                 line,
                 end_line,
@@ -245,7 +246,7 @@ impl Item {
         Some(Self {
             id: unit.item?,
             lines: audit.ledger.lines.lines_of(&unit.span).map(|line| line + 1).collect(),
-            text: unit.text.clone(),
+            text: masked(&unit.text).into_owned(),
             kind: if is_context { ItemKind::Context } else { ItemKind::Instruction },
             verdict: Verdict::new(&audit.gates[index], audit.reason(index)),
             checked_by: audit.checked_by(index),
@@ -289,7 +290,7 @@ impl Finding {
             rule: finding.rule,
             severity: finding.severity,
             location: Location::of_span(path, audit, &finding.span),
-            message: finding.message.clone(),
+            message: masked(&finding.message).into_owned(),
             related: finding
                 .elsewhere
                 .iter()

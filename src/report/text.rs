@@ -62,7 +62,7 @@ fn excerpt<'a>(
     span: &Range<usize>,
     kind: AnnotationKind,
 ) -> Snippet<'a, Annotation<'a>> {
-    let (text, lines) = (&audit.text, &audit.ledger.lines);
+    let (text, lines) = (audit.masked_text(), &audit.ledger.lines);
     let spanned = lines.lines_of(span);
     let start = lines
         .span(*spanned.start())

@@ -1,0 +1,246 @@
+//! Finds credentials, and masks them. A mask is as long as its secret, so offsets hold.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+/// No credential is longer, and the bound keeps a search linear.
+const LONGEST: usize = 4096;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    key_names: String,
+    password_names: String,
+    placeholders: String,
+    issuers: BTreeMap<String, BTreeMap<String, usize>>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../rules/secrets.toml")).expect("the built-in table is tested")
+});
+
+fn listed(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim)
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Secret {
+    /// The part to mask, which is ASCII. An issuer's prefix stays readable.
+    pub span: Range<usize>,
+    /// Such as "a GitHub token".
+    pub kind: &'static str,
+}
+
+/// `text` with each credential replaced by as many `*`.
+pub(crate) fn masked(text: &str) -> Cow<'_, str> {
+    // A line of a private key may be quoted without the header that gives it away.
+    let key_lines = runs(text, is_base64).filter(|run| {
+        matches!(run.len(), 64 | 70)
+            && text[run.clone()].contains(char::is_uppercase)
+            && is_random(&text[run.clone()])
+    });
+    starred(text, find(text).into_iter().map(|secret| secret.span).chain(key_lines))
+}
+
+/// `text` masked, along with any piece of a credential of `source`, in any letter case.
+/// It is for messages that are built from the words of `source`.
+pub(crate) fn masked_after(text: &str, source: &str) -> String {
+    const SHORTEST_PIECE: usize = 4;
+    const MOST_SECRETS: usize = 64;
+    let secrets = find(source).into_iter().take(MOST_SECRETS);
+    let secrets: Vec<_> = secrets.map(|it| source[it.span].to_lowercase()).collect();
+    let text = masked(text);
+    let pieces = runs(&text, |byte| byte.is_ascii_alphanumeric()).filter(|run| {
+        let piece = || text[run.clone()].to_lowercase();
+        run.len() >= SHORTEST_PIECE
+            && secrets.iter().any(|it| it.contains(&piece()) || piece().contains(it))
+    });
+    starred(&text, pieces).into_owned()
+}
+
+fn starred(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Cow<'_, str> {
+    let mut bytes = None;
+    for span in spans {
+        bytes.get_or_insert_with(|| text.as_bytes().to_vec())[span].fill(b'*');
+    }
+    bytes.map_or(text.into(), |bytes| String::from_utf8_lossy(&bytes).into_owned().into())
+}
+
+/// The credentials of `text`, in order and not overlapping.
+pub(super) fn find(text: &str) -> Vec<Secret> {
+    let mut found = private_keys(text);
+    for word in runs(text, |byte| byte.is_ascii_graphic() && !b"\"'`<>|".contains(&byte)) {
+        let written = &text[word.clone()];
+        // Nearly every word stops here, before the table is so much as parsed.
+        if written.len() < 8 || !(written.len() >= 20 || written.contains(char::is_numeric)) {
+            continue;
+        }
+        found.extend(in_address(text, word.clone()));
+        let parts = runs(written, |byte| byte.is_ascii_alphanumeric());
+        let mut done = word.start;
+        for at in parts.map(|part| word.start + part.start) {
+            if at < done {
+                continue;
+            }
+            let rest = at..word.end.min(at + LONGEST);
+            if let Some(secret) = issued(text, rest.clone()).or_else(|| assigned(text, rest)) {
+                done = secret.span.end;
+                found.push(secret);
+            }
+        }
+    }
+    found.sort_by_key(|secret| secret.span.start);
+    found.dedup_by(|next, kept| {
+        let overlaps = next.span.start < kept.span.end;
+        if overlaps {
+            kept.span.end = kept.span.end.max(next.span.end);
+        }
+        overlaps
+    });
+    found
+}
+
+/// The longest stretches of `text` whose bytes are all `wanted`, which must be ASCII.
+fn runs(text: &str, wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = at + bytes[at..].iter().position(|&byte| wanted(byte))?;
+        at = start + bytes[start..].iter().take_while(|&&byte| wanted(byte)).count();
+        Some(start..at)
+    })
+}
+
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)
+}
+
+fn is_placeholder(value: &str) -> bool {
+    let lower = value.to_ascii_lowercase();
+    value.contains(['{', '}', '[', ']', '(', ')'])
+        || value.starts_with(['$', '%'])
+        || ["...", "**", "://"].iter().any(|mark| value.contains(mark))
+        // A long random value spells a short word by chance.
+        || listed(&TABLE.placeholders)
+            .any(|word| lower.contains(word) && (word.len() > 4 || value.len() < 48 || !is_random(value)))
+}
+
+/// Digits, small letters and capitals follow one another as they do in no name or phrase.
+fn is_random(value: &str) -> bool {
+    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let pieces = value.as_bytes().split(|byte| !byte.is_ascii_alphanumeric());
+    let pairs = pieces.flat_map(|piece| piece.windows(2));
+    // A capital that opens a word is no sign of chance.
+    let changes = pairs.filter(|it| {
+        class(&it[0]) != class(&it[1])
+            && !(it[0].is_ascii_uppercase() && it[1].is_ascii_lowercase())
+    });
+    let distinct = value.bytes().fold(0u128, |seen, byte| seen | 1 << (byte & 127)).count_ones();
+    changes.count() * 5 >= value.len() && distinct as usize >= (value.len() / 2).min(10)
+}
+
+/// A credential that opens `rest` with its issuer's prefix.
+fn issued(text: &str, rest: Range<usize>) -> Option<Secret> {
+    let written = &text[rest.clone()];
+    if written.len() < 20 || text[..rest.start].ends_with(['-', '_']) {
+        return None;
+    }
+    let prefixes = TABLE.issuers.iter().flat_map(|(kind, prefixes)| {
+        prefixes.iter().map(move |(prefix, &least)| (kind.as_str(), prefix, least))
+    });
+    let (kind, prefix, least) =
+        prefixes.filter(|it| written.starts_with(it.1)).max_by_key(|it| it.1.len())?;
+    let is_web_token = prefix == "eyJ";
+    let inside = |c: char| {
+        c.is_ascii_alphanumeric()
+            || "_-".contains(c)
+            || "./".contains(c) && prefix.ends_with(c)
+            || c == '.' && is_web_token
+    };
+    let body = written[prefix.len()..].split(|c| !inside(c)).next()?.trim_end_matches('.');
+    let is_key_id = body.len() == 16 && !body.contains(char::is_lowercase);
+    let is_real = body.len() >= least
+        && !is_placeholder(body)
+        && (is_random(body) || is_key_id && !body.contains('_'))
+        && (!is_web_token || body.split('.').nth(2).is_some_and(|it| it.len() >= 20));
+    let start = rest.start + prefix.len();
+    is_real.then_some(Secret { span: start..start + body.len(), kind })
+}
+
+/// A value that opens `rest` and follows the name of a credential: `API_KEY=…`, "the password is …".
+fn assigned(text: &str, rest: Range<usize>) -> Option<Secret> {
+    let before = &text[text.ceil_char_boundary(rest.start.saturating_sub(48))..rest.start];
+    let named = before.trim_end_matches([' ', '\t', '"', '\'', '`', '*', '=', ':', '|']);
+    if named.len() == before.len() {
+        return None;
+    }
+    let named = named.strip_suffix(" is").unwrap_or(named).trim_end_matches('`');
+    let name = named.replace([' ', '_', '-'], "").to_ascii_lowercase();
+    let is_named = |list| listed(list).any(|it| name.ends_with(it));
+    let is_password = is_named(&TABLE.password_names) && !name.ends_with("bypass");
+    if !is_password && !is_named(&TABLE.key_names) {
+        return None;
+    }
+    let value = text[rest.clone()].split([';', ',', '\\']).next()?;
+    let value = if before.contains('?') { value.split('&').next()? } else { value };
+    let value = value.trim_end_matches(['.', ')', '*', ':']);
+    let is_set = before[named.len()..].contains(['=', ':', '`', '"', '\'', '|']);
+    let is_real = match is_password {
+        true => is_set && is_chosen_password(value) || value.len() >= 12 && is_random(value),
+        // An address on a blockchain is called a token too, and is public.
+        false => value.len() >= 16 && is_random(value) && !value.starts_with("0x"),
+    };
+    let kind = if is_password { "a password" } else { "a key or token" };
+    (is_real && !is_placeholder(value) && !value.starts_with("pk_"))
+        .then_some(Secret { span: rest.start..rest.start + value.len(), kind })
+}
+
+fn is_chosen_password(value: &str) -> bool {
+    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
+    let is_mixed = has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase)
+        || value.contains(['!', '@', '#', '%', '&', '^']);
+    value.len() >= 8
+        && has(u8::is_ascii_digit)
+        && (is_random(value) || is_mixed && value.len() >= 10 && !value.contains(['.', '/']))
+}
+
+/// The password of `scheme://user:password@host`.
+fn in_address(text: &str, word: Range<usize>) -> Vec<Secret> {
+    let password = |(at, _): (usize, &str)| {
+        let start = word.start + at + "://".len();
+        let authority = text[start..word.end].split('/').next()?;
+        let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+        let is_real = password != user && is_chosen_password(password) && !is_placeholder(password);
+        let start = start + user.len() + 1;
+        is_real.then_some(Secret { span: start..start + password.len(), kind: "a password" })
+    };
+    text[word.clone()].match_indices("://").filter_map(password).collect()
+}
+
+/// Each line of the body of a private key.
+fn private_keys(text: &str) -> Vec<Secret> {
+    let mut found = Vec::new();
+    for (at, header) in text.match_indices("PRIVATE KEY") {
+        let rest = text[at + header.len()..].trim_start_matches(" BLOCK");
+        let Some(rest) = rest.strip_prefix("-----") else { continue };
+        let opening = &text[text.ceil_char_boundary(at.saturating_sub(24))..at];
+        let (start, body) = (text.len() - rest.len(), rest.split("-----").next().unwrap_or(""));
+        let mut lines = runs(body, is_base64).filter(|line| line.len() >= 4).peekable();
+        let is_real = lines.peek().is_some_and(|it| it.start < 16 && it.len() >= 40);
+        if opening.contains("BEGIN") && is_real {
+            let mut end = 0;
+            let joined = lines.take_while(|it| it.start - std::mem::replace(&mut end, it.end) < 16);
+            let lines: Vec<_> = joined.collect();
+            if lines.iter().any(|line| is_random(&body[line.clone()])) {
+                let span = |line: &Range<usize>| start + line.start..start + line.end;
+                found.extend(lines.iter().map(|it| Secret { span: span(it), kind: PRIVATE_KEY }));
+            }
+        }
+    }
+    found
+}
+
+pub(super) const PRIVATE_KEY: &str = "a private key";
