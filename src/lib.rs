@@ -36,10 +36,12 @@ mod tui;
 
 pub use audit::Posture;
 pub use checks::Check;
+pub use checks::truth::Truth;
 pub use export::TagStyle;
 pub use ledger::{Balance, Disposition};
 pub use report::{
-    Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Report, Verdict,
+    Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Probe, Report,
+    Verdict,
 };
 pub use rules::{Authority, Category, FindingRule, Gate, Severity, Stance};
 

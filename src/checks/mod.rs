@@ -33,6 +33,22 @@ named_enum! {
         UnguardedGrant = "unguarded-grant",
         /// Its written tag was compared with its computed gate.
         GateTooLoose = "gate-too-loose",
+        /// A path in it was looked for.
+        DeadPath = "dead-path",
+        /// A command in it was looked for.
+        DeadCommand = "dead-command",
+        /// Its date was compared with today's.
+        StaleDate = "stale-date",
+        /// Its end date was compared with today's.
+        Expired = "expired",
+        /// What it claims was compared with a live source.
+        ClaimContradicted = "claim-contradicted",
+        /// Its status was compared with a checklist, a plan or an index.
+        StatusDivergence = "status-divergence",
+        /// It was searched for credentials.
+        Secret = "secret",
+        /// It was searched for hidden text.
+        HiddenText = "hidden-text",
     }
 }
 

@@ -9,6 +9,9 @@ use serde::Deserialize;
 
 /// No credential is longer, and the bound keeps a search linear.
 const LONGEST: usize = 4096;
+pub(super) const PRIVATE_KEY: &str = "a private key";
+/// A line break and an indent between two lines of a private key take fewer bytes than this.
+pub(super) const LINE_GAP: usize = 16;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -229,10 +232,11 @@ fn private_keys(text: &str) -> Vec<Secret> {
         let opening = &text[text.ceil_char_boundary(at.saturating_sub(24))..at];
         let (start, body) = (text.len() - rest.len(), rest.split("-----").next().unwrap_or(""));
         let mut lines = runs(body, is_base64).filter(|line| line.len() >= 4).peekable();
-        let is_real = lines.peek().is_some_and(|it| it.start < 16 && it.len() >= 40);
+        let is_real = lines.peek().is_some_and(|it| it.start < LINE_GAP && it.len() >= 40);
         if opening.contains("BEGIN") && is_real {
             let mut end = 0;
-            let joined = lines.take_while(|it| it.start - std::mem::replace(&mut end, it.end) < 16);
+            let joined =
+                lines.take_while(|it| it.start - std::mem::replace(&mut end, it.end) < LINE_GAP);
             let lines: Vec<_> = joined.collect();
             if lines.iter().any(|line| is_random(&body[line.clone()])) {
                 let span = |line: &Range<usize>| start + line.start..start + line.end;
@@ -242,5 +246,3 @@ fn private_keys(text: &str) -> Vec<Secret> {
     }
     found
 }
-
-pub(super) const PRIVATE_KEY: &str = "a private key";

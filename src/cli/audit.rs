@@ -36,6 +36,8 @@ pub(super) struct Arguments {
     /// The date to judge by, instead of the clock's
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
     today: Option<Date>,
+    #[command(flatten)]
+    fix: super::fix::Arguments,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -64,7 +66,7 @@ impl Threshold {
     }
 }
 
-pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+fn audited<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a>, Error> {
     let mut batch = Batch::new(user, Facts::new(arguments.today));
     batch.rigour = if arguments.strict { Rigour::Strict } else { Rigour::Normal };
     (batch.named_agents, batch.with_user) = (arguments.agent.clone(), arguments.user);
@@ -97,6 +99,11 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         batch.add_users_files(folders.first().map_or(Path::new("."), |it| it))?;
     }
     batch.run();
+    Ok(batch)
+}
+
+pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    let batch = super::fix::run(&arguments.fix, &arguments.paths, || audited(arguments, user))?;
     let Batch { audits, mut errors, .. } = batch;
     if audits.is_empty() && errors.is_empty() {
         errors.push("no memory files here, or in your own folders".into());

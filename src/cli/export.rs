@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Error, Outcome, is_standard_stream, print_text, read_input, tell};
-use crate::audit::{Audit, Rigour};
+use crate::audit::{Audit, Rigour, Surroundings};
 use crate::document::visible;
 use crate::export::{Agent, Rendered, TagStyle, Target, clipboard};
 use crate::ledger::Reader;
-use crate::project::{Project, UserFolders, shown_path};
+use crate::project::{Facts, Project, UserFolders, shown_path};
 use crate::rules::{Named, Severity};
 use crate::store::{ReviewFile, StateFolder};
 
@@ -39,6 +39,9 @@ pub(super) struct Arguments {
     /// Write nothing; exit 1 if the target is out of date
     #[arg(long, conflicts_with = "clipboard")]
     check: bool,
+    /// The date to judge by, instead of the clock's
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = super::audit::parse_date)]
+    today: Option<jiff::civil::Date>,
 }
 
 fn style_parser() -> impl TypedValueParser<Value = TagStyle> {
@@ -56,7 +59,12 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     let project = Project::containing(&arguments.file);
     let rules = project.rules(user)?;
     let marks = ReviewFile::open(&project)?.marks(&arguments.file);
-    let source = Audit::run(text, &marks, Rigour::Normal, &mut Reader::new(rules));
+    let facts = match is_standard_stream(&arguments.file) {
+        true => Facts::new(arguments.today),
+        false => Facts::new(arguments.today).around(&arguments.file, &project),
+    };
+    let around = Surroundings { facts, ..Surroundings::default() };
+    let source = Audit::run_among(text, &marks, Rigour::Normal, &mut Reader::new(rules), &around);
     let rendered = Rendered::new(&source, arguments.style);
 
     let default = arguments.to.filter(|_| !arguments.clipboard).map(|it| Path::new(it.file_name()));

@@ -4,6 +4,7 @@ mod audit;
 mod context;
 mod diff;
 mod export;
+mod fix;
 mod gate;
 mod guard;
 mod hook;

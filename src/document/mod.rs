@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use disk::{read_bytes, read_limited, real_path, write_atomically};
 pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
 pub(crate) use lines::{LineIndex, line_ending};
-pub(crate) use visible::{stand_in, visible};
+pub(crate) use visible::{Invisible, invisible, stand_in, stand_in_at, visible};
 
 /// Why a file could not be read or written.
 #[derive(Debug, thiserror::Error)]

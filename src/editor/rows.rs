@@ -6,7 +6,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::document::{stand_in, visible};
+use crate::document::{stand_in_at, visible};
 use crate::ledger::marker_length;
 
 const TAB: &str = "    ";
@@ -23,8 +23,9 @@ pub(crate) struct Glyph<'a> {
 pub(crate) fn glyphs(text: &str, span: Range<usize>) -> impl Iterator<Item = Glyph<'_>> {
     text[span.clone()].grapheme_indices(true).map(move |(at, grapheme)| {
         let plain = matches!(grapheme.as_bytes(), [b' '..=b'~']);
-        let stands_in =
-            !plain && grapheme != "\t" && grapheme.chars().any(|c| stand_in(c).is_some());
+        let stands_in = !plain
+            && grapheme != "\t"
+            && grapheme.char_indices().any(|(at, _)| stand_in_at(grapheme, at).is_some());
         let shown = match grapheme {
             "\t" => TAB.into(),
             _ if stands_in => visible(grapheme),

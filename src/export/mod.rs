@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use target::{Agent, Target, diff_lines};
 
-use crate::audit::{Audit, Rigour};
+use crate::audit::{Audit, Rigour, Surroundings};
+use crate::checks::truth::{Truth, outgoing};
 use crate::checks::{Finding, quoted};
 use crate::ledger::{Ledger, Reader};
 use crate::report::counted;
@@ -49,11 +50,13 @@ pub(crate) struct Rendered {
 }
 
 impl Rendered {
+    /// The live checks run again here, so that no earlier verdict is taken for the present one.
     pub fn new(source: &Audit, style: TagStyle) -> Self {
+        let around = Surroundings { facts: source.facts.afresh(), ..Surroundings::default() };
         let mut reader = Reader::new(source.rules.clone());
         let mut audit_of = |text: String| {
             let marks = carried_marks(source, &Ledger::read(&text, &mut reader));
-            (Audit::run(text, &marks, Rigour::Normal, &mut reader), marks)
+            (Audit::run_among(text, &marks, Rigour::Normal, &mut reader, &around), marks)
         };
         // Tags go on the text as it stands after the removals, so that a second export agrees.
         let (kept, _) = audit_of(removal::without_rejected(source));
@@ -76,6 +79,10 @@ impl Rendered {
         );
         notes.extend((untagged > 0 && style != TagStyle::Plain).then(|| {
             format!("{} in code or comments left untagged", counted(untagged, "gated line"))
+        }));
+        notes.extend(audit.probes.iter().filter_map(|probe| {
+            let truth = outgoing::bearing(probe).filter(|&it| it != Truth::Confirmed)?;
+            Some(format!("{truth}: {}", probe.evidence))
         }));
         let origins = counterparts(source, &audit.ledger);
         let changed = changed_units(source, &audit, &origins);

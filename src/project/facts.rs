@@ -1,16 +1,23 @@
 //! What a file's statements are checked against: today's date, and the project around it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::civil::Date;
 
 use super::Project;
+use super::memo::Memo;
+use super::tree::Tree;
 
+/// Clones share what has been read. Nothing is read until a check asks.
 #[derive(Debug, Clone)]
 pub(crate) struct Facts {
     pub today: Date,
     /// `None` for text that lies in no project, such as standard input.
     pub place: Option<(Project, PathBuf)>,
+    /// The date that was given instead of the clock's.
+    given: Option<Date>,
+    trees: Arc<Memo<Project, Arc<Tree>>>,
 }
 
 impl Default for Facts {
@@ -22,11 +29,36 @@ impl Default for Facts {
 impl Facts {
     /// With no project around. `today` defaults to the clock's.
     pub fn new(today: Option<Date>) -> Self {
-        Self { today: today.unwrap_or_else(|| jiff::ZonedDateTime::now().date()), place: None }
+        let date = today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
+        Self { today: date, place: None, given: today, trees: Arc::default() }
     }
 
     /// The same facts, as seen from `file`.
     pub fn around(&self, file: &Path, project: &Project) -> Self {
-        Self { today: self.today, place: Some((project.clone(), file.to_owned())) }
+        Self { place: Some((project.clone(), file.to_owned())), ..self.clone() }
+    }
+
+    /// The same place with nothing remembered, so that the disk and the clock are read again.
+    pub fn afresh(&self) -> Self {
+        Self { place: self.place.clone(), ..Self::new(self.given) }
+    }
+
+    /// The project's files, and the name of the audited file among them.
+    pub fn tree(&self) -> Option<(Arc<Tree>, String)> {
+        let (project, file) = self.place.as_ref()?;
+        let tree = self.trees.get(project, || Arc::new(Tree::new(project.clone())));
+        // A file that is a link to one outside the project is read from where the link is.
+        let inside = |name: &String| !Path::new(name).is_absolute();
+        let by_link = || {
+            let folder = project.name_of(&Path::new(".").join(file.parent()?));
+            super::tree::join(
+                Some(&folder).filter(|it| inside(it))?,
+                &file.file_name()?.to_string_lossy(),
+            )
+        };
+        Some((
+            tree,
+            Some(project.name_of(file)).filter(inside).or_else(by_link).unwrap_or_default(),
+        ))
     }
 }

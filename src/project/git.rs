@@ -13,7 +13,7 @@ pub(crate) struct Revision {
     commit: String,
 }
 
-fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
+pub(super) fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
     // In a partial clone git would otherwise fetch missing objects over the network.
     command
@@ -22,7 +22,12 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
         .args(arguments)
         .current_dir(folder)
         .stdin(Stdio::null());
-    let output = command.output().map_err(|error| format!("cannot run git: {error}"))?;
+    command
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
+    let output =
+        command(folder, arguments).output().map_err(|error| format!("cannot run git: {error}"))?;
     match output.status.success() {
         true => Ok(output.stdout),
         false => Err(String::from_utf8_lossy(&output.stderr)

@@ -4,6 +4,11 @@ mod discovery;
 mod facts;
 mod figure;
 pub(crate) mod git;
+mod history;
+mod memo;
+mod tasks;
+pub(crate) mod tree;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,6 +18,9 @@ use etcetera::BaseStrategy;
 pub(crate) use discovery::{CARD_ENDING, is_in_dependency, search};
 pub(crate) use facts::Facts;
 pub(crate) use figure::Figure;
+pub(crate) use history::Fate;
+pub(crate) use tasks::{Runner, Tasks};
+pub(crate) use tree::Tree;
 
 use crate::document::{self, FileError};
 use crate::rules::{Config, RuleSet, TableError};

@@ -9,6 +9,7 @@ use crate::arrival::{Fate, View};
 use crate::audit::{Audit, NOT_CHECKED, Posture};
 use crate::checks::gate::{Gating, read_given};
 use crate::checks::secret::masked;
+use crate::checks::truth::{self, Truth};
 use crate::checks::{Check, Elsewhere};
 use crate::language::{Kind, Reading};
 use crate::ledger::{Balance, Disposition};
@@ -48,6 +49,8 @@ pub struct FileReport {
     pub gaps: Vec<Gap>,
     /// How completely the file was accounted for.
     pub coverage: Coverage,
+    /// Each path, command, date and claim that was checked, in the order of the file.
+    pub probes: Vec<Probe>,
     arrival: Vec<Arrival>,
 }
 
@@ -71,6 +74,35 @@ impl Arrival {
             why: view.why.clone(),
             parts: parts.collect(),
             budgets: view.budgets.iter().map(BudgetRow::new).collect(),
+        }
+    }
+}
+
+/// One check against the project or the date.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Probe {
+    /// The line it starts on.
+    pub line: usize,
+    /// The id of the item that it lies in, if it lies in one.
+    pub item: Option<usize>,
+    /// The finding that it is when contradicted.
+    pub rule: FindingRule,
+    /// How it ended.
+    pub truth: Truth,
+    /// What was seen, or why nothing could be.
+    pub evidence: String,
+}
+
+impl Probe {
+    pub(crate) fn new(audit: &Audit, probe: &truth::Probe) -> Self {
+        let ledger = &audit.ledger;
+        Self {
+            line: ledger.lines.line_at(probe.span.start) + 1,
+            item: ledger.unit_at(&probe.span).and_then(|unit| ledger.units[unit].item),
+            rule: probe.rule,
+            truth: probe.truth,
+            evidence: probe.evidence.clone(),
         }
     }
 }
@@ -235,6 +267,7 @@ impl FileReport {
                 gaps_closed_by_review: audit.closed_gaps(),
                 rules_in_headings: audit.rules_in_headings(),
             },
+            probes: audit.probes.iter().map(|probe| Probe::new(audit, probe)).collect(),
         }
     }
 }

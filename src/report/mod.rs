@@ -6,7 +6,8 @@ mod data;
 pub(crate) mod text;
 
 pub use data::{
-    Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Report, Verdict,
+    Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Probe, Report,
+    Verdict,
 };
 
 /// "1 gap", "2 gaps".

@@ -8,6 +8,8 @@ use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 
 use super::counted;
 use crate::audit::{Audit, NOT_CHECKED, Posture};
+use crate::checks::fix::Safety;
+use crate::checks::truth::Truth;
 use crate::checks::{Finding, quoted};
 use crate::document::visible;
 use crate::rules::{Gate, Named, Severity};
@@ -52,7 +54,16 @@ pub(crate) fn render_finding(path: &str, audit: &Audit, finding: &Finding) -> St
     let more =
         (more > 0).then(|| Level::NOTE.message(format!("and {}", counted(more, "more place"))));
     let remedy = Level::HELP.message(visible(&audit.rules.finding(finding.rule).remedy));
-    let group = title.id(finding.rule.name()).elements(excerpts).elements(more).element(remedy);
+    let fix = finding.fix.as_ref().map(|fix| {
+        let how = if fix.safety == Safety::Safe { "--fix will" } else { "suggested:" };
+        Level::HELP.message(format!("{how} {}", visible(&fix.title)))
+    });
+    let group = title
+        .id(finding.rule.name())
+        .elements(excerpts)
+        .elements(more)
+        .element(remedy)
+        .elements(fix);
     Renderer::styled().render(&[group])
 }
 
@@ -145,6 +156,13 @@ fn write_summary(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<
         .collect();
     if !arrivals.is_empty() {
         writeln!(out, "  {}", visible(&arrivals.join("; ")))?;
+    }
+    if !audit.probes.is_empty() {
+        let counts = Truth::ALL.iter().map(|&truth| {
+            format!("{} {truth}", audit.probes.iter().filter(|it| it.truth == truth).count())
+        });
+        let counts = counts.collect::<Vec<_>>().join(", ");
+        writeln!(out, "  {} against the project: {counts}", counted(audit.probes.len(), "check"))?;
     }
     writeln!(out)
 }

@@ -1,10 +1,33 @@
 //! Checks what a file says against the project and the date.
 
-use std::ops::Range;
+mod calendar;
+mod claims;
+mod commands;
+mod dates;
+mod diagrams;
+mod hidden;
+mod managers;
+mod mentions;
+pub(crate) mod outgoing;
+mod paths;
+mod reference;
+mod shell;
+mod status;
+mod versions;
+mod wording;
 
-use super::{Finding, Subject};
-use crate::project::Facts;
-use crate::rules::{FindingRule, named_enum};
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
+use super::fix::Fix;
+use super::{Check, Finding, Subject, secret};
+use crate::project::{Facts, Tree, tree};
+use crate::rules::truth::TruthRules;
+use crate::rules::{FindingRule, Named, named_enum};
+use mentions::Page;
 
 named_enum! {
     /// How a check against the project ended. Worse is greater.
@@ -30,7 +53,138 @@ pub(crate) struct Probe {
     pub evidence: String,
 }
 
-/// The findings, and every check that was made, in the order of the file.
-pub(crate) fn check(_subject: &Subject, _facts: &Facts) -> (Vec<Finding>, Vec<Probe>) {
-    (Vec::new(), Vec::new())
+/// The probes, of those of a file, that start within `span`.
+pub(crate) fn probes_in<'a>(probes: &'a [Probe], span: &Range<usize>) -> &'a [Probe] {
+    let from = |at| probes.partition_point(|probe| probe.span.start < at);
+    &probes[from(span.start)..from(span.end)]
 }
+
+/// The checks that examined `span`. One that ended as unknown examined nothing.
+pub(crate) fn checked_by(probes: &[Probe], span: &Range<usize>) -> BTreeSet<Check> {
+    let decided = probes_in(probes, span).iter().filter(|it| it.truth != Truth::Unknown);
+    let checks = decided.filter_map(|probe| Check::from_name(probe.rule.name()));
+    checks.chain([Check::Secret, Check::HiddenText]).collect()
+}
+
+/// The findings, and every check that was made, in the order of the file.
+pub(crate) fn check(subject: &Subject, facts: &Facts) -> (Vec<Finding>, Vec<Probe>) {
+    let page = Page::read(subject);
+    let site = facts.tree().map(|(tree, file)| Site { tree, file });
+    let inquiry =
+        Inquiry { subject, page: &page, rules: &subject.rules.truth, today: facts.today, site };
+    let families: [fn(&Inquiry) -> Vec<Checked>; 10] = [
+        paths::check,
+        diagrams::check,
+        commands::check,
+        dates::check,
+        claims::check,
+        managers::check,
+        versions::check,
+        status::check,
+        hidden::check,
+        secrets,
+    ];
+    let mut checked: Vec<_> = families.iter().flat_map(|family| family(&inquiry)).collect();
+    checked.sort_by_key(|it| it.span.start);
+
+    let (mut findings, mut probes) = (Vec::new(), Vec::new());
+    for Checked { rule, span, outcome } in checked {
+        let Outcome { truth, evidence, fix, elsewhere } = outcome;
+        let evidence = secret::masked(&evidence).into_owned();
+        if truth == Truth::Contradicted {
+            let finding = subject.finding_at(rule, span.clone(), evidence.clone());
+            findings.push(Finding { fix, elsewhere, ..finding });
+        }
+        probes.push(Probe { span, rule, truth, evidence });
+    }
+    (findings, probes)
+}
+
+/// What every family of checks is given.
+struct Inquiry<'a> {
+    subject: &'a Subject<'a>,
+    page: &'a Page,
+    rules: &'a TruthRules,
+    today: Date,
+    site: Option<Site>,
+}
+
+/// Where the file lies.
+struct Site {
+    tree: Arc<Tree>,
+    file: String,
+}
+
+impl Site {
+    fn folder(&self) -> &str {
+        tree::split(&self.file).0
+    }
+
+    /// The folder that the file speaks for: `web` for `web/.claude/rules/a.md`.
+    fn home(&self) -> &str {
+        let hidden = tree::upwards(self.folder()).filter(|it| tree::split(it).1.starts_with('.'));
+        hidden.last().map_or(self.folder(), |it| tree::split(it).0)
+    }
+}
+
+struct Checked {
+    rule: FindingRule,
+    span: Range<usize>,
+    outcome: Outcome,
+}
+
+struct Outcome {
+    truth: Truth,
+    evidence: String,
+    fix: Option<Fix>,
+    elsewhere: Option<super::Elsewhere>,
+}
+
+impl Outcome {
+    fn new(truth: Truth, evidence: impl Into<String>) -> Self {
+        Self { truth, evidence: evidence.into(), fix: None, elsewhere: None }
+    }
+
+    fn confirmed(evidence: impl Into<String>) -> Self {
+        Self::new(Truth::Confirmed, evidence)
+    }
+
+    fn unknown(why: impl Into<String>) -> Self {
+        Self::new(Truth::Unknown, why)
+    }
+
+    fn contradicted(evidence: impl Into<String>) -> Self {
+        Self::new(Truth::Contradicted, evidence)
+    }
+
+    fn no_project() -> Self {
+        Self::unknown("there is no project to check it against")
+    }
+
+    fn fixed_by(self, fix: Option<Fix>) -> Self {
+        Self { fix, ..self }
+    }
+
+    fn at(self, rule: FindingRule, span: Range<usize>) -> Checked {
+        Checked { rule, span, outcome: self }
+    }
+}
+
+fn secrets(inquiry: &Inquiry) -> Vec<Checked> {
+    let mut found = secret::find(inquiry.subject.text);
+    // The lines of one private key are one finding.
+    found.dedup_by(|next, kept| {
+        let goes_on = [next.kind, kept.kind] == [secret::PRIVATE_KEY; 2]
+            && next.span.start - kept.span.end < secret::LINE_GAP;
+        kept.span.end = if goes_on { next.span.end } else { kept.span.end };
+        goes_on
+    });
+    let report = |it: secret::Secret| {
+        Outcome::contradicted(format!("this looks like {}", it.kind))
+            .at(FindingRule::Secret, it.span)
+    };
+    found.into_iter().map(report).collect()
+}
+
+#[cfg(test)]
+mod tests;

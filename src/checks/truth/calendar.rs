@@ -1,0 +1,157 @@
+//! Finds dates, in their usual spellings.
+
+use std::ops::{Range, RangeInclusive};
+
+use jiff::civil::Date;
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Written {
+    pub span: Range<usize>,
+    /// The first and last day that it may mean. `None` when it gives no year.
+    pub days: Option<RangeInclusive<Date>>,
+    /// It names a whole month, quarter or year, and is not just ambiguous.
+    pub is_period: bool,
+}
+
+/// A run of digits or of ASCII letters, and what parts it from the run before.
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    start: usize,
+    text: &'a str,
+    gap: &'a str,
+}
+
+impl Token<'_> {
+    fn number(&self, digits: RangeInclusive<usize>) -> Option<i16> {
+        self.text.parse().ok().filter(|_| digits.contains(&self.text.len()))
+    }
+
+    fn year(&self) -> Option<i16> {
+        self.number(4..=4).filter(|year| (1990..2100).contains(year))
+    }
+
+    fn month(&self) -> Option<i16> {
+        let fits = |name: &&str| {
+            name.get(..self.text.len()).is_some_and(|it| it.eq_ignore_ascii_case(self.text))
+        };
+        Some(MONTHS.iter().position(fits).filter(|_| self.text.len() >= 3)? as i16 + 1)
+    }
+
+    fn is_filler(&self) -> bool {
+        self.text == "of" || self.gap.is_empty() && ["st", "nd", "rd", "th"].contains(&self.text)
+    }
+}
+
+fn tokens(text: &str) -> Vec<Token<'_>> {
+    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_alphabetic());
+    let (mut tokens, mut at, mut end) = (Vec::new(), 0, 0);
+    for run in text.as_bytes().chunk_by(|one, other| class(one) == class(other)) {
+        if run[0].is_ascii_alphanumeric() {
+            tokens.push(Token { start: at, text: &text[at..at + run.len()], gap: &text[end..at] });
+            end = at + run.len();
+        }
+        at += run.len();
+    }
+    tokens
+}
+
+pub(super) fn find(text: &str) -> Vec<Written> {
+    let (tokens, mut found, mut done) = (tokens(text), Vec::new(), 0);
+    for (index, first) in tokens.iter().enumerate() {
+        // Part of a name or a version: `notes-2024-01-15`, `v1.2024`.
+        let is_joined = index > 0 && ["", "-", "_", "/", ".", "#", "@"].contains(&first.gap);
+        let may_open = first.text.as_bytes()[0].is_ascii_digit()
+            || first.text.len() == 1
+            || first.month().is_some();
+        if first.start < done || is_joined || !may_open {
+            continue;
+        }
+        let is_near = |token: &&Token| token.gap.trim().len() <= 3 && token.gap.len() <= 8;
+        let rest =
+            tokens[index + 1..].iter().take(5).take_while(is_near).filter(|it| !it.is_filler());
+        let run: Vec<_> = [first].into_iter().chain(rest).copied().collect();
+        if let Some((count, days, is_period)) = read(&run) {
+            done = run[count - 1].start + run[count - 1].text.len();
+            let after = text[done..].trim_start_matches(['-', '_', '.', '/']);
+            let goes_on = after.starts_with(|c: char| c.is_ascii_alphanumeric() && c != 'T');
+            found.extend((!goes_on).then_some(Written {
+                span: first.start..done,
+                days,
+                is_period,
+            }));
+        }
+    }
+    found
+}
+
+type Reading = (usize, Option<RangeInclusive<Date>>, bool);
+
+/// The date that opens `run`, and how many tokens it takes.
+fn read(run: &[Token]) -> Option<Reading> {
+    let date = |year, month: i16, day: i16| {
+        Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()
+    };
+    let day = |year, month, day| date(year, month, day).map(|it| (3, Some(it..=it), false));
+    let months = |count, year, first, last| {
+        Some((count, Some(date(year, first, 1)?..=date(year, last, 1)?.last_of_month()), true))
+    };
+    let small = |at: usize| run.get(at)?.number(1..=2);
+    let year = |at: usize| run.get(at)?.year();
+    let month = |at: usize| run.get(at)?.month();
+    let gap = |at: usize| run.get(at).map_or("", |it| it.gap);
+    let is_numeric = ["-", "/", "."].contains(&gap(1)) && gap(1) == gap(2);
+    let is_quarter =
+        |at: usize| run.get(at).is_some_and(|it| it.text == "Q") && gap(at + 1).is_empty();
+
+    let year_first =
+        || day(year(0)?, small(1)?, small(2)?).filter(|_| is_numeric || gap(1).trim() == "年");
+    let year_last = || {
+        let short = run.get(2)?.number(2..=2).filter(|_| gap(1) == "/").map(|it| it + 2000);
+        let (year, one, other) = (year(2).or(short).filter(|_| is_numeric)?, small(0)?, small(1)?);
+        let readings = [date(year, one, other), date(year, other, one)].into_iter().flatten();
+        Some((3, Some(readings.clone().min()?..=readings.max()?), false))
+    };
+    let named = || day(year(2)?, month(0).or(month(1))?, small(1).or(small(0))?);
+    let quarter = || {
+        let (year, number) = if is_quarter(0) {
+            (year(2)?, small(1)?)
+        } else {
+            (year(0).filter(|_| is_quarter(1))?, small(2)?)
+        };
+        months(3, year, number * 3 - 2, number * 3)
+    };
+    let whole_month = || {
+        let numeric = small(1).filter(|_| ["-", "/", "年"].contains(&gap(1)));
+        let (year, month) =
+            year(1).zip(month(0).or(small(0).filter(|_| gap(1) == "/"))).or(year(0).zip(numeric))?;
+        months(2, year, month, month)
+    };
+    let no_year = || {
+        let name = run.iter().take(2).find(|it| it.month().is_some())?;
+        let is_day = small(0).or(small(1)).is_some_and(|it| it <= 31);
+        (is_day && name.text.starts_with(char::is_uppercase)).then_some((2, None, false))
+    };
+    let whole_year = || months(1, year(0)?, 1, 12);
+    year_first()
+        .or_else(year_last)
+        .or_else(named)
+        .or_else(quarter)
+        .or_else(whole_month)
+        .or_else(no_year)
+        .or_else(whole_year)
+}

@@ -1,0 +1,139 @@
+//! `claim-contradicted`: the package manager that a file names, against the lock file.
+
+use std::ops::Range;
+
+use super::mentions::{span_of, words_in};
+use super::shell::{self, Call};
+use super::wording::Wording;
+use super::{Checked, Inquiry, Outcome, Site, commands};
+use crate::checks::fix::{Fix, Safety};
+use crate::project::tree::{join, upwards};
+use crate::rules::FindingRule;
+use crate::rules::truth::List;
+
+pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
+    let text = inquiry.subject.text;
+    let lines = commands::scripts(inquiry).into_iter().flat_map(|lines| {
+        let calls = lines.into_iter().flat_map(|line| shell::calls(&text[line], inquiry.rules));
+        // After a `cd` it is some other folder's lock file that counts.
+        calls.take_while(|it| !matches!(it, Call::ChangeFolder(_) | Call::Leave))
+    });
+    let installs = lines.filter_map(|call| match call {
+        Call::Install(manager) => Some(span_of(text, manager)),
+        _ => None,
+    });
+    let installs = installs.filter(|span| is_asserted(inquiry, &inquiry.wording(span)));
+    let named = inquiry.words().filter(|span| is_claim(inquiry, span));
+    let mut spans: Vec<_> = installs.chain(named).collect();
+    spans.sort_by_key(|span| span.start);
+    spans.dedup();
+    let judged = spans.into_iter().map(|span| {
+        let outcome = inquiry
+            .site
+            .as_ref()
+            .map_or_else(Outcome::no_project, |site| judge(inquiry, site, &span));
+        outcome.at(FindingRule::ClaimContradicted, span)
+    });
+    judged.collect()
+}
+
+impl Inquiry<'_> {
+    /// The words of the file outside code blocks, without the punctuation around them.
+    pub(super) fn words(&self) -> impl Iterator<Item = Range<usize>> {
+        let text = self.subject.text;
+        let words = words_in(text, 0..text.len());
+        let bare = words
+            .map(move |it| span_of(text, text[it].trim_matches(|c: char| !c.is_alphanumeric())));
+        bare.filter(|it| {
+            !it.is_empty() && self.page.fence_at(it.start).is_none() && !self.page.is_html(it.start)
+        })
+    }
+}
+
+/// The sentence says how things are, and not how they were, may be, or must not be.
+pub(super) fn is_asserted(inquiry: &Inquiry, wording: &Wording) -> bool {
+    let rules = inquiry.rules;
+    let is_hedged =
+        [&wording.before, &wording.after].iter().any(|it| rules[List::NoClaim].is_in(it));
+    let is_alternative =
+        wording.before.last().into_iter().chain(wording.after.first()).any(|it| it == "or");
+    let is_forbidden = wording.unit.is_some_and(|it| it.lead == crate::language::Lead::Forbid);
+    !is_hedged
+        && !is_alternative
+        && !is_forbidden
+        && !wording.shortly_follows(List::Negation, 6)
+        && !wording.is_said(List::Negation)
+        && wording.excuse_for_command("").is_none()
+}
+
+fn is_claim(inquiry: &Inquiry, span: &Range<usize>) -> bool {
+    let (text, rules) = (inquiry.subject.text, inquiry.rules);
+    let is_manager = rules.managers.keys().any(|it| it.eq_ignore_ascii_case(&text[span.clone()]));
+    // In `npm view x` it is a tool for one job.
+    if !is_manager || inquiry.page.mention_at(span.start).is_some_and(|it| it.span != *span) {
+        return false;
+    }
+    let wording = inquiry.wording(span);
+    let is_managing = |words: &[String]| rules[List::Managing].is_in(&words[..words.len().min(4)]);
+    let is_for_packages = match wording.after.first().map(String::as_str) {
+        Some("for" | "to" | "as" | "with" | "in") => is_managing(&wording.after),
+        Some(next) => {
+            next.starts_with(char::is_numeric)
+                || rules[List::Exclusive].has(next)
+                || is_managing(&wording.after[..1])
+        }
+        None => true,
+    };
+    let is_called_one = wording
+        .after
+        .iter()
+        .take(5)
+        .collect::<Vec<_>>()
+        .windows(2)
+        .any(|it| it[0] == "package" && it[1].starts_with("manage"));
+    (wording.follows(List::Uses) && is_for_packages || is_called_one)
+        && is_asserted(inquiry, &wording)
+}
+
+fn judge(inquiry: &Inquiry, site: &Site, span: &Range<usize>) -> Outcome {
+    let (tree, managers) = (&site.tree, &inquiry.rules.managers);
+    let said = inquiry.subject.text[span.clone()].to_ascii_lowercase();
+    let Some(claimed) = managers.get(&said) else {
+        return Outcome::unknown("no lock file is known for it");
+    };
+    let family = managers.iter().filter(|(_, it)| it.family == claimed.family);
+    let signs_in = |folder: &str| {
+        let manifest = join(folder, "package.json")?;
+        let field = tree.value(&manifest, Some("packageManager")).unwrap_or_default();
+        let declared = family.clone().find(|(name, _)| field.split('@').next() == Some(name));
+        let locks = family.clone().flat_map(|(name, it)| {
+            it.locks.iter().filter_map(move |lock| Some((name, join(folder, lock)?)))
+        });
+        let signs = locks
+            .filter(|(_, lock)| tree.has(lock))
+            .chain(declared.map(|(name, _)| (name, manifest)));
+        Some(signs.collect::<Vec<_>>()).filter(|it| !it.is_empty())
+    };
+    let signs = upwards(site.folder()).find_map(signs_in).unwrap_or_default();
+    let own = signs.iter().find(|(name, _)| **name == said);
+    let Some((rival, file)) = signs.iter().find(|(name, _)| **name != said) else {
+        return own.map_or_else(
+            || Outcome::unknown("there is no lock file to compare it with"),
+            |(_, file)| Outcome::confirmed(format!("{file} is for {said}")),
+        );
+    };
+    let further = || {
+        claimed
+            .locks
+            .iter()
+            .flat_map(|lock| tree.named(lock))
+            .find(|it| it.starts_with(site.home()))
+    };
+    if let Some(other) = own.map(|it| &it.1).or_else(further) {
+        return Outcome::unknown(format!("{other} is for {said}, and {file} is for {rival}"));
+    }
+    let is_word = inquiry.page.fence_at(span.start).is_none()
+        && inquiry.page.mention_at(span.start).is_none_or(|it| it.span == *span);
+    Outcome::contradicted(format!("this says {said}, but the project uses {rival} ({file})"))
+        .fixed_by(is_word.then(|| Fix::writing(Safety::Suggested, span.clone(), (*rival).clone())))
+}

@@ -1,0 +1,67 @@
+//! `memcard guard send`
+
+use std::path::{Path, PathBuf};
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::audit::parse_date;
+use super::export::write_stdout;
+use super::{Error, Format, Outcome, print_json, read_input, tell};
+use crate::audit::{Audit, Rigour, Surroundings};
+use crate::checks::truth::{Truth, outgoing};
+use crate::document::real_path;
+use crate::ledger::Reader;
+use crate::project::{Facts, Project, UserFolders};
+use crate::report::Probe;
+use crate::store::Marks;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The text to be sent, or - for standard input
+    file: PathBuf,
+    /// How to print the checked text
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// The date to judge by, instead of the clock's
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
+    today: Option<Date>,
+}
+
+#[derive(Serialize)]
+struct Checked<'a> {
+    schema: u32,
+    /// The worst of what bears on sending.
+    truth: Truth,
+    text: &'a str,
+    probes: Vec<Probe>,
+}
+
+pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    let text = read_input(&arguments.file)?;
+    // A draft in a temporary folder is about the project that it is sent from.
+    let project = Project::containing(Path::new("."));
+    let is_inside = real_path(&arguments.file).starts_with(&project.root);
+    let file = if is_inside { arguments.file.as_path() } else { Path::new("-") };
+    let facts = Facts::new(arguments.today).around(file, &project);
+    let around = Surroundings { facts, ..Surroundings::default() };
+    let mut reader = Reader::new(project.rules(user)?);
+    let audit = Audit::run_among(text, &Marks::default(), Rigour::Normal, &mut reader, &around);
+
+    let text = outgoing::annotated(&audit.subject(), &audit.probes);
+    let bearing = audit.probes.iter().filter_map(|probe| {
+        Some(Probe { truth: outgoing::bearing(probe)?, ..Probe::new(&audit, probe) })
+    });
+    let probes: Vec<_> = bearing.collect();
+    let truth = probes.iter().map(|it| it.truth).max().unwrap_or(Truth::Confirmed);
+    match arguments.format {
+        Format::Json => print_json(&Checked { schema: 1, truth, text: &text, probes })?,
+        Format::Text => {
+            write_stdout(&text)?;
+            for Probe { line, truth, evidence, .. } in probes.iter().filter(|it| it.truth != Truth::Confirmed) {
+                tell(&format!("line {line}: {truth}: {evidence}"));
+            }
+        }
+    }
+    Ok(if truth == Truth::Contradicted { Outcome::Failed } else { Outcome::Passed })
+}

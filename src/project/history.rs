@@ -1,0 +1,98 @@
+//! What git remembers of files that are gone.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use super::git;
+use super::memo::Memo;
+
+/// History only explains a finding, so a slow git is not waited for.
+const PATIENCE: Duration = Duration::from_secs(2);
+const MOST_RENAMES: usize = 8;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Deleted,
+    /// It now exists under this name.
+    Renamed(String),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct History {
+    root: PathBuf,
+    /// Each path that went, with the last commit that took it. "" stands for the staging area.
+    removals: BTreeMap<String, String>,
+    renames: Memo<String, Arc<BTreeMap<String, String>>>,
+}
+
+impl History {
+    pub fn read(root: &Path) -> Self {
+        let mut history = Self { root: root.into(), ..Self::default() };
+        if !root.ancestors().any(|folder| folder.join(".git").exists()) {
+            return history;
+        }
+        let gone = ["--no-renames", "--diff-filter=D", "--name-only"];
+        let staged = history.ask(&["diff-index", "--cached"], &gone, "HEAD");
+        let log = ["log", "--no-show-signature", "--format=%x01%H", "-n", "200"];
+        let logged = history.ask(&log, &gone, "HEAD");
+        let mut commit = "";
+        for field in
+            staged.split('\0').chain(logged.split('\0')).map(|it| it.trim_start_matches('\n'))
+        {
+            match field.strip_prefix('\u{1}') {
+                Some(next) => commit = next,
+                None => drop(history.removals.entry(field.into()).or_insert(commit.into())),
+            }
+        }
+        history
+    }
+
+    /// The output of git, or nothing if it fails or takes too long.
+    fn ask(&self, verb: &[&str], options: &[&str], revision: &str) -> String {
+        let arguments =
+            [&["-c", "core.fsmonitor=false"], verb, options, &["-z", "--relative", revision, "--"]];
+        let mut command = git::command(&self.root, &arguments.concat());
+        let Ok(mut child) = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn() else {
+            return String::new();
+        };
+        let ((sender, answer), stdout) = (mpsc::channel(), child.stdout.take());
+        std::thread::spawn(move || {
+            let mut bytes = Vec::new();
+            let _ = stdout.map(|mut it| it.read_to_end(&mut bytes));
+            sender.send(bytes)
+        });
+        let bytes = answer.recv_timeout(PATIENCE).unwrap_or_default();
+        let _ = (child.kill(), child.wait());
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    fn renamed(&self, path: &str) -> Option<String> {
+        let commit = self.removals.get(path)?;
+        let renames = self.renames.get(commit, || {
+            let options = ["-M", "--diff-filter=R", "--name-status"];
+            let listed = match commit.as_str() {
+                "" => self.ask(&["diff-index", "--cached"], &options, "HEAD"),
+                _ => self.ask(&["diff-tree", "-r", "--no-commit-id"], &options, commit),
+            };
+            let fields: Vec<_> = listed.split('\0').collect();
+            Arc::new(fields.chunks_exact(3).map(|it| (it[1].into(), it[2].into())).collect())
+        });
+        renames.get(path).cloned()
+    }
+
+    pub fn fate(&self, path: &str, exists: impl Fn(&str) -> bool) -> Option<Fate> {
+        let inside = format!("{path}/");
+        let mut contents = self.removals.range(inside.clone()..).map(|(file, _)| file);
+        // A folder went where its first file went.
+        let file = self.removals.get_key_value(path).map(|(file, _)| file);
+        let file = file.or_else(|| contents.next().filter(|it| it.starts_with(&inside)))?;
+        let names = std::iter::successors(self.renamed(file), |name| self.renamed(name));
+        let now = names.take(MOST_RENAMES).find(|name| exists(name));
+        let now = now.as_deref().and_then(|name| name.strip_suffix(&file[path.len()..]));
+        Some(now.map_or(Fate::Deleted, |name| Fate::Renamed(name.into())))
+    }
+}

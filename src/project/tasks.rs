@@ -1,0 +1,191 @@
+//! The scripts of a `package.json`, the targets of a makefile and the recipes of a justfile.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::tree::{Tree, join, split};
+
+const MOST_INCLUDES: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Runner {
+    Node,
+    Make,
+    Just,
+}
+
+impl Runner {
+    pub fn manifests(self) -> &'static [&'static str] {
+        match self {
+            Self::Node => &["package.json"],
+            Self::Make => &["GNUmakefile", "makefile", "Makefile"],
+            Self::Just => &["justfile", "Justfile", ".justfile"],
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Node => "script",
+            Self::Make => "target",
+            Self::Just => "recipe",
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Tasks {
+    pub names: BTreeSet<String>,
+    /// The text on either side of the `%` of each pattern rule.
+    patterns: Vec<(String, String)>,
+    /// Why there may be more than are listed.
+    pub doubt: Option<String>,
+    pub package: Option<String>,
+    pub dependencies: BTreeSet<String>,
+}
+
+impl Tasks {
+    pub(super) fn read(runner: Runner, path: &str, tree: &Tree) -> Self {
+        let mut tasks = Self::default();
+        let (mut pending, mut seen) = (vec![path.to_owned()], BTreeSet::new());
+        let mut variables = BTreeMap::new();
+        while let Some(file) = pending.pop() {
+            if !seen.insert(file.clone()) {
+                continue;
+            }
+            let text = match tree.read(&file) {
+                _ if seen.len() > MOST_INCLUDES => Err("there are too many includes".into()),
+                other => other,
+            };
+            let included = text.and_then(|text| match runner {
+                Runner::Node => tasks.add_package(&text).map(|()| Vec::new()),
+                Runner::Make => Ok(tasks.add_makefile(&text, &mut variables)),
+                Runner::Just => Ok(tasks.add_justfile(&text)),
+            });
+            // Make includes from where it runs, and just from the including file.
+            let folder = split(if runner == Runner::Make { path } else { &file }).0;
+            match included {
+                Ok(names) => pending.extend(names.iter().flat_map(|it| matching(tree, folder, it))),
+                Err(why) => tasks.doubt = Some(format!("{file} cannot be read: {why}")),
+            }
+        }
+        tasks
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        let fits = |(start, end): &(String, String)| {
+            name.strip_prefix(start)
+                .is_some_and(|rest| rest.len() > end.len() && rest.ends_with(end))
+        };
+        self.names.contains(name) || self.patterns.iter().any(fits)
+    }
+
+    fn add_package(&mut self, text: &str) -> Result<(), String> {
+        let json: serde_json::Value = serde_json::from_str(text).map_err(|it| it.to_string())?;
+        let keys =
+            |table: &str| json[table].as_object().into_iter().flat_map(|it| it.keys().cloned());
+        self.names.extend(keys("scripts"));
+        self.dependencies
+            .extend(["dependencies", "devDependencies", "bin"].into_iter().flat_map(keys));
+        self.package = json["name"].as_str().map(String::from);
+        Ok(())
+    }
+
+    /// Returns the files that it includes.
+    fn add_makefile(
+        &mut self,
+        text: &str,
+        variables: &mut BTreeMap<String, String>,
+    ) -> Vec<String> {
+        let mut included = Vec::new();
+        let text = text.replace("\r\n", "\n").replace("\\\n", " ");
+        for line in text.lines().filter(|line| !line.starts_with('\t')) {
+            let line = line.split('#').next().unwrap_or("").trim();
+            let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+            let (head, tail) = line.split_at(line.find([':', '=']).unwrap_or(line.len()));
+            if matches!(first, "include" | "-include" | "sinclude") {
+                let files = expand(rest, variables);
+                // Settings and dependency lists define nothing that a person would run.
+                let wanted = |it: &&str| !it.contains(".env") && !it.ends_with(".d");
+                included.extend(files.split_whitespace().filter(wanted).map(String::from));
+            } else if line.starts_with('$') && line.contains("(eval") || head == ".DEFAULT" {
+                self.doubt = Some("the makefile computes some of its targets".into());
+            } else if let Some(value) = tail.trim_start_matches(':').strip_prefix('=') {
+                let name =
+                    head.trim_end_matches(['?', '+', ' ', '\t']).trim_start_matches("export ");
+                let value = expand(value, variables);
+                variables.entry(name.into()).or_default().extend([value.trim(), " "]);
+            } else if !tail.is_empty()
+                && !["if", "$(info", "$(error", "$(warning"]
+                    .iter()
+                    .any(|it| first.starts_with(it) && !rest.is_empty() && !first.ends_with(':'))
+            {
+                self.add_targets(&expand(head, variables));
+            }
+        }
+        included
+    }
+
+    fn add_targets(&mut self, targets: &str) {
+        for target in targets.split_whitespace() {
+            match target.split_once('%') {
+                // A computed name with a folder or an ending in it is a file's.
+                _ if target.contains('$') && target.contains(['/', '.']) => {}
+                _ if target == "%" || target.contains('$') => {
+                    self.doubt = Some(format!("the makefile has a rule for `{target}`"));
+                }
+                Some((start, end)) => self.patterns.push((start.into(), end.into())),
+                None => self.names.extend([target.into()]),
+            }
+        }
+    }
+
+    /// Returns the files that it imports.
+    fn add_justfile(&mut self, text: &str) -> Vec<String> {
+        let mut imported = Vec::new();
+        for line in text.lines().filter(|line| !line.starts_with([' ', '\t', '#', '['])) {
+            let mut words =
+                line.trim_start_matches('@').split([' ', ':']).filter(|it| !it.is_empty());
+            match (words.next(), words.next()) {
+                (Some("import" | "import?"), Some(file)) if file.starts_with(['"', '\'']) => {
+                    imported.push(file.trim_matches(['"', '\'']).into());
+                }
+                (Some("alias" | "mod" | "mod?"), Some(name)) => {
+                    self.names.insert(name.into());
+                }
+                (Some(name), _) if line.contains(':') && !line.contains(":=") => {
+                    self.names.insert(name.into());
+                }
+                _ => {}
+            }
+        }
+        imported
+    }
+}
+
+/// `text` with the variables that are known written out.
+fn expand(text: &str, variables: &BTreeMap<String, String>) -> String {
+    // Variables that double one another would otherwise fill the memory.
+    const LONGEST: usize = 4096;
+    let mut pieces = text.split('$');
+    let mut expanded = pieces.next().unwrap_or("").to_owned();
+    for piece in pieces {
+        let reference = piece.strip_prefix(['(', '{']).and_then(|it| it.split_once([')', '}']));
+        match reference.and_then(|(name, rest)| Some((variables.get(name)?.trim(), rest))) {
+            Some((value, rest)) if expanded.len() + value.len() < LONGEST => {
+                expanded.extend([value, rest])
+            }
+            _ => expanded.extend(["$", piece]),
+        }
+    }
+    expanded
+}
+
+/// The files that an include names, whose last part may hold one `*`.
+fn matching(tree: &Tree, folder: &str, name: &str) -> Vec<String> {
+    let path = join(folder, name).filter(|_| !name.starts_with('/')).unwrap_or_else(|| name.into());
+    let (folder, last) = split(&path);
+    let Some((start, end)) = last.split_once('*').filter(|_| !path.contains(['$', ')'])) else {
+        return vec![path];
+    };
+    let names = tree.names_from(folder, start).into_iter().filter(|name| name.ends_with(end));
+    names.filter_map(|name| join(folder, &name)).collect()
+}
