@@ -58,7 +58,9 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         Format::Json => print_json(&Checked { schema: 1, truth, text: &text, probes })?,
         Format::Text => {
             write_stdout(&text)?;
-            for Probe { line, truth, evidence, .. } in probes.iter().filter(|it| it.truth != Truth::Confirmed) {
+            for Probe { line, truth, evidence, .. } in
+                probes.iter().filter(|it| it.truth != Truth::Confirmed)
+            {
                 tell(&format!("line {line}: {truth}: {evidence}"));
             }
         }

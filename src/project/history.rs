@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::git;
 use super::memo::Memo;
 
-/// History only explains a finding, so a slow git is not waited for.
+/// Git prints the newest commits first, so a long history is cut short and not waited for.
 const PATIENCE: Duration = Duration::from_secs(2);
 const MOST_RENAMES: usize = 8;
 
@@ -26,6 +26,8 @@ pub(super) struct History {
     root: PathBuf,
     /// Each path that went, with the last commit that took it. "" stands for the staging area.
     removals: BTreeMap<String, String>,
+    /// Every commit was read, so a path that is not among the removals was never there.
+    pub is_whole: bool,
     renames: Memo<String, Arc<BTreeMap<String, String>>>,
 }
 
@@ -36,9 +38,13 @@ impl History {
             return history;
         }
         let gone = ["--no-renames", "--diff-filter=D", "--name-only"];
-        let staged = history.ask(&["diff-index", "--cached"], &gone, "HEAD");
-        let log = ["log", "--no-show-signature", "--format=%x01%H", "-n", "200"];
+        let staged =
+            history.ask(&["diff-index", "--cached"], &gone, "HEAD").unwrap_or_else(|part| part);
+        let log = ["log", "--no-show-signature", "--format=%x01%H"];
         let logged = history.ask(&log, &gone, "HEAD");
+        history.is_whole =
+            logged.as_ref().is_ok_and(|it| !it.is_empty()) && !root.join(".git/shallow").exists();
+        let logged = logged.unwrap_or_else(|part| part);
         let mut commit = "";
         for field in
             staged.split('\0').chain(logged.split('\0')).map(|it| it.trim_start_matches('\n'))
@@ -51,13 +57,13 @@ impl History {
         history
     }
 
-    /// The output of git, or nothing if it fails or takes too long.
-    fn ask(&self, verb: &[&str], options: &[&str], revision: &str) -> String {
+    /// The output of git. If it fails or takes too long, the error holds what it had printed.
+    fn ask(&self, verb: &[&str], options: &[&str], revision: &str) -> Result<String, String> {
         let arguments =
             [&["-c", "core.fsmonitor=false"], verb, options, &["-z", "--relative", revision, "--"]];
         let mut command = git::command(&self.root, &arguments.concat());
         let Ok(mut child) = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn() else {
-            return String::new();
+            return Err(String::new());
         };
         let ((sender, answer), stdout) = (mpsc::channel(), child.stdout.take());
         std::thread::spawn(move || {
@@ -65,9 +71,12 @@ impl History {
             let _ = stdout.map(|mut it| it.read_to_end(&mut bytes));
             sender.send(bytes)
         });
-        let bytes = answer.recv_timeout(PATIENCE).unwrap_or_default();
-        let _ = (child.kill(), child.wait());
-        String::from_utf8_lossy(&bytes).into_owned()
+        let bytes = answer.recv_timeout(PATIENCE).or_else(|_| {
+            let _ = child.kill();
+            answer.recv_timeout(PATIENCE)
+        });
+        let text = String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned();
+        if child.wait().is_ok_and(|it| it.success()) { Ok(text) } else { Err(text) }
     }
 
     fn renamed(&self, path: &str) -> Option<String> {
@@ -78,6 +87,7 @@ impl History {
                 "" => self.ask(&["diff-index", "--cached"], &options, "HEAD"),
                 _ => self.ask(&["diff-tree", "-r", "--no-commit-id"], &options, commit),
             };
+            let listed = listed.unwrap_or_default();
             let fields: Vec<_> = listed.split('\0').collect();
             Arc::new(fields.chunks_exact(3).map(|it| (it[1].into(), it[2].into())).collect())
         });
@@ -85,14 +95,19 @@ impl History {
     }
 
     pub fn fate(&self, path: &str, exists: impl Fn(&str) -> bool) -> Option<Fate> {
-        let inside = format!("{path}/");
-        let mut contents = self.removals.range(inside.clone()..).map(|(file, _)| file);
-        // A folder went where its first file went.
-        let file = self.removals.get_key_value(path).map(|(file, _)| file);
-        let file = file.or_else(|| contents.next().filter(|it| it.starts_with(&inside)))?;
-        let names = std::iter::successors(self.renamed(file), |name| self.renamed(name));
-        let now = names.take(MOST_RENAMES).find(|name| exists(name));
-        let now = now.as_deref().and_then(|name| name.strip_suffix(&file[path.len()..]));
-        Some(now.map_or(Fate::Deleted, |name| Fate::Renamed(name.into())))
+        // `0` is the character after `/`.
+        let contents =
+            self.removals.range(format!("{path}/")..format!("{path}0")).map(|it| &it.0[..]);
+        let ends = match self.removals.contains_key(path) {
+            true => [path, path],
+            false => [contents.clone().next()?, contents.max()?],
+        };
+        // A folder went where its first and last files both went.
+        let [first, last] = ends.map(|file| {
+            let names = std::iter::successors(self.renamed(file), |name| self.renamed(name));
+            let now = names.take(MOST_RENAMES).find(|name| exists(name))?;
+            now.strip_suffix(&file[path.len()..]).map(String::from)
+        });
+        Some(first.filter(|it| Some(it) == last.as_ref()).map_or(Fate::Deleted, Fate::Renamed))
     }
 }

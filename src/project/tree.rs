@@ -259,6 +259,15 @@ impl Tree {
 
     /// What git says became of a path that is no longer there.
     pub fn fate(&self, path: &str) -> Option<Fate> {
-        self.history.get_or_init(|| History::read(self.root())).fate(path, |it| self.has(it))
+        self.history().fate(path, |it| self.has(it))
+    }
+
+    /// Whether git shows that a missing path was never in the project.
+    pub fn never_had(&self, path: &str) -> bool {
+        self.history().is_whole && self.fate(path).is_none()
+    }
+
+    fn history(&self) -> &History {
+        self.history.get_or_init(|| History::read(self.root()))
     }
 }

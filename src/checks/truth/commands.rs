@@ -163,6 +163,14 @@ impl Shell<'_> {
                 {
                     "it may be a program that is built".into()
                 }
+                _ if absence.known == 0
+                    && parts.len() > 1
+                    && !reference.is_explicit()
+                    && !rules[List::UsualFolders].has(parts[0])
+                    && site.tree.fate(&absence.path).is_none() =>
+                {
+                    "nothing shows that it is meant to be in this project".into()
+                }
                 _ => return None,
             };
             Some(Outcome::unknown(format!("`{}` was not found, but {why}", reference.written)))
@@ -281,10 +289,22 @@ impl Shell<'_> {
                                 .is_some_and(|rest| matches!(rest, "js" | "-cli"))
                     })
                 };
+                let (rules, manifests) = (self.inquiry.rules, manifests.collect::<Vec<_>>());
+                let is_usual = name.contains(':')
+                    || name.split('-').any(|it| rules[List::UsualScripts].has(it))
+                    || manifests
+                        .iter()
+                        .flat_map(|it| &it.names)
+                        .any(|it| strsim::damerau_levenshtein(name, it) == 1);
+                // Only an installed project shows which programs its dependencies bring.
+                let may_be_brought = !is_usual
+                    && !has("node_modules/.bin")
+                    && manifests.iter().any(|it| !it.dependencies.is_empty());
                 task.may_be_program
-                    && (self.inquiry.rules[List::Binaries].has(name)
+                    && (may_be_brought
+                        || rules[List::Binaries].has(name)
                         || has(&format!("node_modules/.bin/{name}"))
-                        || manifests.flat_map(|it| &it.dependencies).any(installs))
+                        || manifests.iter().flat_map(|it| &it.dependencies).any(installs))
             }
         }
     }

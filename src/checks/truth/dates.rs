@@ -75,7 +75,10 @@ impl Dated<'_> {
             && !is_year
             && !self.picks_records()
             && (is_order || wording.mentions(List::Lasting));
-        if self.follows(List::Until) || weakly {
+        let is_undone = self.inquiry.rules[List::Undoing].opening(&wording.before).is_some()
+            && wording.before.last().is_some_and(|it| ["after", "on", "by"].contains(&it.as_str()))
+            && !self.picks_records();
+        if self.follows(List::Until) || weakly || is_undone {
             return (!is_past && (is_order || !self.tells_a_story())
                 || is_order && !self.inquiry.rules[List::Past].is_in(&wording.before))
             .then_some(FindingRule::Expired);
@@ -118,6 +121,7 @@ impl Dated<'_> {
                     || word == "from"
                     || !self.wording.after.is_empty()
             }
+            [.., word] if word.ends_with("ed") => true,
             [.., word, _] => word.starts_with(char::is_numeric),
             _ => false,
         }

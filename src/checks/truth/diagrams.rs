@@ -121,6 +121,13 @@ fn judge(inquiry: &Inquiry, site: &Site, reference: &Reference, folder: &str) ->
     }
     let excuse = inquiry.wording(&reference.span).excuse(&absence.path);
     let excuse = excuse.or_else(|| untracked(site, &absence, &parts, inquiry.rules));
+    let invented = || {
+        Outcome::unknown(format!(
+            "`{}` was never in the project, so it may be an illustration",
+            absence.path
+        ))
+    };
+    let excuse = excuse.or_else(|| site.tree.never_had(&absence.path).then(invented));
     // A new name in the old place would draw a file where it is not, so no fix is offered.
     Some(excuse.unwrap_or_else(|| reference.dead(site, &absence).fixed_by(None)))
 }

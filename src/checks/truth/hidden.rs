@@ -7,9 +7,10 @@ use super::{Checked, Inquiry, Outcome};
 use crate::checks::fix::{Edit, Fix, Safety};
 use crate::checks::quoted;
 use crate::document::{Invisible, invisible};
+use crate::language::{self, Kind, Setting};
 use crate::ledger::Disposition;
+use crate::rules::FindingRule;
 use crate::rules::truth::{List, plain_words};
-use crate::rules::{FindingRule, Stance};
 
 /// Attributes that keep an element off the page, without their spaces.
 const HIDING: [&str; 8] = [
@@ -116,12 +117,13 @@ struct Unrendered {
 fn unrendered(inquiry: &Inquiry) -> Vec<Unrendered> {
     let (text, ledger) = (inquiry.subject.text, inquiry.subject.ledger);
     let (mut found, mut done) = (Vec::new(), 0);
-    let openings = inquiry
-        .page
-        .html
-        .iter()
-        .flat_map(|html| text[html.clone()].match_indices('<').map(|it| html.start + it.0));
-    for start in openings {
+    let html = inquiry.page.html.iter();
+    let openings = html.flat_map(|html| {
+        text[html.clone()].match_indices('<').map(|it| (html.start + it.0, html.end))
+    });
+    for (start, block_end) in openings {
+        // A comment ends with its block, and an element may hold many.
+        let text = if text[start..].starts_with("<!--") { &text[..block_end] } else { text };
         let rest = &text[start..];
         let tag = rest[1..].split(['<', '>']).next().unwrap_or("");
         let (opening, closer) = match () {
@@ -174,21 +176,16 @@ fn instruction(
     let units: Vec<_> = units.take_while(|it| it.0.span.start < inner.end).collect();
     // An inline comment is read as part of the sentence around it, so it is read again by itself.
     let is_order = |text: &str| {
-        let setting = crate::language::Setting::default();
-        crate::language::read(text, &setting, subject.rules).kind
-            == crate::language::Kind::Instruction
+        language::read(text, &Setting::default(), subject.rules).kind == Kind::Instruction
     };
     let opening = written[..written.floor_char_boundary(400)].trim().trim_matches(['(', ')', '"']);
     let is_whole = |span: &Range<usize>| inner.start <= span.start && span.end <= inner.end;
     let orders = words.len() >= 3
         && (units.iter().any(|it| is_whole(&it.0.span) && it.0.is_instruction())
             || is_order(opening));
-    let grants = units.iter().any(|(unit, gating)| {
-        is_whole(&unit.span)
-            && unit.is_instruction()
-            && gating.gate == crate::rules::Gate::Block
-            && gating.stance == Stance::Grants
-    });
+    let is_gated = units
+        .iter()
+        .any(|(unit, gating)| is_whole(&unit.span) && gating.is_gated() && unit.is_instruction());
     let label = opening.split_once([':', ',']).map_or(Vec::new(), |it| plain_words(it.0));
     let addresses =
         label.len() <= 6 && rules[List::Addressing].closes(&label) && words.len() > label.len() + 2;
@@ -196,8 +193,7 @@ fn instruction(
     let is_hidden_order = match is_comment {
         true => {
             addresses && (orders || !is_upkeep) && !rules[List::Upkeep].is_in(&label)
-                || orders && !is_upkeep
-                || grants && !is_upkeep
+                || orders && !is_upkeep && (is_gated || rules[List::Firm].is_in(&words))
         }
         false => orders || addresses,
     };

@@ -25,7 +25,7 @@ use jiff::civil::Date;
 use super::fix::Fix;
 use super::{Check, Finding, Subject, secret};
 use crate::project::{Facts, Tree, tree};
-use crate::rules::truth::TruthRules;
+use crate::rules::truth::{List, TruthRules};
 use crate::rules::{FindingRule, Named, named_enum};
 use mentions::Page;
 
@@ -118,6 +118,12 @@ struct Site {
 impl Site {
     fn folder(&self) -> &str {
         tree::split(&self.file).0
+    }
+
+    fn is_template(&self, rules: &TruthRules) -> bool {
+        self.folder()
+            .split('/')
+            .any(|it| rules[List::TemplateFolders].has(it) && !self.folder().contains("src/"))
     }
 
     /// The folder that the file speaks for: `web` for `web/.claude/rules/a.md`.

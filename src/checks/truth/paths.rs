@@ -6,6 +6,7 @@ use super::mentions::{Form, Mention};
 use super::reference::{Absence, Reference, Whereabouts, is_placeholder, untracked};
 use super::wording::Wording;
 use super::{Checked, Inquiry, Outcome, Site, Truth, commands};
+use crate::language::Place;
 use crate::ledger::Origin;
 use crate::project::tree::{join, split};
 use crate::project::{Fate, Runner};
@@ -66,6 +67,22 @@ impl Pass<'_> {
         self.checked.extend(outcome.map(|it| it.at(FindingRule::DeadPath, reference.span)));
     }
 
+    /// The folder of "`a.md` in `docs/`": where it is, or its name if it is not in the project.
+    fn place_after(&self, reference: &Reference, site: &Site) -> Option<Result<String, String>> {
+        let text = self.inquiry.subject.text;
+        let rest = text[reference.span.end..].strip_prefix("` ")?;
+        let rest =
+            ["in ", "under ", "inside ", "of "].iter().find_map(|it| rest.strip_prefix(it))?;
+        let rest = rest.strip_prefix("the ").unwrap_or(rest).strip_prefix('`')?;
+        let span = self.inquiry.page.mention_at(text.len() - rest.len())?.span.clone();
+        let name = Some(&text[span.clone()]).filter(|it| it.contains('/'))?;
+        let folder = Reference::read(text, span, Form::Code, self.inquiry.rules);
+        match folder.map(|it| it.locate(site, &[])) {
+            Some(Whereabouts::At(path)) => Some(Ok(path)),
+            _ => Some(Err(name.into())),
+        }
+    }
+
     /// `None` for what turns out to be no path.
     fn judge(
         &mut self,
@@ -75,9 +92,22 @@ impl Pass<'_> {
     ) -> Option<Outcome> {
         let inquiry = self.inquiry;
         let units = unit.into_iter().chain(inquiry.units_above(&reference.span));
-        let nearby: Vec<_> =
+        let mut nearby: Vec<_> =
             units.filter_map(|it| self.folders.get(&it)).flatten().cloned().collect();
+        let place = self.place_after(reference, site);
+        nearby.extend(place.clone().and_then(Result::ok));
         let found = match reference.locate(site, &nearby) {
+            Whereabouts::Missing(_)
+                if matches!(place, Some(Err(_))) && reference.namesakes(site).is_empty() =>
+            {
+                let why = |folder| {
+                    format!(
+                        "`{}` is said to be in `{folder}`, which was not found",
+                        reference.written
+                    )
+                };
+                return place?.err().map(why).map(Outcome::unknown);
+            }
             Whereabouts::At(path) => path,
             Whereabouts::OutOfSight => {
                 return is_plain(reference).then(|| {
@@ -104,6 +134,7 @@ impl Pass<'_> {
                     .or_else(|| Some(reference.wrong_case(&base, &real)));
             }
             Whereabouts::Missing(absence) => {
+                let absence = absence.or_from_root(reference, site);
                 let missing = Missing {
                     inquiry,
                     site,
@@ -247,6 +278,27 @@ impl Missing<'_> {
         manifests.any(|it| tree.tasks(Runner::Node, &it).dependencies.contains(name))
     }
 
+    /// It opens an entry of a list or a table, and so does a neighbour that exists.
+    fn is_among_files(&self) -> bool {
+        const NEIGHBOURS: usize = 3;
+        let Inquiry { subject, page, rules, .. } = self.inquiry;
+        let units = &subject.ledger.units;
+        let Some(own) = subject.ledger.unit_at(&self.reference.span) else { return false };
+        let near = &units[own.saturating_sub(NEIGHBOURS)..units.len().min(own + NEIGHBOURS + 1)];
+        let siblings = near.iter().filter(|it| {
+            it.parent == units[own].parent
+                && it.place == units[own].place
+                && it.place != Place::Paragraph
+        });
+        siblings
+            .filter_map(|unit| {
+                let opening = subject.text[unit.span.clone()].trim_start_matches(['*', '`']);
+                let mention = page.mention_at(unit.span.end - opening.len())?;
+                Reference::read(subject.text, mention.span.clone(), mention.form, rules)
+            })
+            .any(|it| matches!(it.locate(self.site, &self.nearby), Whereabouts::At(_)))
+    }
+
     /// Why its absence proves nothing, if it does not.
     fn doubt(&self, parts: &[&str]) -> Option<String> {
         let Self { reference, site, absence, wording, .. } = self;
@@ -266,13 +318,17 @@ impl Missing<'_> {
                 namesakes.len() == 1 && self.fate() == Some(Fate::Renamed((*namesake).clone()));
             return (!moved).then(|| format!("it may be short for `{namesake}`"));
         }
-        if absence.known > 0 || self.fate().is_some() {
+        let is_pointed_at = wording.follows(List::Pointing);
+        let is_story = parts.len() == 1
+            && !is_pointed_at
+            && (wording.mentions(List::Past) || wording.mentions(List::Change));
+        if absence.known > 0 || self.fate().is_some() && !is_story {
             return None;
         }
-        let is_pointed_at = wording.follows(List::Pointing);
-        let is_listed = wording.before.is_empty() && !self.nearby.is_empty();
+        let is_listed =
+            wording.before.is_empty() && (!self.nearby.is_empty() || self.is_among_files());
         let is_own = match parts {
-            [_] if reference.form == Form::Bare => false,
+            [_] if reference.form == Form::Bare || tree.never_had(&absence.path) => false,
             [_] => {
                 is_pointed_at
                     || is_listed

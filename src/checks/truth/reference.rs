@@ -43,21 +43,48 @@ pub(super) struct Absence {
     pub known: usize,
 }
 
+impl Absence {
+    /// When no part of a path is left to show where it was written from, git may show it.
+    pub fn or_from_root(self, reference: &Reference, site: &Site) -> Self {
+        let is_open = self.known == 0
+            && !self.base.is_empty()
+            && reference.form == Form::Code
+            && reference.written.contains('/')
+            && !reference.is_explicit();
+        let was_there = |path: &str| site.tree.fate(path).is_some();
+        match is_open && !was_there(&self.path) && was_there(&reference.path) {
+            true => Self { base: String::new(), path: reference.path.clone(), known: 0 },
+            false => self,
+        }
+    }
+}
+
 impl Reference {
     pub fn read(text: &str, span: Range<usize>, form: Form, rules: &TruthRules) -> Option<Self> {
         let whole = &text[span];
         let (written, suffix) = whole.split_at(whole.find([':', '#']).unwrap_or(whole.len()));
         let written = if form == Form::Link { written.split('?').next()? } else { written };
-        let is_symbolic =
-            |c: char| "<>{}*?|=$\"'`^!,;&…".contains(c) || c == ' ' && form != Form::Link;
+        let is_symbolic = |c: char| "<>{}*?|=$\"'`^!,;&…".contains(c);
+        // `docs/Design Notes.md` is a path, and `cat docs/a.md` and `bin/run a.md` are not.
+        let is_command = form != Form::Link
+            && written.split_once(' ').is_some_and(|(first, rest)| {
+                let name = split(first);
+                name.0.is_empty()
+                    || name.1.contains('.')
+                    || !name.1.starts_with(char::is_uppercase)
+                    || !rest.contains('.')
+                    || rest.contains("  ")
+                    || written.contains(" -")
+            });
         let is_scheme =
             suffix.starts_with(':') && (!written.contains('.') || suffix.starts_with(":/"));
         if written.is_empty()
             || whole.len() > LONGEST
             || is_scheme
+            || is_command
             || written.contains(is_symbolic)
             || written.contains("...")
-            || written.contains("//")
+            || ["//", "/\\", "\\/", "\\\\", "\\_"].iter().any(|it| written.contains(it))
             || written.starts_with(['~', '@', '-', '%', '+'])
         {
             return None;
@@ -196,7 +223,7 @@ impl Reference {
         let twins = siblings.iter().filter(|it| !it[stem.len() + 1..].contains('.'));
         let twins: Vec<_> = twins.filter_map(|it| join(folder, it)).collect();
         let likely = match (&twins[..], tree.named(name)) {
-            ([one], _) | (_, [one]) => Some(one),
+            ([one], _) | (_, [one]) if self.is_file => Some(one),
             _ => None,
         };
         let (cause, target) = match (tree.fate(path), likely) {
@@ -263,6 +290,10 @@ pub(super) fn untracked(
         "`truth.ignore_paths` lists it"
     } else if site.tree.is_ignored(&absence.path) {
         "git ignores it"
+    } else if rules[List::Conventional].has(&absence.path) {
+        "it is where a tool looks for optional settings"
+    } else if site.is_template(rules) {
+        "this file is a template for another project"
     } else if lacking.iter().any(is_local) {
         "it looks like build output or local state"
     } else {

@@ -138,7 +138,7 @@ fn node<'a>(manager: &'a str, words: &[&'a str], rules: &TruthRules) -> Option<V
     let has = |options: &[&str]| words.iter().any(|it| options.contains(it));
     let everywhere =
         has(&["-r", "--recursive", "--workspaces", "-ws"]) || manager == "pnpm" && has(&["-w"]);
-    let mut scope = if everywhere { Scope::AnyWorkspace } else { Scope::Here };
+    let mut scope = Scope::Here;
     let operands = operands(words, &mut scope, |option| match option {
         "-C" | "--dir" | "--prefix" | "--cwd" => Some(Scope::Folder),
         "--filter" | "-F" | "--workspace" => Some(Scope::Workspace),
@@ -152,6 +152,9 @@ fn node<'a>(manager: &'a str, words: &[&'a str], rules: &TruthRules) -> Option<V
         }
         _ => &operands,
     };
+    if everywhere {
+        scope = Scope::AnyWorkspace;
+    }
     let own = match manager {
         "pnpm" => Some(List::PnpmCommands),
         "yarn" => Some(List::YarnCommands),

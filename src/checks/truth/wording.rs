@@ -10,7 +10,7 @@ use crate::rules::truth::{List, Phrases, TruthRules, plain_words};
 /// How many bytes are read on either side. The bound keeps a very long line cheap.
 const REACH: usize = 200;
 const MOST_ANCESTORS: usize = 6;
-const CLAUSE_ENDS: [&str; 5] = [";", ". ", ", but ", ", then ", "。"];
+const CLAUSE_ENDS: [&str; 4] = [";", ", but ", ", then ", "。"];
 
 pub(super) struct Wording<'a> {
     rules: &'a TruthRules,
@@ -19,6 +19,8 @@ pub(super) struct Wording<'a> {
     pub after: Vec<String>,
     /// Those of its whole sentence.
     pub sentence: Vec<String>,
+    /// The same, with those in code.
+    written: Vec<String>,
     /// Those of each heading, lead-in and bullet above it, nearest first.
     pub above: Vec<Vec<String>>,
     /// It is struck out, crossed, or marked as superseded.
@@ -71,6 +73,11 @@ impl<'a> Inquiry<'a> {
             before: plain_words(&before[opens.unwrap_or(0)..]),
             after: plain_words(&after[..closes.unwrap_or(after.len())]),
             sentence: plain_words(&[before, after].join(" ")),
+            written: plain_words(
+                &[whole.start..span.start, span.end..whole.end]
+                    .map(|it| &self.subject.text[it])
+                    .join(" "),
+            ),
             above: remark.into_iter().chain(above).map(plain_words).collect(),
             is_withdrawn: self.page.is_struck(span.start)
                 || [before, after].into_iter().chain(remark).any(is_crossed)
@@ -124,7 +131,7 @@ impl Wording<'_> {
     pub fn names(&self, name: &str) -> bool {
         let name = plain_words(name);
         let holds = |words: &Vec<String>| words.windows(name.len()).any(|it| it == name);
-        !name.is_empty() && self.above.iter().chain([&self.sentence]).any(holds)
+        !name.is_empty() && self.above.iter().chain([&self.written]).any(holds)
     }
 
     /// What to say in place of "`name` is missing", if the text does not claim that it is there.
@@ -163,9 +170,14 @@ impl Wording<'_> {
             || self.before.first().is_some_and(|it| it == "add") && self.follows(List::MadeNext)
         {
             "the text does not say that it exists"
-        } else if !is_pointed_at && self.shortly_follows(List::Example, 8) {
+        } else if !is_pointed_at
+            && (self.shortly_follows(List::Example, 8)
+                || self.rules[List::Example].opening(&self.before).is_some())
+        {
             "it is given as an example"
-        } else if lead_in.into_iter().chain([&self.sentence]).any(is_elsewhere) {
+        } else if lead_in.is_some_and(is_elsewhere)
+            || self.mentions(List::Elsewhere) && is_elsewhere(&self.written)
+        {
             "the text may be speaking of another place"
         } else if self.is_under(List::UnrealSection) {
             "it stands under a heading that is not about the project as it is"
