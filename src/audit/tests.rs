@@ -137,9 +137,14 @@ fn items_record_the_checks_that_examined_them() {
             Check::Conflict,
             Check::Duplicate,
             Check::LooseApproval,
-            Check::UnguardedGrant
+            Check::UnguardedGrant,
+            Check::Secret,
+            Check::HiddenText
         ]
     );
-    assert_eq!(audit.checked_by(1), [Check::Gate, Check::Conflict, Check::Duplicate]);
-    assert_eq!(audit.checked_by(2), []);
+    assert_eq!(
+        audit.checked_by(1),
+        [Check::Gate, Check::Conflict, Check::Duplicate, Check::Secret, Check::HiddenText]
+    );
+    assert_eq!(audit.checked_by(2), [Check::Secret, Check::HiddenText]);
 }

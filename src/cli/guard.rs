@@ -2,6 +2,7 @@
 
 mod claims;
 mod fold;
+mod send;
 mod services;
 
 use std::io::Write;
@@ -27,6 +28,8 @@ pub(super) struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Guard {
+    /// Check outgoing text against the project; exit 1 if it is contradicted
+    Send(send::Arguments),
     /// Prove that a step updated a file, or said why not
     #[command(subcommand)]
     Fold(fold::Step),
@@ -63,6 +66,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     let (project, format) = (Project::containing(Path::new(".")), arguments.format);
     let guards = || Guards::open(&project, user);
     match &arguments.guard {
+        Guard::Send(arguments) => send::run(arguments, &project, user, format),
         Guard::Fold(step) => fold::run(step, &project, user, format),
         Guard::Restart { service } => services::restart(service, &project, user, format),
         Guard::Stamp { service } => services::stamp(service, &guards()?, format),

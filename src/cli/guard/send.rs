@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::audit::parse_date;
-use super::export::write_stdout;
-use super::{Error, Format, Outcome, print_json, read_input, tell};
+use super::{passed_if, report};
 use crate::audit::{Audit, Rigour, Surroundings};
 use crate::checks::truth::{Truth, outgoing};
+use crate::cli::audit::parse_date;
+use crate::cli::{Error, Format, Outcome, print_text, read_input, tell};
 use crate::document::real_path;
 use crate::ledger::Reader;
 use crate::project::{Facts, Project, UserFolders};
@@ -20,9 +20,6 @@ use crate::store::Marks;
 pub(super) struct Arguments {
     /// The text to be sent, or - for standard input
     file: PathBuf,
-    /// How to print the checked text
-    #[arg(long, value_enum, default_value = "text")]
-    format: Format,
     /// The date to judge by, instead of the clock's
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
     today: Option<Date>,
@@ -30,20 +27,23 @@ pub(super) struct Arguments {
 
 #[derive(Serialize)]
 struct Checked<'a> {
-    schema: u32,
     /// The worst of what bears on sending.
     truth: Truth,
     text: &'a str,
     probes: Vec<Probe>,
 }
 
-pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+pub(super) fn run(
+    arguments: &Arguments,
+    project: &Project,
+    user: &UserFolders,
+    format: Format,
+) -> Result<Outcome, Error> {
     let text = read_input(&arguments.file)?;
     // A draft in a temporary folder is about the project that it is sent from.
-    let project = Project::containing(Path::new("."));
     let is_inside = real_path(&arguments.file).starts_with(&project.root);
     let file = if is_inside { arguments.file.as_path() } else { Path::new("-") };
-    let facts = Facts::new(arguments.today).around(file, &project);
+    let facts = Facts::new(arguments.today).around(file, project);
     let around = Surroundings { facts, ..Surroundings::default() };
     let mut reader = Reader::new(project.rules(user)?);
     let audit = Audit::run_among(text, &Marks::default(), Rigour::Normal, &mut reader, &around);
@@ -54,10 +54,10 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     });
     let probes: Vec<_> = bearing.collect();
     let truth = probes.iter().map(|it| it.truth).max().unwrap_or(Truth::Confirmed);
-    match arguments.format {
-        Format::Json => print_json(&Checked { schema: 1, truth, text: &text, probes })?,
+    match format {
+        Format::Json => report(format, &Checked { truth, text: &text, probes }, &[])?,
         Format::Text => {
-            write_stdout(&text)?;
+            print_text(&text)?;
             for Probe { line, truth, evidence, .. } in
                 probes.iter().filter(|it| it.truth != Truth::Confirmed)
             {
@@ -65,5 +65,5 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
             }
         }
     }
-    Ok(if truth == Truth::Contradicted { Outcome::Failed } else { Outcome::Passed })
+    Ok(passed_if(truth != Truth::Contradicted))
 }
