@@ -41,6 +41,20 @@ mod fold {
     }
 
     #[test]
+    fn only_the_changed_lines_must_be_true() {
+        let sandbox = Sandbox::with("M.md", "The entry point is `src/old.rs`.\n");
+        sandbox.write("src/main.rs", "");
+        let fold = |line: &str| {
+            sandbox.run("guard fold begin M.md");
+            sandbox.write("M.md", sandbox.read("M.md") + line);
+            sandbox.run("guard fold check M.md")
+        };
+        fold("\nThe parser is in `src/main.rs`.\n").expect(0, "FOLD_OK");
+        fold("\nThe lexer is in `src/gone.rs`.\n").expect(1, "FOLD_UNTRUE");
+        sandbox.run("status").expect(1, "M.md: untrue");
+    }
+
+    #[test]
     fn concurrent_checks_count_every_miss() {
         let sandbox = Sandbox::with("M.md", "One.\n");
         sandbox.run("guard fold begin M.md");

@@ -28,6 +28,19 @@ fn wait_for_draft(sandbox: &Sandbox, words: &str) {
 }
 
 #[test]
+fn the_verdict_follows_the_disk() {
+    let sandbox = Sandbox::with("card.md", "The entry point is `src/main.rs`.\n");
+    ["src/main.rs", "src/lib.rs"].iter().for_each(|file| sandbox.write(file, ""));
+    let mut terminal = open(&sandbox);
+    terminal.sees("confirmed");
+    std::fs::remove_file(sandbox.path("src/main.rs")).unwrap();
+    terminal.sees("dead path");
+    sandbox.write("card.md", CONFLICTED);
+    terminal.sees("NEEDS REVIEW").send("q");
+    assert_eq!(terminal.finish(), 0);
+}
+
+#[test]
 fn writing_a_card() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, &[], &[]);

@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::following::beside;
-use super::imports::{Import, Outcome};
+use super::imports::{Import, Outcome, beside};
 use crate::rules::agents::Agent;
 
 #[derive(Debug, Clone)]

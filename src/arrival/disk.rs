@@ -3,12 +3,11 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-
-use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
 
 use super::strip::Stripped;
 use crate::document::{self, Encoding, real_path};
+use crate::project::{Memo, UserFolders};
 
 /// A file as an agent reads it: as UTF-8, whatever it is.
 #[derive(Debug, Default)]
@@ -50,6 +49,15 @@ impl Content {
         self.error.is_none() && self.text.trim().is_empty()
     }
 
+    pub fn after_front_matter(&self) -> &str {
+        &self.text[self.stripped().front_matter.end..]
+    }
+
+    /// How many comments Claude Code would strip.
+    pub fn block_comments(&self) -> usize {
+        self.stripped().comments.len()
+    }
+
     pub(super) fn stripped(&self) -> &Stripped {
         self.stripped.get_or_init(|| Stripped::new(&self.text, self.has_bom))
     }
@@ -61,11 +69,11 @@ pub(crate) struct Disk {
     /// The environment variables that move an agent's own folder.
     pub variables: Vec<(OsString, OsString)>,
     stand_in: Option<(PathBuf, Arc<Content>)>,
-    read: Mutex<FxHashMap<PathBuf, Arc<Content>>>,
+    read: Memo<PathBuf, Arc<Content>>,
 }
 
 impl Disk {
-    pub fn new(user: &crate::project::UserFolders) -> Self {
+    pub fn new(user: &UserFolders) -> Self {
         let home = user.home.as_deref().map(real_path);
         // Without a home folder there is no user whose variables these would be.
         let variables = home.iter().flat_map(|_| std::env::vars_os()).collect();
@@ -91,19 +99,18 @@ impl Disk {
         if let Some((_, content)) = self.stand_in.as_ref().filter(|(path, _)| path == real) {
             return content.clone();
         }
-        let known = || self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(content) = known().get(real) {
-            return content.clone();
-        }
-        let content = document::read_bytes(real).map_or_else(
-            |error| Content {
-                size: fs::metadata(real).map_or(0, |it| it.len() as usize),
-                error: Some(error.to_string()),
-                ..Content::default()
-            },
-            Content::new,
-        );
-        known().entry(real.into()).or_insert(Arc::new(content)).clone()
+        let unreadable = |error: document::FileError| Content {
+            size: fs::metadata(real).map_or(0, |it| it.len() as usize),
+            error: Some(error.to_string()),
+            ..Content::default()
+        };
+        self.read.get(real, || {
+            Arc::new(document::read_bytes(real).map_or_else(unreadable, Content::new))
+        })
+    }
+
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.read.keys()
     }
 
     /// The files anywhere under `folder` whose name ends so, by name. Links are followed.

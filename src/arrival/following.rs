@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::imports::{self, Import, Outcome, Token};
+use super::imports::{self, Import, Outcome, Token, beside};
 use super::walk::Walker;
 use super::{Fate, Loss, Role};
 use crate::rules::agents::{ImportSyntax, Imports, Within};
@@ -193,17 +193,4 @@ impl Walker<'_> {
             None => String::new(),
         }
     }
-}
-
-/// `path` from the folder of `file`. As in the agents, `..` drops a name without following links.
-pub(crate) fn beside(file: &Path, path: &str) -> PathBuf {
-    let mut joined = file.parent().unwrap_or(file).to_owned();
-    for part in Path::new(path).components() {
-        match part {
-            std::path::Component::ParentDir => drop(joined.pop()),
-            std::path::Component::CurDir => {}
-            other => joined.push(other),
-        }
-    }
-    joined
 }

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use super::company::{self, Kinship};
 use super::dead_imports::{DeadImport, Importer};
@@ -12,7 +10,7 @@ use super::topics::{self, Topic};
 use super::walk::Walker;
 use super::{Budget, Disk, Fate, Load, Loss, Source, fate_among, unread};
 use crate::document::{LineIndex, real_path};
-use crate::project::named_path;
+use crate::project::{Memo, named_path};
 use crate::rules::agents::{Agent, Agents, Slot, home_among};
 
 /// What one agent does with the file, when started where the file belongs.
@@ -92,21 +90,8 @@ pub(crate) struct Survey {
     pub with_user: bool,
     /// Whether to give views of agents that are not relevant too.
     pub every_agent: bool,
-    loads: Mutex<FxHashMap<(String, PathBuf), Arc<Load>>>,
-    topics: Mutex<FxHashMap<PathBuf, Arc<Vec<Topic>>>>,
-}
-
-fn remembered<K: std::hash::Hash + Eq, V>(
-    known: &Mutex<FxHashMap<K, Arc<V>>>,
-    key: K,
-    find: impl FnOnce() -> V,
-) -> Arc<V> {
-    let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
-    let found = known().get(&key).cloned();
-    found.unwrap_or_else(|| {
-        let value = Arc::new(find());
-        known().entry(key).or_insert(value).clone()
-    })
+    loads: Memo<(String, PathBuf), Arc<Load>>,
+    topics: Memo<PathBuf, Arc<Vec<Topic>>>,
 }
 
 impl Survey {
@@ -124,14 +109,14 @@ impl Survey {
     }
 
     pub fn load(&self, agent: &Agent, folder: &Path) -> Arc<Load> {
-        remembered(&self.loads, (agent.name.clone(), folder.into()), || {
-            Load::at_start(agent, folder, &self.disk)
+        self.loads.get(&(agent.name.clone(), folder.into()), || {
+            Arc::new(Load::at_start(agent, folder, &self.disk))
         })
     }
 
     fn topics(&self, index: &Path) -> Arc<Vec<Topic>> {
-        remembered(&self.topics, index.into(), || {
-            topics::of(index, &self.disk.read(&real_path(index)).text, &self.disk)
+        self.topics.get(index, || {
+            Arc::new(topics::of(index, &self.disk.read(&real_path(index)).text, &self.disk))
         })
     }
 

@@ -18,12 +18,13 @@ use crate::checks::gate::Gating;
 use crate::checks::truth::Probe;
 use crate::checks::{self, Check, Finding, Subject};
 use crate::ledger::{Balance, Ledger, Origin, Reader};
+use crate::project::Facts;
 use crate::rules::{Named, RuleSet, Severity};
 use crate::store::{Decision, Mark, MarkKey, Marks};
 
-/// What memcard does not look at yet. Every calm verdict says so.
+/// What memcard does not look at. Every calm verdict says so.
 pub(crate) const NOT_CHECKED: &str =
-    "whether a line reaches the agent, whether it is still true, or secrets in the text";
+    "whether a statement is true, beyond its paths, commands, dates and declared claims";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Rigour {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Error, Format, Outcome, print, print_json, print_text, tell};
 use crate::arrival::{Disk, Load};
+use crate::checks::secret::masked;
 use crate::document::real_path;
 use crate::guard::verify::Recorded;
 use crate::ledger::Reader;
@@ -48,7 +49,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
             .delivered()
             .map(|text| format!("{}\n", text.trim_end_matches(['\r', '\n'])))
             .collect();
-        print_text(&texts.join("\n"))?;
+        print_text(&masked(&texts.join("\n")))?;
         return Ok(Outcome::Passed);
     }
     let found = project::search(&project.root, &agents, false, None);

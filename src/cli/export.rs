@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{Error, Outcome, is_standard_stream, print_text, read_input, tell};
 use crate::audit::{Audit, Rigour, Surroundings};
 use crate::document::visible;
-use crate::export::{Agent, Rendered, TagStyle, Target, clipboard};
+use crate::export::{Agent, Aim, Rendered, TagStyle, Target, clipboard};
 use crate::ledger::Reader;
 use crate::project::{Facts, Project, UserFolders, shown_path};
 use crate::rules::{Named, Severity};
@@ -36,6 +36,9 @@ pub(super) struct Arguments {
     /// Export despite high findings
     #[arg(long)]
     allow_findings: bool,
+    /// Start CLAUDE.md with an import of the AGENTS.md that it would hide
+    #[arg(long)]
+    import_agents: bool,
     /// Write nothing; exit 1 if the target is out of date
     #[arg(long, conflicts_with = "clipboard")]
     check: bool,
@@ -65,11 +68,18 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     };
     let around = Surroundings { facts, ..Surroundings::default() };
     let source = Audit::run_among(text, &marks, Rigour::Normal, &mut Reader::new(rules), &around);
-    let rendered = Rendered::new(&source, arguments.style);
 
     let default = arguments.to.filter(|_| !arguments.clipboard).map(|it| Path::new(it.file_name()));
     let path = arguments.output.as_deref().or(default);
     let file = path.filter(|path| !is_standard_stream(path));
+    let aim = file.or(arguments.to.map(|it| Path::new(it.file_name()))).map(|target| Aim {
+        source: &arguments.file,
+        target,
+        agent: arguments.to.or(Agent::of(target)),
+        imports_hidden: arguments.import_agents,
+        user,
+    });
+    let rendered = Rendered::aimed(&source, arguments.style, aim);
     let target =
         file.map(|path| Target::inspect(path, &arguments.file, &source.text)).transpose()?;
     if arguments.check {
@@ -82,6 +92,11 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         return Ok(Outcome::Failed);
     }
     rendered.notes.iter().for_each(|note| tell(note));
+    if let Some(hiding) = rendered.hiding().filter(|_| target.is_some()) {
+        tell(&format!(
+            "warning: {hiding}; --import-agents writes a CLAUDE.md that imports the one beside it"
+        ));
+    }
     match &target {
         Some(target) => write_file(target, &rendered, user)?,
         None if path.is_some() => print_text(rendered.text())?,

@@ -7,6 +7,8 @@ use super::rows::{self, Row};
 pub(crate) struct ScreenRow {
     pub line: usize,
     pub is_first: bool,
+    /// The row of [`Viewport::divider`], which holds no text.
+    pub is_divider: bool,
     pub row: Row,
 }
 
@@ -20,6 +22,8 @@ pub(crate) struct Viewport {
     pub height: usize,
     /// When set, only these lines, in order, are shown.
     pub only: Option<Vec<usize>>,
+    /// The line that has an extra row above it.
+    pub divider: Option<usize>,
 }
 
 impl Viewport {
@@ -40,7 +44,11 @@ impl Viewport {
     }
 
     fn wrap(&self, editor: &Editor, line: usize) -> Vec<Row> {
-        rows::wrap(editor.text(), editor.lines().span(line), self.width)
+        let mut rows = rows::wrap(editor.text(), editor.lines().span(line), self.width);
+        if self.divider == Some(line) {
+            rows.insert(0, rows[0].clone());
+        }
+        rows
     }
 
     pub fn rows(&self, editor: &Editor) -> Vec<ScreenRow> {
@@ -49,9 +57,11 @@ impl Viewport {
         let rows = lines.flat_map(|line| {
             let rows = self.wrap(editor, line);
             let skipped = if line == self.top.0 { self.top.1.min(rows.len() - 1) } else { 0 };
+            let first = usize::from(self.divider == Some(line));
             rows.into_iter().enumerate().skip(skipped).map(move |(index, row)| ScreenRow {
                 line,
-                is_first: index == 0,
+                is_first: index == first,
+                is_divider: index < first,
                 row,
             })
         });

@@ -1,6 +1,8 @@
 //! A card or a reviewed file, made ready for an agent and sent where it is wanted.
 
+mod aim;
 pub(crate) mod clipboard;
+mod inlining;
 mod removal;
 mod tagging;
 mod target;
@@ -9,6 +11,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use aim::Aim;
 pub(crate) use target::{Agent, Target, diff_lines};
 
 use crate::audit::{Audit, Rigour, Surroundings};
@@ -45,21 +48,35 @@ pub(crate) struct Rendered {
     pub notes: Vec<String>,
     /// Sentences that say something else in the export, as when the line above them is gone.
     pub changed_meanings: Vec<String>,
+    /// The files that Claude Code loads now, and would not once this is written.
+    pub hides: Vec<std::path::PathBuf>,
     /// Pairs of a source unit and the exported unit that it became.
     origins: Vec<(usize, usize)>,
 }
 
 impl Rendered {
-    /// The live checks run again here, so that no earlier verdict is taken for the present one.
+    /// For no target in particular.
     pub fn new(source: &Audit, style: TagStyle) -> Self {
+        Self::aimed(source, style, None)
+    }
+
+    /// The live checks run again here, so that no earlier verdict is taken for the present one.
+    pub fn aimed(source: &Audit, style: TagStyle, aim: Option<Aim>) -> Self {
         let around = Surroundings { facts: source.facts.afresh(), ..Surroundings::default() };
         let mut reader = Reader::new(source.rules.clone());
+        let kept = removal::without_rejected(source);
+        let (kept, adaptations) = match aim {
+            Some(aim) => aim.adapted(kept, &mut reader),
+            None => (kept, Vec::new()),
+        };
+        let is_only_imports =
+            aim.is_some_and(|it| it.imports_hidden) && kept.lines().all(|it| it.starts_with('@'));
         let mut audit_of = |text: String| {
             let marks = carried_marks(source, &Ledger::read(&text, &mut reader));
             (Audit::run_among(text, &marks, Rigour::Normal, &mut reader, &around), marks)
         };
         // Tags go on the text as it stands after the removals, so that a second export agrees.
-        let (kept, _) = audit_of(removal::without_rejected(source));
+        let (kept, _) = audit_of(kept);
         let (audit, marks) = audit_of(tagging::tagged(&kept, style));
 
         let describe = |unit: usize| {
@@ -72,6 +89,7 @@ impl Rendered {
         let rejected = (0..source.marks.len()).filter(|&unit| source.is_rejected(unit));
         let mut notes: Vec<_> =
             rejected.map(|unit| format!("left out as rejected: {}", describe(unit))).collect();
+        notes.extend(adaptations);
         let (gaps, untagged) = (audit.open_gaps().count(), tagging::untaggable(&audit));
         notes.extend(
             (gaps > 0)
@@ -85,11 +103,14 @@ impl Rendered {
             Some(format!("{truth}: {}", probe.evidence))
         }));
         let origins = counterparts(source, &audit.ledger);
-        let changed = changed_units(source, &audit, &origins);
+        let changed = changed_units(source, &audit, &origins).filter(|_| !is_only_imports);
         let changed_meanings = changed
             .map(|unit| format!("{} reads differently in the export", describe(unit)))
             .collect();
-        Self { audit, marks, notes, changed_meanings, origins }
+        let mut rendered =
+            Self { audit, marks, notes, changed_meanings, hides: Vec::new(), origins };
+        aim.iter().for_each(|aim| aim.warn(&mut rendered));
+        rendered
     }
 
     pub fn text(&self) -> &str {
@@ -100,6 +121,12 @@ impl Rendered {
     pub fn source_line(&self, finding: &Finding, source: &Audit) -> Option<usize> {
         let (old, _) = self.origins.iter().find(|&&(_, new)| Some(new) == finding.unit)?;
         Some(source.ledger.first_line(*old))
+    }
+
+    pub fn hiding(&self) -> Option<String> {
+        let names: Vec<_> = self.hides.iter().map(|it| it.to_string_lossy()).collect();
+        (!names.is_empty())
+            .then(|| format!("this file will hide {} from Claude Code", names.join(" and ")))
     }
 
     /// Why a person must confirm the export, if they must.

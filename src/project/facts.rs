@@ -43,10 +43,19 @@ impl Facts {
         Self { place: self.place.clone(), ..Self::new(self.given) }
     }
 
+    /// Adds all that has been read so far.
+    pub fn add_footprint(&self, footprint: &mut super::Footprint) {
+        self.trees.keys().iter().for_each(|project| self.tree_of(project).add_footprint(footprint));
+    }
+
+    fn tree_of(&self, project: &Project) -> Arc<Tree> {
+        self.trees.get(project, || Arc::new(Tree::new(project.clone())))
+    }
+
     /// The project's files, and the name of the audited file among them.
     pub fn tree(&self) -> Option<(Arc<Tree>, String)> {
         let (project, file) = self.place.as_ref()?;
-        let tree = self.trees.get(project, || Arc::new(Tree::new(project.clone())));
+        let tree = self.tree_of(project);
         // A file that is a link to one outside the project is read from where the link is.
         let inside = |name: &String| !Path::new(name).is_absolute();
         let by_link = || {

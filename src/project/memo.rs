@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 #[derive(Debug)]
-pub(super) struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
+pub(crate) struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
@@ -16,6 +16,13 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    pub fn keys(&self) -> Vec<K>
+    where
+        K: Clone,
+    {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+    }
+
     /// No lock is held while `make` runs, so it may use the cache too.
     pub fn get<Q>(&self, key: &Q, make: impl FnOnce() -> V) -> V
     where

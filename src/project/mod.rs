@@ -9,6 +9,7 @@ mod memo;
 mod tasks;
 pub(crate) mod tree;
 mod values;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,8 +20,10 @@ pub(crate) use discovery::{CARD_ENDING, is_in_dependency, search};
 pub(crate) use facts::Facts;
 pub(crate) use figure::Figure;
 pub(crate) use history::Fate;
+pub(crate) use memo::Memo;
 pub(crate) use tasks::{Runner, Tasks};
 pub(crate) use tree::Tree;
+pub(crate) use watch::{Footprint, Watcher};
 
 use crate::document::{self, FileError};
 use crate::rules::{Config, RuleSet, TableError};

@@ -107,6 +107,13 @@ impl Tree {
         &self.project.root
     }
 
+    pub(super) fn add_footprint(&self, footprint: &mut super::Footprint) {
+        let absolute =
+            |path: String| self.root().join(path).components().collect::<std::path::PathBuf>();
+        footprint.folders.extend(self.listings.keys().into_iter().map(absolute));
+        footprint.files.extend(self.texts.keys().into_iter().map(absolute));
+    }
+
     /// Whether the root is a project's, and not just the folder that a file happens to lie in.
     pub fn is_project(&self) -> bool {
         self.listing("").is_some_and(|root| MARKERS.iter().any(|it| root.entries.contains_key(*it)))

@@ -12,6 +12,7 @@ use super::counted;
 use crate::arrival::{Budget, Fate, Load, Loss, Role, Source, grouped, is_prose};
 use crate::audit::{Audit, Rigour};
 use crate::checks::quoted;
+use crate::checks::secret::masked;
 use crate::document::{LineIndex, visible};
 use crate::ledger::Reader;
 use crate::project::shown_path;
@@ -257,7 +258,7 @@ fn absences(load: &Load, reader: &mut Reader) -> Vec<Absence> {
             let absence = Absence {
                 path: shown(&source.path),
                 place,
-                text: unit.text.clone(),
+                text: masked(&unit.text).into_owned(),
                 gate: gating.gate,
                 stance: gating.stance,
             };

@@ -1,6 +1,6 @@
 //! Audits the open text on a worker, so that typing never waits.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
@@ -8,61 +8,73 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::Signal;
-use crate::arrival::{Disk, Survey};
-use crate::audit::{Audit, Companions, Gap, Rigour, Site};
+use super::bench::{Bench, Job};
+use crate::arrival::View;
+use crate::audit::{Audit, Gap};
 use crate::checks::Finding;
-use crate::document::{FileError, Format};
 use crate::editor::Editor;
-use crate::ledger::Reader;
-use crate::project::{Facts, Project, UserFolders};
-use crate::rules::{Gate, Severity, Stance};
-use crate::store::Marks;
-
-/// What to audit.
-pub(super) struct Job {
-    pub text: String,
-    pub marks: Marks,
-    pub file: PathBuf,
-    /// How the text would be saved, which is what an agent would read.
-    pub format: Format,
-}
-
-/// What the worker keeps between jobs.
-pub(super) struct Bench {
-    pub reader: Reader,
-    pub user: UserFolders,
-    pub companions: Companions,
-}
+use crate::rules::{FindingRule, Gate, Severity, Stance};
 
 /// An audit, indexed for drawing.
 pub(super) struct Analysis {
     pub audit: Audit,
-    /// Why some files that load with this one were not compared.
-    pub uncompared: Vec<FileError>,
+    /// What kept it from being complete.
+    pub troubles: Vec<String>,
+    /// No change to what it read can go unnoticed.
+    is_watched: bool,
+    view: usize,
     findings_of: FxHashMap<usize, Vec<usize>>,
+    /// The findings that lie in no sentence, by their line.
+    loose: BTreeMap<usize, Vec<usize>>,
 }
 
 impl Analysis {
-    fn new(Job { text, marks, file, format }: Job, bench: &mut Bench) -> Self {
-        let Bench { reader, user, companions } = bench;
-        let bytes = format.encode(&text).unwrap_or_else(|_| text.clone().into_bytes());
-        let mut survey =
-            Survey::new(reader.rules().agents.clone(), Disk::new(user).with(&file, bytes));
-        survey.every_agent = true;
-        let project = Project::containing(&file);
-        let around = companions.around(
-            Site::new(&file, &project),
-            &text,
-            &survey,
-            &Facts::default(),
-            reader,
-        );
-        let audit = Audit::run_among(text, &marks, Rigour::Normal, reader, &around);
-        let mut findings_of: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    pub fn new(audit: Audit, agent: Option<&str>, troubles: Vec<String>, is_watched: bool) -> Self {
+        let (mut findings_of, mut loose) =
+            (FxHashMap::<_, Vec<_>>::default(), BTreeMap::<_, Vec<_>>::new());
         for (index, finding) in audit.findings.iter().enumerate() {
-            finding.units().for_each(|unit| findings_of.entry(unit).or_default().push(index));
+            let mut units: Vec<_> = finding.units().collect();
+            units.sort_unstable();
+            units.dedup();
+            units.into_iter().for_each(|unit| findings_of.entry(unit).or_default().push(index));
+            if finding.unit.is_none() {
+                let entries = &audit.ledger.entries;
+                let line = audit
+                    .ledger
+                    .lines
+                    .line_at(finding.span.start)
+                    .max(entries.first().map_or(0, |it| it.line));
+                loose.entry(line).or_default().push(index);
+            }
         }
-        Self { audit, uncompared: around.unread, findings_of }
+        let mut views = audit.standing.iter().flat_map(|it| &it.views);
+        let view = views.position(|it| Some(it.agent.as_str()) == agent).unwrap_or(0);
+        Self { audit, troubles, is_watched, view, findings_of, loose }
+    }
+
+    /// What the chosen agent does with the file.
+    pub fn view(&self) -> Option<&View> {
+        self.audit.standing.as_ref()?.views.get(self.view)
+    }
+
+    pub fn next_view(&self) -> Option<&View> {
+        let views = &self.audit.standing.as_ref()?.views;
+        views.get(self.view + 1).or(views.first())
+    }
+
+    /// Whether it can go out of date with nothing to say so.
+    pub fn ages(&self) -> bool {
+        let by_the_clock =
+            [FindingRule::StaleDate, FindingRule::Expired, FindingRule::ClaimContradicted];
+        !self.is_watched || self.audit.probes.iter().any(|it| by_the_clock.contains(&it.rule))
+    }
+
+    pub fn loose_findings(&self, line: usize) -> impl Iterator<Item = &Finding> {
+        self.loose.get(&line).into_iter().flatten().map(|&index| &self.audit.findings[index])
+    }
+
+    pub fn loose_lines(&self) -> impl Iterator<Item = usize> + '_ {
+        self.loose.keys().copied()
     }
 
     /// The findings that involve `unit`, on either side.
@@ -138,14 +150,14 @@ pub(super) struct Analyst {
 impl Analyst {
     /// Does the first job before it returns, so that the first frame is complete.
     pub fn start(first: Job, mut bench: Bench, signals: Sender<Signal>) -> Self {
-        let latest = Analysis::new(first, &mut bench);
+        let latest = bench.analyse(first);
         let (jobs, inbox) = mpsc::channel::<(u64, Job)>();
         let (outbox, results) = mpsc::channel();
         thread::spawn(move || {
             let _alarm = EndOnPanic(signals.clone());
             while let Ok(job) = inbox.recv() {
                 let (number, job) = inbox.try_iter().last().unwrap_or(job);
-                let sent = outbox.send((number, Analysis::new(job, &mut bench)));
+                let sent = outbox.send((number, bench.analyse(job)));
                 if sent.is_ok() {
                     let _ = signals.send(Signal::Audited);
                 }

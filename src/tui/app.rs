@@ -130,6 +130,7 @@ impl App {
         let (_, text) = Panes::of(area).split_file(session.editor.lines().count());
         session.view.width = usize::from(text.width.saturating_sub(1));
         session.view.height = usize::from(text.height);
+        session.view.divider = session.cut_line();
         if session.follows_cursor {
             if session.mode == Mode::Review {
                 let line_end = session.editor.lines().span(session.editor.cursor_line()).end;

@@ -37,6 +37,8 @@ impl Scope {
                 Filter,
                 Queue,
                 Card,
+                NextAgent,
+                Status,
             ],
             Self::Edit => &[Back, Save, Undo, Find, Help, Palette],
             Self::Form => &[Confirm, Save, Template, Back, Help],
@@ -109,6 +111,10 @@ commands! {
         Queue "queue" ["w"] REVIEW "queue" "List what is waiting for review, riskiest first",
         Details "details" ["d"] REVIEW "" "Show the line's details in full",
         Card "card" ["C"] REVIEW "card" "Show the file as a card",
+        Fix "fix" ["F"] REVIEW "" "Preview the fix for this line",
+        Repair "repair" ["R"] REVIEW "" "Preview a repair of an over-budget index",
+        NextAgent "next-agent" ["A"] REVIEW "agent" "Show what another agent loads",
+        Status "status" ["s"] REVIEW "status" "Show the project's status",
         Edit "edit" ["i"] REVIEW "edit" "Edit the text",
     }
     "Files and export" {

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::analysis::Analysis;
 use super::rich::Rich;
 use super::theme::Role;
+use crate::arrival::Fate;
 use crate::checks::gate::Decider;
+use crate::checks::truth::{Truth, probes_in};
 use crate::checks::{Finding, quoted};
 use crate::language::{Context, Kind, Status, Unread};
 use crate::ledger::{Disposition, Origin};
@@ -18,17 +20,23 @@ pub(super) const BADGE_WIDTH: usize = 10;
 /// The riskiest of `units`, and how many more there are.
 pub(super) fn ledger_row(analysis: &Analysis, units: Range<usize>) -> Option<Rich> {
     let unit = units.clone().rev().max_by_key(|&unit| analysis.risk(unit))?;
+    let audit = &analysis.audit;
+    let probes =
+        units.clone().flat_map(|it| probes_in(&audit.probes, &audit.ledger.units[it].span));
+    let truth = probes.map(|it| it.truth).max().filter(|&it| it != Truth::Contradicted);
+    let truth = truth
+        .map(|it| Rich::of(Role::Muted, " · ").and(truth_role(it), it.name()))
+        .unwrap_or_default();
     let others = units.filter(|&it| it != unit && analysis.audit.needs_review(it)).count();
     let more = if others > 0 { format!("+{others} ") } else { String::new() };
-    Some(badge(analysis, unit).and(Role::Accent, more).join(&remarks(analysis, unit)))
+    Some(badge(analysis, unit).and(Role::Accent, more).join(&remarks(analysis, unit)).join(&truth))
 }
 
 /// Problem and decision. Each has a character, so colour is never the only signal.
 pub(super) fn marks(analysis: &Analysis, unit: usize) -> Rich {
     let audit = &analysis.audit;
     let problem = match analysis.findings(unit).map(|finding| finding.severity).max() {
-        Some(Severity::High) => Rich::of(Role::Block, "!"),
-        Some(_) => Rich::of(Role::Verify, "!"),
+        Some(severity) => Rich::of(severity_role(severity), "!"),
         None if analysis.has_open_gap(unit) => Rich::of(Role::Gap, "?"),
         None => Rich::plain(" "),
     };
@@ -56,6 +64,10 @@ fn remarks(analysis: &Analysis, index: usize) -> Rich {
     let (unit, gating) = (&audit.ledger.units[index], &audit.gates[index]);
     let mut parts: Vec<(Role, String)> = Vec::new();
     parts.extend(audit.is_rejected(index).then(|| (Role::Problem, "rejected".into())));
+    // What is true of the whole file is said once, above it.
+    let absence = absence(analysis, index)
+        .filter(|it| it.0 == Fate::Cut || analysis.view().is_some_and(|view| view.fate != it.0));
+    parts.extend(absence.map(|(fate, _)| (Role::Verify, fate.words())));
     for finding in analysis.findings(index).take(3) {
         parts.push((
             Role::Problem,
@@ -86,6 +98,7 @@ fn remarks(analysis: &Analysis, index: usize) -> Rich {
         }
     };
     parts.push((role, text));
+
     let extras = [
         (unit.reading.status == Status::Superseded && unit.is_instruction(), "superseded"),
         (unit.reading.status == Status::Example && unit.is_instruction(), "example"),
@@ -115,6 +128,9 @@ fn other_side<'a>(
     finding: &'a Finding,
     unit: usize,
 ) -> Option<(String, &'a str)> {
+    if !matches!(finding.rule, FindingRule::Conflict | FindingRule::Duplicate) {
+        return None;
+    }
     if let Some(other) = &finding.elsewhere {
         return Some((format!("{}:{}", other.path, other.lines.start()), &other.text));
     }
@@ -153,13 +169,73 @@ pub(super) fn details(analysis: &Analysis, units: Range<usize>) -> Vec<Rich> {
     lines
 }
 
+fn severity_role(severity: Severity) -> Role {
+    if severity == Severity::High { Role::Block } else { Role::Verify }
+}
+
+fn truth_role(truth: Truth) -> Role {
+    if truth == Truth::Confirmed { Role::Answer } else { Role::Gap }
+}
+
+/// Why the unit is not in the chosen agent's first request, if it is not.
+fn absence(analysis: &Analysis, unit: usize) -> Option<(Fate, &str)> {
+    Some(analysis.view()?.fate_of(&analysis.audit.ledger.units[unit].span))
+        .filter(|it| it.0 != Fate::Loaded)
+}
+
+pub(super) fn finding_line(finding: &Finding) -> Rich {
+    let title = format!("{} ({})", capitalised(&finding.rule.words()), finding.severity);
+    let fix = finding.fix.as_ref().map(|it| format!(" Fix: {}.", it.title)).unwrap_or_default();
+    Rich::of(severity_role(finding.severity), title)
+        .then(format!(": {}.", finding.cause))
+        .and(Role::Accent, fix)
+}
+
+/// The row for a line that has findings outside any sentence.
+pub(super) fn loose_row(analysis: &Analysis, line: usize) -> Option<Rich> {
+    let worst = analysis.loose_findings(line).map(|it| it.severity).max()?;
+    let mut names: Vec<_> = analysis.loose_findings(line).map(|it| it.rule.words()).collect();
+    names.dedup();
+    Some(
+        Rich::of(severity_role(worst), format!("{:BADGE_WIDTH$}", "!"))
+            .and(Role::Problem, names.join(" · ")),
+    )
+}
+
+/// "claude: all arrives", with a gauge where there is a budget.
+pub(super) fn arrival(analysis: &Analysis) -> Option<Rich> {
+    const CELLS: usize = 8;
+    let (view, audit) = (analysis.view()?, &analysis.audit);
+    let is_near = |percent| audit.standing.as_ref().is_some_and(|it| percent >= it.near_percent);
+    let role = match view.budgets.first() {
+        _ if view.cut().is_some() => Role::Block,
+        _ if view.fate != Fate::Loaded => Role::Verify,
+        Some(budget) if is_near(budget.percent()) => Role::Verify,
+        _ => Role::Muted,
+    };
+    let once = if view.is_draft { ", if exported" } else { "" };
+    let gauge = view.budgets.first().map(|budget| {
+        let full = (budget.percent() * CELLS / 100).min(CELLS);
+        format!(" {}{} {}%", "█".repeat(full), "░".repeat(CELLS - full), budget.percent())
+    });
+    Some(Rich::of(
+        role,
+        format!(
+            " {}{once}: {}{} ",
+            view.agent,
+            audit.arrival_in_words(view),
+            gauge.unwrap_or_default()
+        ),
+    ))
+}
+
 fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
     let audit = &analysis.audit;
     let (unit, gating, mark) =
         (&audit.ledger.units[index], &audit.gates[index], &audit.marks[index]);
     let mut lines = Vec::new();
     for finding in analysis.findings(index) {
-        let role = if finding.severity == Severity::High { Role::Block } else { Role::Verify };
+        let role = severity_role(finding.severity);
         lines.push(match other_side(analysis, finding, index) {
             Some((place, text)) => {
                 let line = if finding.elsewhere.is_none() { "line " } else { "" };
@@ -170,13 +246,24 @@ fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
                 );
                 Rich::of(role, title).then(format!(", {}: {}", quoted(text), finding.cause))
             }
-            None => Rich::of(
-                role,
-                format!("{} ({})", capitalised(&finding.rule.words()), finding.severity),
-            )
-            .then(format!(": {}", finding.cause)),
+            None => finding_line(finding),
         });
     }
+    if let Some((fate, why)) = absence(analysis, index) {
+        let title = analysis.view().map_or("", |view| &view.title);
+        lines.push(
+            Rich::of(Role::Verify, format!("In {title}, {}", fate.words()))
+                .then(format!(": {why}")),
+        );
+    }
+    let settled =
+        probes_in(&audit.probes, &unit.span).iter().filter(|it| it.truth != Truth::Contradicted);
+    let probes: Vec<_> = settled
+        .map(|it| {
+            Rich::of(truth_role(it.truth), capitalised(it.truth.name()))
+                .then(format!(": {}", it.evidence))
+        })
+        .collect();
     if let Some(gap) = analysis.gap(index) {
         let state = if gap.closed {
             "It was accepted in review."
@@ -195,13 +282,18 @@ fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
     } else if unit.unread().is_none() {
         lines.push(Rich::plain(capitalised(&audit.reason(index))));
     }
+    lines.extend(probes);
     lines.extend(audit.is_rejected(index).then(|| {
         Rich::of(Role::Problem, "Rejected")
             .then(": exports leave it out, but it is still in this file.")
     }));
     lines.extend(mark.note.iter().map(|note| Rich::of(Role::Accent, "Note: ").then(note)));
     lines.extend(
-        unit.reading.frames.iter().map(|frame| Rich::of(Role::Muted, format!("Read as: {frame}"))),
+        unit.reading
+            .frames
+            .iter()
+            .filter(|_| audit.needs_review(index))
+            .map(|frame| Rich::of(Role::Muted, format!("Read as: {frame}"))),
     );
     if audit.needs_review(index) {
         let checks: Vec<_> = audit.checked_by(index).iter().map(|check| check.name()).collect();

@@ -12,7 +12,7 @@ use super::rich::Rich;
 use crate::editor::Editor;
 use crate::editor::rows::Row;
 use crate::rules::Gate;
-use crate::store::Draft;
+use crate::store::{Draft, Rewrite};
 
 /// What happens when a dialog is answered.
 #[derive(Debug, Clone)]
@@ -36,6 +36,9 @@ pub(super) enum Step {
     RestoreDraft(String, Draft),
     DiscardDraft(String),
     Export(ExportRequest),
+    /// With the whole text as it will be.
+    Fix(String),
+    Repair(Vec<Rewrite>),
     Nothing,
 }
 

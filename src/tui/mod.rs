@@ -2,6 +2,7 @@
 
 mod analysis;
 mod app;
+mod bench;
 mod colour;
 mod command;
 mod describe;
@@ -36,6 +37,9 @@ use terminal::Takeover;
 /// How long a frame waits for the audit of an edit, to spare small files a flash of "checking".
 const AUDIT_PATIENCE: Duration = Duration::from_millis(2);
 
+/// How long a verdict that rests on the clock, or on what cannot be watched, may stand.
+const LONGEST_UNCHECKED: Duration = Duration::from_secs(30);
+
 pub(crate) enum Start {
     Picker,
     File(Document),
@@ -47,6 +51,7 @@ enum Signal {
     Input(crossterm::event::Event),
     Audited,
     DraftFailed(String),
+    DiskChanged(Vec<PathBuf>),
     #[cfg_attr(not(unix), expect(dead_code))]
     Suspend,
     /// The terminal closed, or we were told to stop.
@@ -83,11 +88,15 @@ fn event_loop(app: &mut App, takeover: &Takeover, signals: &Receiver<Signal>) ->
             app.fit(frame.area());
             view::draw(frame, app);
         })?;
+        let patience =
+            if app.session.analysis().ages() { LONGEST_UNCHECKED } else { Duration::MAX };
+        let first = signals.recv_timeout(patience).unwrap_or(Signal::DiskChanged(Vec::new()));
         // Everything that is waiting is handled before the next frame, so a paste of keys is quick.
-        for signal in signals.recv().into_iter().chain(signals.try_iter()) {
+        for signal in [first].into_iter().chain(signals.try_iter()) {
             match signal {
                 Signal::Input(event) => app.handle(event),
                 Signal::Audited => {}
+                Signal::DiskChanged(paths) => app.disk_changed(&paths),
                 Signal::DraftFailed(why) => {
                     app.warn(format!("Cannot keep a draft, so save often: {why}"))
                 }

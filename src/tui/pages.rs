@@ -35,6 +35,12 @@ pub(super) fn help(keymap: &Keymap) -> Page {
         entry(Role::Gap, "? GAP", "Text that no check could read. Accepting it closes the gap."),
         entry(Role::Block, "!", "A finding. Only a change to the text clears it."),
         entry(Role::Text, "✓ ✗", "Accepted, rejected. A mark lapses when its text changes."),
+        entry(
+            Role::Answer,
+            "confirmed, unknown",
+            "How its paths, commands, dates and claims checked out.",
+        ),
+        entry(Role::Muted, "dimmed text", "It does not reach the agent named above the file."),
         entry(Role::Accent, "+1", "Another instruction starts on the same row."),
         Rich::default(),
         Rich::plain(format!("Not checked: {NOT_CHECKED}.")),

@@ -55,6 +55,8 @@ pub(super) struct ExportRequest {
     pub sink: Sink,
     pub style: TagStyle,
     pub allow_findings: bool,
+    /// Whether to import the AGENTS.md that the target would hide, once that has been asked.
+    pub imports_hidden: Option<bool>,
 }
 
 pub(super) struct Preview {
@@ -67,9 +69,9 @@ pub(super) struct Preview {
 }
 
 impl Preview {
-    pub fn new(source: &Audit, outlet: Outlet, style: TagStyle) -> Self {
-        let rendered = Rendered::new(source, style);
-        let warnings = rendered.changed_meanings.iter().chain(&rendered.notes);
+    pub fn new(source: &Audit, rendered: &Rendered, outlet: Outlet, style: TagStyle) -> Self {
+        let hiding = rendered.hiding();
+        let warnings = rendered.changed_meanings.iter().chain(&hiding).chain(&rendered.notes);
         let mut lines: Vec<_> =
             warnings.map(|note| Rich::of(Role::Verify, "! ").then(note)).collect();
         lines.extend(

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::describe;
 use super::rich::Rich;
 use super::session::{Mode, Session};
+use crate::checks::Finding;
 use crate::project::ProjectError;
 use crate::rules::Gate;
 use crate::store::{Mark, MarkKey};
@@ -64,6 +66,8 @@ pub(super) struct Review {
     pub focus: Option<usize>,
     /// How each unit differs from a git ref, from when that was last asked until the next edit.
     pub changes: BTreeMap<usize, Rich>,
+    /// The text's revision just after a repair.
+    pub repaired_at: Option<u64>,
     /// Where each jump started.
     jumps: Vec<usize>,
     /// The marks that each change replaced, with the text's revision at the time.
@@ -93,7 +97,24 @@ impl Session {
     /// What there is to say of the selection.
     pub fn details(&self) -> Vec<Rich> {
         let changes = self.review.changes.range(self.selected()).map(|(_, note)| note.clone());
-        changes.chain(super::describe::details(self.analysis(), self.selected())).collect()
+        let (analysis, line) = (self.analysis(), self.editor.cursor_line());
+        let loose = analysis.loose_findings(line).map(describe::finding_line);
+        changes.chain(loose).chain(describe::details(analysis, self.selected())).collect()
+    }
+
+    /// The findings that start in the selection, or on its line.
+    pub fn findings_here(&self) -> impl Iterator<Item = &Finding> {
+        let analysis = self.analysis();
+        let own = move |unit| analysis.findings(unit).filter(move |it| it.unit == Some(unit));
+        analysis.loose_findings(self.editor.cursor_line()).chain(self.selected().flat_map(own))
+    }
+
+    /// The first line of the text on screen that the chosen agent cuts off.
+    pub fn cut_line(&self) -> Option<usize> {
+        let analysis = self.analysis();
+        let (text, cut) = (&analysis.audit.text, analysis.view()?.cut()?);
+        let line = analysis.audit.ledger.lines.line_at(text.len() - text[cut..].trim_start().len());
+        Some(line.min(self.editor.lines().count() - 1))
     }
 
     pub fn go_to_line(&mut self, line: usize) {
@@ -160,7 +181,30 @@ impl Session {
         let admitted = |&(unit, _): &(usize, bool)| wanted.admits(self, unit);
         let shown =
             self.units_onward(backwards).filter(admitted).find(|&(unit, _)| self.shows(unit));
-        let (unit, wrapped) = shown.or_else(|| self.units_onward(backwards).find(admitted))?;
+        let next = shown.or_else(|| self.units_onward(backwards).find(admitted));
+        let (analysis, here) = (self.analysis(), self.editor.cursor_line());
+        let order = |line: usize, wrapped: bool| {
+            (wrapped, if backwards { usize::MAX - line } else { line })
+        };
+        let wraps = |line: usize| if backwards { line >= here } else { line <= here };
+        let loose = analysis
+            .loose_lines()
+            .filter(|_| wanted == Filter::Problems)
+            .min_by_key(|&it| order(it, wraps(it)));
+        let comes_first = |&line: &usize| {
+            next.is_none_or(|(unit, wrapped)| {
+                order(line, wraps(line)) < order(analysis.audit.ledger.first_line(unit), wrapped)
+            })
+        };
+        if let Some(line) = loose.filter(comes_first) {
+            self.review.jumps.push(self.editor.cursor());
+            if self.review.filter != Filter::Problems {
+                self.set_filter(Filter::All);
+            }
+            self.go_to_line(line);
+            return Some(wraps(line));
+        }
+        let (unit, wrapped) = next?;
         self.jump_to(unit);
         Some(wrapped)
     }
@@ -193,7 +237,10 @@ impl Session {
     pub fn set_filter(&mut self, filter: Filter) {
         let analysis = self.analysis();
         let entries = analysis.audit.ledger.entries.iter();
-        let lines = entries.filter(|it| it.units.clone().any(|unit| filter.admits(self, unit)));
+        let lines = entries.filter(|it| {
+            it.units.clone().any(|unit| filter.admits(self, unit))
+                || filter == Filter::Problems && analysis.loose_findings(it.line).next().is_some()
+        });
         self.view.only = (filter != Filter::All).then(|| lines.map(|entry| entry.line).collect());
         self.review.filter = filter;
         self.review.focus = None;

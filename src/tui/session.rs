@@ -6,13 +6,12 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use super::Signal;
-use super::analysis::{Analysis, Analyst, Bench, Job};
+use super::analysis::{Analysis, Analyst};
+use super::bench::{Bench, Job};
 use super::drafts::DraftKeeper;
 use super::review::Review;
-use crate::audit::Companions;
 use crate::document::{self, Document, FileError};
 use crate::editor::{Editor, Viewport};
-use crate::ledger::Reader;
 use crate::project::{Project, ProjectError, UserFolders, shown_path};
 use crate::store::{Draft, DraftFile, Mark, MarkKey, Marks, ReviewFile, StateFolder};
 
@@ -25,6 +24,14 @@ pub(super) enum Mode {
     Edit,
 }
 
+/// How the file on disk stands to the one that was read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnDisk {
+    Same,
+    Changed,
+    Gone,
+}
+
 pub(super) struct Session {
     pub document: Document,
     /// The document's path as it is shown.
@@ -35,6 +42,11 @@ pub(super) struct Session {
     pub review: Review,
     /// Off after the wheel has scrolled the cursor out of sight.
     pub follows_cursor: bool,
+    pub on_disk: OnDisk,
+    /// The file or its marks may have changed, and have not been read again.
+    pub marks_are_stale: bool,
+    agent: Option<String>,
+    look: u64,
     marks: Marks,
     /// Marks not yet in the review file, because the file has no name or the write failed.
     unsaved_marks: BTreeMap<MarkKey, Mark>,
@@ -65,8 +77,7 @@ impl Session {
         let project = Project::containing(&document.path);
         let marks = ReviewFile::open(&project)?.marks(&document.path);
         let state = StateFolder(user.state.clone());
-        let reader = Reader::new(project.rules(user)?);
-        let bench = Bench { reader, user: user.clone(), companions: Companions::default() };
+        let bench = Bench::new(&project, user, signals.clone())?;
         let first = job(&document, &document.text, &marks);
         let mut session = Self {
             name: name_of(&document),
@@ -75,6 +86,10 @@ impl Session {
             mode: Mode::Review,
             review: Review::default(),
             follows_cursor: true,
+            on_disk: OnDisk::Same,
+            marks_are_stale: false,
+            agent: None,
+            look: 0,
             analyst: Analyst::start(first, bench, signals.clone()),
             drafts: DraftKeeper::start(DraftFile::new(&state, &document.path), signals.clone()),
             blank_draft: Draft::of(&document.path, &document.text),
@@ -138,11 +153,35 @@ impl Session {
         self.is_from_older_file = false;
         self.blank_draft = Draft::of(&self.document.path, &self.document.text);
         self.keep_draft();
-        self.ask_analyst();
+        self.on_disk = OnDisk::Same;
+        self.look_again();
     }
 
     fn ask_analyst(&mut self) {
-        self.analyst.ask(job(&self.document, self.editor.text(), &self.marks));
+        let job = job(&self.document, self.editor.text(), &self.marks);
+        self.analyst.ask(Job { agent: self.agent.clone(), look: self.look, ..job });
+    }
+
+    /// Audits again, trusting nothing that was read from the disk before.
+    pub fn look_again(&mut self) {
+        self.look += 1;
+        self.ask_analyst();
+    }
+
+    pub fn compare_with_disk(&mut self) {
+        self.on_disk = match self.document.has_changed_on_disk() {
+            Ok(false) if self.document.bytes().is_some() && !self.document.path.exists() => {
+                OnDisk::Gone
+            }
+            Ok(false) => OnDisk::Same,
+            Ok(true) | Err(_) => OnDisk::Changed,
+        };
+    }
+
+    pub fn show_next_agent(&mut self) {
+        self.agent = self.analysis().next_view().map(|view| view.agent.clone());
+        self.ask_analyst();
+        self.settle();
     }
 
     fn keep_draft(&mut self) {
@@ -232,7 +271,9 @@ impl Session {
         self.document = Document::open(&self.document.path)?;
         self.editor.replace_all(self.document.text.clone());
         self.document_changed();
-        self.reload_marks()
+        let marks = self.reload_marks();
+        self.settle();
+        marks
     }
 
     fn reload_marks(&mut self) -> Result<(), ProjectError> {
@@ -240,7 +281,6 @@ impl Session {
         self.marks = ReviewFile::open(&Project::containing(path))?.marks(path);
         self.unsaved_marks.iter().for_each(|(key, mark)| self.marks.set(key.clone(), mark.clone()));
         self.ask_analyst();
-        self.settle();
         Ok(())
     }
 }
@@ -259,6 +299,8 @@ fn job(document: &Document, text: &str, marks: &Marks) -> Job {
         marks: marks.clone(),
         file: document.path.clone(),
         format: document.format,
+        agent: None,
+        look: 0,
     }
 }
 

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::checks::secret::masked;
+
 /// Claude Code shows only a preview of more than 10,000 characters, and Codex stops sooner.
 const LONGEST_REPLY: usize = 7_000;
 
@@ -78,6 +80,7 @@ impl HookEvent {
 
     pub(super) fn answer(&self, reply: &Reply) -> Value {
         let (Reply::Block(text) | Reply::Inform(text)) = reply;
+        let text = masked(text);
         let text = format!("memcard: {}", &text[..text.floor_char_boundary(LONGEST_REPLY)]);
         let name = self.text("hook_event_name");
         match (reply, name) {

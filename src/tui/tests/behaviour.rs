@@ -191,3 +191,74 @@ fn a_draft_of_an_older_version_does_not_silently_replace_the_file() {
 fn saving_says_when_an_edit_undid_a_rejection() {
     Ui::open("Use tabs.\n").press("r i x ctrl-s").shows("1 rejection lapsed");
 }
+
+/// Opens `name` in a project that also holds `others`.
+fn open_among(name: &str, text: &str, others: &[(&str, &str)]) -> Ui {
+    let mut ui = Ui::open("");
+    ui.file = ui.file.parent().unwrap().join(name);
+    for (other, content) in others.iter().chain([&(name, text)]) {
+        let path = ui._folder.path().join(other);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    let document = Document::open(&ui.file).unwrap();
+    ui.app.session =
+        session::Session::open(document, &ui.app.settings.user, mpsc::channel().0).unwrap();
+    ui
+}
+
+#[test]
+fn the_cut_is_drawn_and_a_repair_is_previewed_applied_and_undone() {
+    let notes: String = (0..201).map(|n| format!("- Part {n} is a parser.\n")).collect();
+    let index = notes + "- Never log passwords.\n";
+    let mut ui = open_among("memory/MEMORY.md", &index, &[]);
+    ui.press("G")
+        .shows("claude: 1 rule cut ████████ 101%")
+        .shows("── Claude Code cuts here ──")
+        .shows("BLOCK  cut");
+    let (screen, buffer) = (ui.screen(), ui.draw());
+    let row = |words: &str| screen.lines().position(|it| it.contains(words)).unwrap() as u16;
+    assert_eq!([row("Part 199") + 1, row("cuts here") + 1], [row("cuts here"), row("Part 200")]);
+    assert_ne!(buffer[(10, row("Part 199"))].style(), buffer[(10, row("Part 200"))].style());
+    ui.press("A").shows("Codex, started").shows("codex: not loaded");
+
+    ui.press("R").shows("Puts 1 hard rule first");
+    assert_eq!(fs::read_to_string(&ui.file).unwrap(), index);
+    ui.press("a").shows("Repaired and saved");
+    let overflow = ui.file.with_file_name("more-notes.md");
+    assert!(fs::read_to_string(&ui.file).unwrap().starts_with("- Never log") && overflow.exists());
+    ui.press("u").shows("Took back the repair");
+    assert!(fs::read_to_string(&ui.file).unwrap() == index && !overflow.exists());
+}
+
+#[test]
+fn a_finding_outside_any_sentence_is_reached_and_its_fix_is_previewed_and_undone() {
+    let text = "Use tabs. The code is in `src/a.rs`.\n\n@docs/a.md\n";
+    let mut ui = open_among(
+        ".claude/CLAUDE.md",
+        text,
+        &[("docs/a.md", "Keep it short.\n"), ("src/a.rs", "")],
+    );
+    ui.press("l l").shows("confirmed");
+    assert_eq!(ui.press("n").shows("Dead import (medium)").line(), 3);
+    ui.press("F").shows("+@../docs/a.md");
+    assert_eq!(ui.app.session.editor.text(), text);
+    assert!(!ui.press("a").screen().contains("dead import"));
+    assert_eq!(ui.press("u").app.session.editor.text(), text);
+    ui.press("s").shows("Status of the saved files").shows("restarts_owed");
+}
+
+#[test]
+fn a_change_on_disk_never_replaces_unsaved_work_or_hides_behind_an_old_verdict() {
+    let mut ui = Ui::open(SAMPLE);
+    let change = |ui: &mut Ui, text: &str| {
+        fs::write(&ui.file, text).unwrap();
+        ui.app.disk_changed(&[ui.file.clone()]);
+    };
+    ui.press("w");
+    change(&mut ui, "Use tabs.\n");
+    ui.shows("CHANGED ON DISK").press("esc").shows("was loaded again").shows("NOTHING FOUND");
+    ui.press("i").type_text("Mine. ");
+    change(&mut ui, "Theirs.\n");
+    ui.shows("CHANGED ON DISK").shows("Mine. Use tabs.");
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::export::{Agent, Rendered, TagStyle, Target, clipboard};
+use crate::export::{Agent, Aim, Rendered, TagStyle, Target, clipboard};
 use crate::project::ProjectError;
 use crate::rules::{Named, Severity};
 use crate::tui::app::App;
@@ -25,7 +25,9 @@ impl App {
         self.session.settle();
         self.session.set_filter(Filter::All);
         let revision = self.session.editor.revision();
-        match self.session.refresh() {
+        let refreshed = self.session.refresh();
+        self.session.settle();
+        match refreshed {
             Ok(true) if revision == self.session.editor.revision() => {}
             Ok(true) => self.inform("The file had changed on disk, and was loaded again."),
             Ok(false) => self.warn("The file has changed on disk. This exports your unsaved text, without those changes."),
@@ -49,23 +51,44 @@ impl App {
         }
         let from_claude = self.session.document.path.ends_with(Agent::Claude.file_name());
         let outlet = Outlet::File(if from_claude { Agent::Agents } else { Agent::Claude });
-        let preview = Preview::new(&self.session.analysis().audit, outlet, self.tag_style);
-        self.dialogs.push(Dialog::Export(Box::new(preview)));
+        self.dialogs.push(Dialog::Export(Box::new(self.preview(outlet))));
+    }
+
+    fn render(&self, target: Option<&Path>, style: TagStyle, imports_hidden: bool) -> Rendered {
+        let (source, user) = (&self.session.document.path, &self.settings.user);
+        let aim = target.map(|target| Aim {
+            source,
+            target,
+            agent: Agent::of(target),
+            imports_hidden,
+            user,
+        });
+        Rendered::aimed(&self.session.analysis().audit, style, aim)
+    }
+
+    fn preview(&self, outlet: Outlet) -> Preview {
+        let target = match outlet {
+            Outlet::File(agent) => Some(Path::new(agent.file_name())),
+            _ => None,
+        };
+        let rendered = self.render(target, self.tag_style, false);
+        Preview::new(&self.session.analysis().audit, &rendered, outlet, self.tag_style)
     }
 
     pub(super) fn run_in_preview(&mut self, command: Command) {
         let Some(Dialog::Export(preview)) = self.dialogs.last_mut() else { return };
-        match command {
-            Command::NextTarget => preview.outlet = after(&Outlet::ALL, preview.outlet),
+        let outlet = match command {
+            Command::NextTarget => after(&Outlet::ALL, preview.outlet),
             Command::NextStyle => {
                 self.tag_style = after(TagStyle::ALL, self.tag_style);
-                **preview =
-                    Preview::new(&self.session.analysis().audit, preview.outlet, self.tag_style);
+                preview.outlet
             }
-            Command::NextTag => preview.scroll_to_next_tag(),
-            Command::Copy => self.request_export(Sink::Clipboard),
-            _ => {}
-        }
+            Command::NextTag => return preview.scroll_to_next_tag(),
+            Command::Copy => return self.request_export(Sink::Clipboard),
+            _ => return,
+        };
+        self.dialogs.pop();
+        self.dialogs.push(Dialog::Export(Box::new(self.preview(outlet))));
     }
 
     pub(super) fn confirm_preview(&mut self) {
@@ -79,12 +102,31 @@ impl App {
     }
 
     pub(super) fn request_export(&mut self, sink: Sink) {
-        self.export(ExportRequest { sink, style: self.tag_style, allow_findings: false });
+        self.export(ExportRequest {
+            sink,
+            style: self.tag_style,
+            allow_findings: false,
+            imports_hidden: None,
+        });
     }
 
     pub(super) fn export(&mut self, request: ExportRequest) {
         self.session.settle();
-        let rendered = Rendered::new(&self.session.analysis().audit, request.style);
+        let target = match &request.sink {
+            Sink::File(path) | Sink::Confirmed(Target { path, .. }) => Some(path.as_path()),
+            Sink::Clipboard | Sink::Terminal => None,
+        };
+        let rendered = self.render(target, request.style, request.imports_hidden == Some(true));
+        if let Some(hiding) = rendered.hiding().filter(|_| request.imports_hidden.is_none()) {
+            let with = |answer| {
+                Step::Export(ExportRequest { imports_hidden: Some(answer), ..request.clone() })
+            };
+            let question =
+                Page::new("Hide AGENTS.md?", vec![Rich::plain(capitalised(&hiding) + ".")])
+                    .answer('i', "import it, so that both load", with(true))
+                    .answer('e', "export as it is", with(false));
+            return self.show(question.answer('c', "cancel", Step::Nothing));
+        }
         if let Some(objection) = rendered.objection().filter(|_| !request.allow_findings) {
             return self.ask_about_findings(&rendered, &objection, request);
         }

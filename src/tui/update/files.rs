@@ -208,8 +208,8 @@ impl App {
 
     /// Says what a person should know on opening a file.
     pub fn greet(&mut self) {
-        if let Some(why) = self.session.analysis().uncompared.first() {
-            self.warn(format!("A file that loads with this one was not compared: {why}"));
+        if let Some(trouble) = self.session.analysis().troubles.first() {
+            self.warn(crate::tui::describe::capitalised(trouble));
         }
         self.offer_draft();
     }

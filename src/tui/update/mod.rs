@@ -5,9 +5,11 @@ mod editing;
 mod exporting;
 mod files;
 mod history;
+mod mending;
 mod menus;
 mod mouse;
 mod reviewing;
+mod watching;
 
 use crossterm::event::{Event, KeyEventKind, KeyModifiers};
 
@@ -27,6 +29,7 @@ impl App {
             _ => return,
         }
         self.sync_form();
+        self.follow_disk();
         if matches!(self.screen, Screen::Welcome) && self.dialogs.is_empty() && self.exit.is_none()
         {
             self.pick_file();
@@ -117,6 +120,8 @@ impl App {
             Step::RestoreDraft(name, draft) => self.restore_draft(name, draft),
             Step::DiscardDraft(name) => self.discard_draft(name),
             Step::Export(request) => self.export(request),
+            Step::Fix(text) => self.apply_fix(text),
+            Step::Repair(rewrites) => self.apply_repair(&rewrites),
             Step::Nothing => {}
         }
     }

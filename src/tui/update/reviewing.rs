@@ -1,7 +1,9 @@
 //! The commands of review mode.
 
+use std::path::Path;
+
 use super::rows_moved;
-use crate::project::ProjectError;
+use crate::project::{ProjectError, shown_path};
 use crate::rules::Gate;
 use crate::store::{Decision, GateOverride, Mark};
 use crate::tui::app::App;
@@ -41,6 +43,10 @@ impl App {
             Command::Note => self.ask_note(),
             Command::Override if !self.markable().is_empty() => self.open_gates(),
             Command::Filter => self.open_filters(),
+            Command::Fix => self.preview_fixes(),
+            Command::Repair => self.preview_repair(),
+            Command::Status => self.show_status(),
+            Command::NextAgent => self.show_next_agent(),
             Command::Queue => self.open_queue(),
             Command::Details => self.show_details(),
             Command::Card => self.show(pages::card(self.session.analysis(), &self.session.name)),
@@ -66,6 +72,20 @@ impl App {
         }
     }
 
+    fn show_next_agent(&mut self) {
+        self.session.show_next_agent();
+        let analysis = self.session.analysis();
+        let Some(view) = analysis.view() else { return };
+        let why = if view.why.is_empty() { String::new() } else { format!(": {}", view.why) };
+        let (folder, words) = (shown_path(&view.folder), analysis.audit.arrival_in_words(view));
+        let place = if folder == Path::new(".") {
+            "here".into()
+        } else {
+            format!("in {}", folder.display())
+        };
+        self.inform(format!("{}, started {place}: {words}{why}.", view.title));
+    }
+
     fn open_other_side(&mut self) {
         let analysis = self.session.analysis();
         let other = self
@@ -85,6 +105,9 @@ impl App {
         let undo = command == Command::Undo;
         if let Some(result) = undo.then(|| self.session.undo_marks()).flatten() {
             return self.report_marks(result, "Took back the last review mark.");
+        }
+        if undo && self.undo_repair() {
+            return;
         }
         self.session.set_filter(Filter::All);
         let editor = &mut self.session.editor;

@@ -10,7 +10,7 @@ use crate::tui::dialog::Dialog;
 use crate::tui::layout::{self, Panes};
 use crate::tui::pages;
 use crate::tui::rich::Rich;
-use crate::tui::session::Session;
+use crate::tui::session::{OnDisk, Session};
 use crate::tui::theme::Role;
 
 const MOST_MESSAGE_ROWS: u16 = 4;
@@ -71,6 +71,16 @@ fn shortened(name: &str, screen_width: usize) -> String {
 fn verdict(session: &Session, brief: bool) -> Rich {
     if session.is_pending() {
         return Rich::of(Role::Muted, " CHECKING ");
+    }
+    let outdated = match session.on_disk {
+        OnDisk::Same => None,
+        OnDisk::Changed => Some(" CHANGED ON DISK "),
+        OnDisk::Gone => Some(" GONE FROM DISK "),
+    };
+    if let Some(label) = outdated {
+        return Rich::of(Role::Verify, label)
+            .all(Role::Badge)
+            .then(" the ledger is of the text on screen");
     }
     let audit = &session.analysis().audit;
     let mut counts = problem_counts(audit);

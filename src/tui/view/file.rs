@@ -34,6 +34,11 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, app: &App) {
         let line = Line { app, span, entry, selected: selected.clone() };
         let layers = line.layers();
         for shown in rows {
+            if shown.is_divider {
+                cut_line(canvas, panes, app, index);
+                index += 1;
+                continue;
+            }
             let is_current = shown.line == editor.cursor_line();
             let number = number(shown, is_current, gutter.width);
             canvas.line(row_of(gutter, index), &number);
@@ -51,7 +56,14 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, app: &App) {
                 ledger_area = after(ledger_area, gutter.width.into());
             }
             let starting = line.units_starting_in(&row.span);
+            let loose =
+                audited.filter(|_| shown.is_first).and_then(|it| describe::loose_row(analysis, it));
+            let is_plain = !starting.clone().any(|unit| analysis.audit.needs_review(unit));
             let summary = match (describe::ledger_row(analysis, starting.clone()), entry) {
+                _ if is_plain && let Some(loose) = loose.clone() => loose,
+                (Some(summary), _) if let Some(loose) = &loose => {
+                    summary.and(Role::Problem, format!(" · ! {}", &loose.text[BADGE_WIDTH..]))
+                }
                 (Some(summary), _) => summary,
                 (None, Some(entry)) if shown.is_first => {
                     describe::disposition_row(entry.disposition)
@@ -74,6 +86,16 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, app: &App) {
     detail(canvas, panes, app);
 }
 
+fn cut_line(canvas: &mut Canvas, panes: &Panes, app: &App, index: usize) {
+    let Some(view) = app.session.analysis().view() else { return };
+    let label = format!("── {} cuts here ", view.title);
+    let rest = usize::from(panes.file.width).saturating_sub(label.chars().count());
+    canvas.line(row_of(panes.file, index), &Rich::of(Role::Block, label + &"─".repeat(rest)));
+    if let Some(budget) = view.budgets.first() {
+        canvas.line(row_of(panes.ledger, index), &Rich::of(Role::Block, format!(" {budget}")));
+    }
+}
+
 fn number(shown: &ScreenRow, is_current: bool, gutter_width: u16) -> Rich {
     let width = usize::from(gutter_width.saturating_sub(2));
     match (shown.is_first, is_current) {
@@ -94,6 +116,16 @@ fn frames(canvas: &mut Canvas, panes: &Panes, app: &App) {
     let reviewed = to_review().filter(|&unit| audit.marks[unit].is_decided()).count();
     let ledger_title = format!("Ledger: {reviewed}/{} reviewed", to_review().count());
     canvas.frame(panes.frame, &file_title);
+    let border = after(
+        Rect { y: panes.frame.y, height: 1, ..panes.file }.intersection(panes.frame),
+        file_title.chars().count() + 2,
+    );
+    if let Some(arrival) = describe::arrival(session.analysis()).filter(|it| {
+        !session.is_pending()
+            && (session.review.filter == Filter::All || it.width() <= border.width.into())
+    }) {
+        canvas.line_right(border, &arrival);
+    }
     if !panes.detail.is_empty() {
         canvas.divider(panes.frame, panes.detail.y - 1, &detail_title(session));
     }
@@ -155,6 +187,13 @@ fn detail(canvas: &mut Canvas, panes: &Panes, app: &App) {
                 .faults()
                 .into_iter()
                 .map(|it| Rich::of(Role::Gap, format!("The ledger does not balance: {it}"))),
+        );
+        lines.extend(
+            session
+                .analysis()
+                .troubles
+                .iter()
+                .map(|it| Rich::of(Role::Gap, describe::capitalised(it))),
         );
         if !session.selected().any(|unit| audit.needs_review(unit)) {
             lines.push(Rich::of(Role::Muted, format!("Not checked in this file: {NOT_CHECKED}.")));
@@ -226,6 +265,18 @@ impl Line<'_> {
                 under.push((unit.span.clone(), Role::Sentence));
             }
             under.extend(unit_layers(audit, index, unit));
+        }
+        if let (Some(view), Some(entry)) = (self.analysis().view(), self.entry) {
+            let line = audit.ledger.lines.span(entry.line);
+            let from = view.losses.partition_point(|it| it.span.end <= line.start);
+            let lost = view.losses[from..]
+                .iter()
+                .take_while(|it| it.span.start < line.end)
+                .filter(|it| it.fate.is_lost());
+            let whole = view.fate.is_lost().then(|| line.clone());
+            under.extend(
+                lost.map(|it| it.span.clone()).chain(whole).map(|span| (span, Role::Muted)),
+            );
         }
         let found =
             layers.iter().position(|(_, role)| *role == Role::Found).unwrap_or(layers.len());

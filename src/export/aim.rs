@@ -1,0 +1,138 @@
+//! What an export's target means for it: which agent reads it, what that cuts, and what it hides.
+
+use std::path::{Path, PathBuf};
+
+use super::inlining::Inliner;
+use super::{Agent, Rendered};
+use crate::arrival::{Content, Disk, Fate, Load, Survey};
+use crate::audit::Audit;
+use crate::checks;
+use crate::document::{line_ending, real_path};
+use crate::ledger::Reader;
+use crate::project::{Project, UserFolders, named_path, shown_path};
+use crate::report::counted;
+use crate::rules::FindingRule;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Aim<'a> {
+    pub source: &'a Path,
+    /// The file that is written or, for text that goes elsewhere, the one that it is meant to become.
+    pub target: &'a Path,
+    pub agent: Option<Agent>,
+    /// Start a CLAUDE.md by importing the AGENTS.md that it would hide.
+    pub imports_hidden: bool,
+    pub user: &'a UserFolders,
+}
+
+impl Aim<'_> {
+    /// `text` as the target's agent needs it, and what was done to it.
+    pub(super) fn adapted(&self, text: String, reader: &mut Reader) -> (String, Vec<String>) {
+        let agents = reader.rules().agents.clone();
+        let Ok(claude) = agents.find("claude") else { return (text, Vec::new()) };
+        match (self.agent, &claude.imports) {
+            (Some(Agent::Agents), Some(rules)) => {
+                let (project, target) =
+                    (&Project::containing(self.source), Some(real_path(self.target)));
+                let mut inliner = Inliner {
+                    rules,
+                    project,
+                    target,
+                    reader,
+                    seen: Default::default(),
+                    notes: Vec::new(),
+                };
+                (inliner.inlined(self.source, &text, 0), inliner.notes)
+            }
+            (Some(Agent::Claude), _) if self.imports_hidden => {
+                let shadowed = self.with_fate(Fate::Shadowed, claude, Some(&text));
+                let folder = self.folder();
+                let beside: Vec<_> =
+                    shadowed.iter().filter_map(|it| it.strip_prefix(&folder).ok()).collect();
+                let line_break = line_ending(&text);
+                let lines: String =
+                    beside.iter().map(|it| format!("@{}{line_break}", it.display())).collect();
+                // The source would arrive twice: once as this text, and once by the import.
+                if shadowed.iter().any(|it| real_path(it) == real_path(self.source))
+                    && !lines.is_empty()
+                {
+                    return (
+                        lines,
+                        vec![
+                            "the export only imports its source, with no tags and nothing left out"
+                                .into(),
+                        ],
+                    );
+                }
+                let content = Content::new(text.as_str().into());
+                let (front, body) = text.split_at(text.len() - content.after_front_matter().len());
+                (
+                    if lines.is_empty() {
+                        text.clone()
+                    } else {
+                        format!("{front}{lines}{line_break}{body}")
+                    },
+                    Vec::new(),
+                )
+            }
+            _ => (text, Vec::new()),
+        }
+    }
+
+    fn folder(&self) -> PathBuf {
+        let (target, agents) = (named_path(self.target), crate::rules::agents::Agents::built_in());
+        let home =
+            crate::rules::agents::home_among(agents.all.iter().flat_map(|it| it.slots()), &target);
+        home.or(target.parent()).unwrap_or(&target).into()
+    }
+
+    fn disk(&self, text: Option<&str>) -> Disk {
+        text.into_iter()
+            .fold(Disk::new(self.user), |disk, text| disk.with(self.target, text.into()))
+    }
+
+    /// The files that meet `fate`, were the target to hold `text`.
+    fn with_fate(
+        &self,
+        fate: Fate,
+        agent: &crate::rules::agents::Agent,
+        text: Option<&str>,
+    ) -> Vec<PathBuf> {
+        let load = Load::at_start(agent, &self.folder(), &self.disk(text));
+        load.sources.into_iter().filter(|it| it.fate == fate).map(|it| it.path).collect()
+    }
+
+    /// Adds the warnings about `rendered` at this target.
+    pub(super) fn warn(&self, rendered: &mut Rendered) {
+        let Audit { text, rules, .. } = &rendered.audit;
+        let mut survey = Survey::new(rules.agents.clone(), self.disk(Some(text)));
+        survey.named.extend(self.agent.map(|it| it.reader().to_owned()));
+        let root = Project::containing(self.target).root;
+        let standing = survey.standing(self.target, text, &root, &root);
+        let findings = checks::arrival::check(&rendered.audit.subject(), &standing);
+        let losses = findings
+            .iter()
+            .filter(|it| matches!(it.rule, FindingRule::OverBudget | FindingRule::DeadImport));
+        rendered.notes.extend(
+            losses.map(|it| format!("warning: in {}, {}", self.target.display(), it.message)),
+        );
+
+        let comments = Content::new(text.as_str().into()).block_comments();
+        if self.agent == Some(Agent::Agents) && comments > 0 {
+            rendered.notes.push(format!(
+                "warning: Codex will read {} that Claude Code strips",
+                counted(comments, "comment")
+            ));
+        }
+        if let Ok(claude) = rules.agents.find("claude") {
+            let loaded = self.with_fate(Fate::Loaded, claude, None);
+            let is_loaded =
+                |path: &PathBuf| loaded.iter().any(|it| real_path(it) == real_path(path));
+            rendered.hides = self
+                .with_fate(Fate::Shadowed, claude, Some(text))
+                .into_iter()
+                .filter(is_loaded)
+                .map(|it| shown_path(&it))
+                .collect();
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Says when something that an audit read has changed on disk.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use notify::event::{EventKind, ModifyKind};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::{CONFIG_FILE, Project, UserFolders};
+
+/// Each folder takes one of the system's few thousand watches.
+const MOST_FOLDERS: usize = 1_000;
+
+/// What an audit read.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Footprint {
+    /// Their content matters.
+    pub files: BTreeSet<PathBuf>,
+    /// The names in them matter.
+    pub folders: BTreeSet<PathBuf>,
+}
+
+impl Footprint {
+    /// The settings and the review marks.
+    pub fn add_project(&mut self, project: &Project, user: &UserFolders) {
+        self.folders.insert(project.root.clone());
+        self.files
+            .extend([CONFIG_FILE, ".memcard/review.toml"].map(|name| project.root.join(name)));
+        self.files.extend(user.config.iter().map(|folder| folder.join(CONFIG_FILE)));
+    }
+}
+
+pub(crate) struct Watcher {
+    system: RecommendedWatcher,
+    watched: BTreeSet<PathBuf>,
+    footprint: Arc<Mutex<Footprint>>,
+}
+
+impl Watcher {
+    /// `on_change` is given the paths, on a thread of the watcher's.
+    pub fn start(on_change: impl Fn(Vec<PathBuf>) + Send + 'static) -> Result<Self, String> {
+        let footprint = Arc::new(Mutex::new(Footprint::default()));
+        let shared = footprint.clone();
+        let handle = move |event: notify::Result<notify::Event>| {
+            // Events were lost, so anything may have changed.
+            let Some(mut event) = event.ok().filter(|it| !it.need_rescan()) else {
+                return on_change(Vec::new());
+            };
+            let footprint = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let changes_names = match event.kind {
+                EventKind::Access(_) => return,
+                EventKind::Modify(kind) => matches!(kind, ModifyKind::Name(_)),
+                _ => true,
+            };
+            let is_listed =
+                |path: &Path| path.parent().is_some_and(|it| footprint.folders.contains(it));
+            event
+                .paths
+                .retain(|path| footprint.files.contains(path) || changes_names && is_listed(path));
+            if !event.paths.is_empty() {
+                on_change(event.paths);
+            }
+        };
+        let system = notify::recommended_watcher(handle).map_err(|error| error.to_string())?;
+        Ok(Self { system, watched: BTreeSet::new(), footprint })
+    }
+
+    /// Watches `footprint` from now on, the shallowest folders first. Returns whether it covers all of it.
+    pub fn follow(&mut self, footprint: Footprint) -> bool {
+        // Editors save by renaming, so a file is watched through its folder.
+        let parents = footprint.files.iter().filter_map(|it| it.parent());
+        let mut wanted: Vec<PathBuf> =
+            parents.chain(footprint.folders.iter().map(PathBuf::as_path)).map(Into::into).collect();
+        wanted.sort_by_key(|folder| (folder.components().count(), folder.clone()));
+        wanted.dedup();
+        let mut is_whole = wanted.len() <= MOST_FOLDERS;
+        wanted.truncate(MOST_FOLDERS);
+        *self.footprint.lock().unwrap_or_else(PoisonError::into_inner) = footprint;
+        let wanted: BTreeSet<_> = wanted.into_iter().collect();
+        for folder in self.watched.difference(&wanted) {
+            let _ = self.system.unwatch(folder);
+        }
+        let old = std::mem::take(&mut self.watched);
+        for folder in wanted {
+            if old.contains(&folder)
+                || self.system.watch(&folder, RecursiveMode::NonRecursive).is_ok()
+            {
+                self.watched.insert(folder);
+            } else {
+                is_whole &= !folder.is_dir();
+            }
+        }
+        is_whole
+    }
+}

@@ -1,0 +1,124 @@
+//! What the worker keeps between audits: the rules, what it has read of the project, and its watch on that.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+
+use super::Signal;
+use super::analysis::Analysis;
+use crate::arrival::{Disk, Survey};
+use crate::audit::{Audit, Companions, Rigour, Site};
+use crate::document::{Format, real_path};
+use crate::ledger::Reader;
+use crate::project::{Facts, Footprint, Project, ProjectError, UserFolders, Watcher, named_path};
+use crate::store::Marks;
+
+/// What to audit.
+pub(super) struct Job {
+    pub text: String,
+    pub marks: Marks,
+    pub file: PathBuf,
+    /// How the text would be saved, which is what an agent would read.
+    pub format: Format,
+    /// The agent whose view is shown, once the person has chosen one.
+    pub agent: Option<String>,
+    /// Goes up whenever what was read of the disk must be forgotten.
+    pub look: u64,
+}
+
+pub(super) struct Bench {
+    reader: Reader,
+    user: UserFolders,
+    companions: Companions,
+    facts: Facts,
+    look: u64,
+    /// The text of the configs behind the rules.
+    settings: Vec<String>,
+    broken_settings: Option<String>,
+    watcher: Option<Watcher>,
+}
+
+fn settings_of(project: &Project, user: &UserFolders) -> Result<Vec<String>, ProjectError> {
+    Ok(project.configs(user)?.iter().map(|it| it.source().text.to_owned()).collect())
+}
+
+impl Bench {
+    pub fn new(
+        project: &Project,
+        user: &UserFolders,
+        signals: Sender<Signal>,
+    ) -> Result<Self, ProjectError> {
+        Ok(Self {
+            reader: Reader::new(project.rules(user)?),
+            user: user.clone(),
+            companions: Companions::default(),
+            facts: Facts::default(),
+            look: 0,
+            settings: settings_of(project, user)?,
+            broken_settings: None,
+            watcher: Watcher::start(move |paths| drop(signals.send(Signal::DiskChanged(paths))))
+                .ok(),
+        })
+    }
+
+    pub fn analyse(&mut self, Job { text, marks, file, format, agent, look }: Job) -> Analysis {
+        let project = Project::containing(&file);
+        if std::mem::replace(&mut self.look, look) != look {
+            self.facts = self.facts.afresh();
+            self.broken_settings = self
+                .read_settings(&project)
+                .err()
+                .map(|it| format!("the earlier settings still apply: {it}"));
+        }
+        let bytes = format.encode(&text).unwrap_or_else(|_| text.clone().into_bytes());
+        let mut survey = Survey::new(
+            self.reader.rules().agents.clone(),
+            Disk::new(&self.user).with(&file, bytes),
+        );
+        survey.every_agent = true;
+        let around = self.companions.around(
+            Site::new(&file, &project),
+            &text,
+            &survey,
+            &self.facts,
+            &mut self.reader,
+        );
+        let audit = Audit::run_among(text, &marks, Rigour::Normal, &mut self.reader, &around);
+        let is_watched = self.watch(&file, &project, &survey);
+        let unread = around
+            .unread
+            .iter()
+            .map(|why| format!("a file that loads with this one was not compared: {why}"));
+        Analysis::new(
+            audit,
+            agent.as_deref(),
+            unread.chain(self.broken_settings.clone()).collect(),
+            is_watched,
+        )
+    }
+
+    fn read_settings(&mut self, project: &Project) -> Result<(), ProjectError> {
+        let settings = settings_of(project, &self.user)?;
+        if settings != self.settings {
+            self.reader = Reader::new(project.rules(&self.user)?);
+            (self.settings, self.companions) = (settings, Companions::default());
+        }
+        Ok(())
+    }
+
+    fn watch(&mut self, file: &Path, project: &Project, survey: &Survey) -> bool {
+        let mut footprint = Footprint::default();
+        footprint.add_project(project, &self.user);
+        footprint.files.extend(
+            [named_path(file), real_path(file)].into_iter().chain(survey.disk.files_read()),
+        );
+        footprint.folders.extend(
+            named_path(file)
+                .ancestors()
+                .skip(1)
+                .take_while(|it| it.starts_with(&project.root))
+                .map(Into::into),
+        );
+        self.facts.add_footprint(&mut footprint);
+        self.watcher.as_mut().is_some_and(|watcher| watcher.follow(footprint))
+    }
+}
