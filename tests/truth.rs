@@ -59,7 +59,7 @@ fn fix_keeps_the_encoding_and_backs_the_file_up() {
     sandbox.run("audit --fix --dry-run").expect(0, "+See `docs/README.md:3`.");
     assert_eq!(fs::read(sandbox.path("CLAUDE.md")).unwrap(), before);
 
-    let run = sandbox.run("audit --fix").expect(0, "fixed 2 findings").expect(0, "1 medium");
+    let run = sandbox.run("audit --fix").expect(0, "fixed 2 findings").expect(0, "2 medium");
     let after = "\u{feff}See `docs/README.md:3`.\r\nSee [it](./docs/README.md#top).\r\nSee `docs/a.txt`.\r\n";
     assert_eq!(fs::read(sandbox.path("CLAUDE.md")).unwrap(), utf16(after));
     assert_eq!(fs::read(run.stderr.rsplit(" is in ").next().unwrap().trim()).unwrap(), before);

@@ -1,20 +1,17 @@
 //! Gathers what lies around a file: how it arrives, the files that load with it, and the project.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
-
-use super::{Audit, Rigour};
+use super::{Audit, Leniency};
 use crate::arrival::{Kinship, Standing, Survey};
 use crate::document::{self, FileError};
 use crate::ledger::Reader;
-use crate::project::{self, Facts, Project};
-use crate::store::Marks;
+use crate::project::{self, Facts, Memo, Project, ProjectError};
+use crate::store::{Baseline, Marks};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Companion {
-    pub real_path: PathBuf,
     /// As it is shown.
     pub path: String,
     pub kinship: Kinship,
@@ -25,11 +22,12 @@ pub(crate) struct Companion {
 #[derive(Debug, Default)]
 pub(crate) struct Surroundings {
     pub companions: Vec<Companion>,
-    /// Why some files that load with it could not be compared.
-    pub unread: Vec<FileError>,
+    /// Why some of it could not be read.
+    pub unread: Vec<ProjectError>,
     /// `None` for text that has no file.
     pub standing: Option<Standing>,
     pub facts: Facts,
+    pub leniency: Leniency,
 }
 
 /// A file and where to look at it from.
@@ -47,13 +45,13 @@ impl<'a> Site<'a> {
     }
 }
 
-/// The audits of other files, kept for as long as their text stays the same.
+/// The readings of other files, each kept for as long as its text stays the same.
 #[derive(Default)]
-pub(crate) struct Companions(FxHashMap<PathBuf, Arc<Audit>>);
+pub(crate) struct Companions(Memo<PathBuf, Arc<Mutex<Option<Arc<Audit>>>>>);
 
 impl Companions {
     pub fn around(
-        &mut self,
+        &self,
         site: Site,
         text: &str,
         survey: &Survey,
@@ -61,40 +59,56 @@ impl Companions {
         reader: &mut Reader,
     ) -> Surroundings {
         let standing = survey.standing(site.file, text, &site.project.root, site.start);
+        let mut around = self.of(standing, site, survey, facts, reader);
+        match Baseline::of_project(site.project) {
+            Ok(baseline) => {
+                around.leniency.baseline = baseline.fingerprints(site.project, site.file)
+            }
+            Err(error) => around.unread.push(error),
+        }
+        around
+    }
+
+    pub(super) fn of(
+        &self,
+        standing: Standing,
+        site: Site,
+        survey: &Survey,
+        facts: &Facts,
+        reader: &mut Reader,
+    ) -> Surroundings {
         let mut around = Surroundings {
             facts: facts.around(site.file, site.project),
             ..Surroundings::default()
         };
-        for (real_path, kinship) in standing.company.iter().cloned() {
-            let shown = project::shown_path(&real_path);
-            match self.audit(&real_path, &shown, survey, reader) {
-                Ok(audit) => {
-                    let path = shown.to_string_lossy().into_owned();
-                    around.companions.push(Companion { real_path, path, kinship, audit });
-                }
-                Err(error) => around.unread.push(error),
+        for (real, kinship) in &standing.company {
+            let shown = project::shown_path(real);
+            match self.read(real, &shown, survey, reader) {
+                Ok(audit) => around.companions.push(Companion {
+                    path: shown.to_string_lossy().into_owned(),
+                    kinship: *kinship,
+                    audit,
+                }),
+                Err(error) => around.unread.push(error.into()),
             }
         }
         Surroundings { standing: Some(standing), ..around }
     }
 
-    fn audit(
-        &mut self,
+    fn read(
+        &self,
         real: &Path,
         shown: &Path,
         survey: &Survey,
         reader: &mut Reader,
     ) -> Result<Arc<Audit>, FileError> {
-        if let Some(known) = self.0.get(real).filter(|it| it.text == *survey.disk.read(real).text) {
-            return Ok(known.clone());
+        let slot = self.0.get(real, Arc::default);
+        let known = || slot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(audit) = known().clone().filter(|it| it.text == *survey.disk.read(real).text) {
+            return Ok(audit);
         }
-        let audit = Arc::new(Audit::run(
-            document::read_text(shown)?,
-            &Marks::default(),
-            Rigour::Normal,
-            reader,
-        ));
-        self.0.insert(real.into(), audit.clone());
-        Ok(audit)
+        let audit =
+            Arc::new(Audit::unchecked(document::read_text(shown)?, &Marks::default(), reader));
+        Ok(known().insert(audit).clone())
     }
 }

@@ -4,14 +4,16 @@ mod batch;
 mod companions;
 mod coverage;
 mod posture;
+mod suppression;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use batch::Batch;
+pub(crate) use batch::{Batch, Terms};
 pub(crate) use companions::{Companions, Site, Surroundings};
 pub(crate) use coverage::Gap;
 pub(crate) use posture::CardPosture;
 pub use posture::Posture;
+pub(crate) use suppression::{Leniency, Suppressed, Suppressor};
 
 use crate::arrival::{Fate, Standing, View};
 use crate::checks::gate::Gating;
@@ -45,6 +47,7 @@ pub(crate) struct Audit {
     pub balance: Balance,
     /// In the order of the file.
     pub findings: Vec<Finding>,
+    pub suppressed: Vec<Suppressed>,
     /// In the order of the file, with those that review closed.
     pub gaps: Vec<Gap>,
     /// In the order of the file.
@@ -70,6 +73,33 @@ impl Audit {
         reader: &mut Reader,
         around: &Surroundings,
     ) -> Self {
+        let mut audit = Self::unchecked(text, marks, reader);
+        let subject = audit.subject();
+        let others =
+            around.companions.iter().map(|it| (it.path.as_str(), it.kinship, it.audit.subject()));
+        let (mut findings, crowded) =
+            checks::conflict::check(&subject, &others.collect::<Vec<_>>());
+        findings.extend(checks::duplicate::check(&subject));
+        findings.extend(checks::authority::check(&subject));
+        findings.extend(checks::grant::check(&subject));
+        findings.extend(checks::loose_tag::check(&subject));
+        findings.extend(around.standing.iter().flat_map(|it| checks::arrival::check(&subject, it)));
+        let (untrue, probes) = checks::truth::check(&subject, &around.facts);
+        findings.extend(untrue);
+
+        (audit.findings, audit.probes) = (findings, probes);
+        (audit.standing, audit.facts) = (around.standing.clone(), around.facts.clone());
+        audit.gaps = coverage::gaps(&audit.ledger, &audit.marks, &crowded, rigour);
+        audit.balance = Balance::of(&audit.ledger, &audit.text);
+        audit.set_aside(&around.leniency);
+        audit
+            .findings
+            .sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
+        audit
+    }
+
+    /// Read and gated, which is all that another file's audit needs of it.
+    fn unchecked(text: String, marks: &Marks, reader: &mut Reader) -> Self {
         let ledger = Ledger::read(&text, reader);
         let marks = if marks.is_empty() {
             vec![Mark::default(); ledger.units.len()]
@@ -83,24 +113,8 @@ impl Audit {
         };
         let gates: Vec<_> = ledger.units.iter().zip(&marks).map(gating).collect();
 
-        let subject = Subject::new(&text, &ledger, &gates, &rules);
-        let others =
-            around.companions.iter().map(|it| (it.path.as_str(), it.kinship, it.audit.subject()));
-        let (mut findings, crowded) =
-            checks::conflict::check(&subject, &others.collect::<Vec<_>>());
-        findings.extend(checks::duplicate::check(&subject));
-        findings.extend(checks::authority::check(&subject));
-        findings.extend(checks::grant::check(&subject));
-        findings.extend(checks::loose_tag::check(&subject));
-        let standing = around.standing.clone();
-        findings.extend(standing.iter().flat_map(|it| checks::arrival::check(&subject, it)));
-        let (untrue, probes) = checks::truth::check(&subject, &around.facts);
-        findings.extend(untrue);
-        findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
-
-        let gaps = coverage::gaps(&ledger, &marks, &crowded, rigour);
-        let balance = Balance::of(&ledger, &text);
-        let (facts, masked) = (around.facts.clone(), OnceLock::new());
+        let (balance, findings, suppressed, gaps, probes, standing, facts, masked) =
+            Default::default();
         Self {
             text,
             rules,
@@ -109,6 +123,7 @@ impl Audit {
             gates,
             balance,
             findings,
+            suppressed,
             gaps,
             probes,
             standing,

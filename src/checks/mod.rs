@@ -92,6 +92,12 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// The unit in this file that it conflicts with or repeats.
+    pub fn other_side(&self) -> Option<usize> {
+        let is_pair = matches!(self.rule, FindingRule::Conflict | FindingRule::Duplicate);
+        self.related.first().copied().filter(|_| is_pair && self.elsewhere.is_none())
+    }
+
     pub fn units(&self) -> impl Iterator<Item = usize> + '_ {
         self.unit.into_iter().chain(self.related.iter().copied())
     }
@@ -146,7 +152,7 @@ impl<'a> Subject<'a> {
     }
 
     /// A finding on any bytes of the file, whether or not they are part of a sentence.
-    fn finding_at(&self, rule: FindingRule, span: Range<usize>, cause: String) -> Finding {
+    pub fn finding_at(&self, rule: FindingRule, span: Range<usize>, cause: String) -> Finding {
         let unit = self.ledger.unit_at(&span);
         let gated = unit.is_some_and(|unit| self.gates[unit].is_gated());
         let severity = self.rules.finding(rule).severity_for(gated);

@@ -1,17 +1,22 @@
 //! `memcard audit`
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use clap::ValueEnum;
 use jiff::civil::Date;
 
-use super::{Error, Format, Outcome, is_standard_stream, print, print_json, read_input, tell};
-use crate::audit::{Audit, Batch, Posture, Rigour};
-use crate::project::{self, Facts, Project, UserFolders};
-use crate::report::{Report, text};
+use super::progress::Progress;
+use super::{Error, Outcome, is_standard_stream, print, print_bytes, print_json, read_input, tell};
+use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
+use crate::document::{FileError, read_limited, real_path};
+use crate::project::{self, Facts, Project, UserFolders, Watcher};
+use crate::report::{Report, github, markdown, sarif, text};
 use crate::rules::Severity;
 use crate::rules::agents::Agents;
+use crate::store::Baseline;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -36,11 +41,38 @@ pub(super) struct Arguments {
     /// The date to judge by, instead of the clock's
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
     today: Option<Date>,
+    /// Audit standard input as if it were saved at this path
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["fix", "watch", "write_baseline"])]
+    stdin_filename: Option<PathBuf>,
+    /// Print only what fails the run, a line each
+    #[arg(long, short)]
+    quiet: bool,
+    /// Report again whenever something changes
+    #[arg(long, conflicts_with_all = ["fix", "write_baseline"])]
+    watch: bool,
+    /// Set aside the findings in this file, instead of those in .memcard/baseline.toml
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record the present findings as the baseline, so that only new ones fail
+    #[arg(long, conflicts_with = "ignore_suppressions")]
+    write_baseline: bool,
+    /// Pay no heed to disabling comments, review marks or the project's baseline
+    #[arg(long)]
+    ignore_suppressions: bool,
     #[command(flatten)]
     fix: super::fix::Arguments,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Markdown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Threshold {
     High,
     Medium,
@@ -55,31 +87,50 @@ pub(super) fn parse_date(text: &str) -> Result<Date, &'static str> {
 
 impl Threshold {
     fn is_reached_by(self, audit: &Audit) -> bool {
-        let any = |least| audit.findings.iter().any(|finding| finding.severity >= least);
+        self != Self::Never && audit.findings.iter().any(|finding| finding.severity >= self.least())
+            || self == Self::Gap && audit.posture() == Posture::IncompleteCoverage
+    }
+
+    fn least(self) -> Severity {
         match self {
-            Self::High => any(Severity::High),
-            Self::Medium => any(Severity::Medium),
-            Self::Low => any(Severity::Low),
-            Self::Gap => any(Severity::Low) || audit.posture() == Posture::IncompleteCoverage,
-            Self::Never => false,
+            Self::High | Self::Never => Severity::High,
+            Self::Medium => Severity::Medium,
+            Self::Low | Self::Gap => Severity::Low,
         }
     }
 }
 
-fn audited<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a>, Error> {
-    let mut batch = Batch::new(user, Facts::new(arguments.today));
-    batch.rigour = if arguments.strict { Rigour::Strict } else { Rigour::Normal };
-    (batch.named_agents, batch.with_user) = (arguments.agent.clone(), arguments.user);
+fn terms(arguments: &Arguments, user: &UserFolders) -> Result<Terms, Error> {
     for name in &arguments.agent {
         agents_of(Path::new("."), user)?.find(name).map_err(Error::Other)?;
     }
+    let read = |path: &Path| match Baseline::read(path)? {
+        None if !arguments.write_baseline => Err(Error::File(FileError::Missing(path.into()))),
+        baseline => Ok(Arc::new(baseline.unwrap_or_default())),
+    };
+    let piped =
+        |path: &Path| read_limited(io::stdin().lock(), path).map(|bytes| (path.to_owned(), bytes));
+    Ok(Terms {
+        rigour: if arguments.strict { Rigour::Strict } else { Rigour::Normal },
+        facts: Facts::new(arguments.today),
+        named_agents: arguments.agent.clone(),
+        with_user: arguments.user,
+        ignores_suppressions: arguments.ignore_suppressions,
+        baseline: arguments.baseline.as_deref().map(read).transpose()?,
+        stand_in: arguments.stdin_filename.as_deref().map(piped).transpose()?,
+    })
+}
+
+fn audited<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a>, Error> {
+    let mut batch = Batch::new(user, terms(arguments, user)?);
+    let paths =
+        arguments.stdin_filename.as_ref().map_or(&arguments.paths[..], std::slice::from_ref);
     // Named files come first.
-    let (folders, files): (Vec<_>, Vec<_>) = arguments.paths.iter().partition(|it| it.is_dir());
+    let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|it| it.is_dir());
     if files.iter().any(|path| is_standard_stream(path)) {
-        let audited = read_input(Path::new("-"))
-            .map_err(Into::into)
-            .and_then(|text| batch.audit_text("-", text));
-        batch.errors.extend(audited.err().map(|error| error.to_string()));
+        let text = read_input(Path::new("-")).map_err(|error| error.to_string());
+        let audited = text.and_then(|text| batch.audit_text("-", text));
+        batch.errors.extend(audited.err());
     }
     files.iter().filter(|path| !is_standard_stream(path)).for_each(|path| batch.add(path));
     for folder in &folders {
@@ -96,30 +147,96 @@ fn audited<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a>
         batch.errors.extend(found.errors);
     }
     if arguments.user {
-        batch.add_users_files(folders.first().map_or(Path::new("."), |it| it))?;
+        batch.add_users_files(folders.first().map_or(Path::new("."), |it| it));
     }
-    batch.run();
+    let progress = Progress::new(!arguments.quiet);
+    batch.run(|done, total| progress.show(done, total));
+    if batch.audits.is_empty() && batch.errors.is_empty() {
+        batch.errors.push("no memory files here, or in your own folders".into());
+    }
     Ok(batch)
 }
 
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
-    let batch = super::fix::run(&arguments.fix, &arguments.paths, || audited(arguments, user))?;
-    let Batch { audits, mut errors, .. } = batch;
-    if audits.is_empty() && errors.is_empty() {
-        errors.push("no memory files here, or in your own folders".into());
+    let is_piped = arguments.paths.iter().any(|it| is_standard_stream(it));
+    if arguments.stdin_filename.is_some()
+        && !matches!(&arguments.paths[..], [one] if is_piped || one == ".")
+    {
+        return Err(Error::Other(
+            "--stdin-filename audits standard input, and takes no other path".into(),
+        ));
     }
+    if arguments.watch {
+        return if is_piped {
+            Err(Error::Other("--watch needs files".into()))
+        } else {
+            watch(arguments, user)
+        };
+    }
+    let batch = super::fix::run(&arguments.fix, &arguments.paths, || audited(arguments, user))?;
+    let outcome = match arguments.write_baseline && batch.errors.is_empty() {
+        true => super::baseline::write(&batch.audits, arguments.baseline.as_deref())
+            .map(|()| Outcome::Passed),
+        false => report(arguments, &batch),
+    };
+    // The process is about to end, and freeing a large run takes longer than printing it.
+    std::mem::forget(batch);
+    outcome
+}
+
+fn report(arguments: &Arguments, Batch { audits, errors, .. }: &Batch) -> Result<Outcome, Error> {
+    let fails = |audit: &Audit| arguments.fail_on.is_reached_by(audit);
     match arguments.format {
-        Format::Text => print(|out| text::write(out, &audits))?,
-        Format::Json => print_json(&Report::new(&audits, errors.clone()))?,
+        Format::Text if arguments.quiet => print(|out| {
+            let (least, gaps) = (arguments.fail_on.least(), arguments.fail_on == Threshold::Gap);
+            audits
+                .iter()
+                .filter(|(_, audit)| fails(audit))
+                .try_for_each(|(path, audit)| text::write_briefly(out, path, audit, least, gaps))
+        })?,
+        Format::Text => print(|out| text::write(out, audits))?,
+        Format::Json => print_json(&Report::new(audits, errors.clone()))?,
+        Format::Sarif => print_json(&sarif::log(audits, errors))?,
+        Format::Github => print(|out| github::write(out, audits, errors))?,
+        Format::Markdown => print(|out| markdown::write(out, audits, errors))?,
     }
     errors.iter().for_each(|error| tell(error));
     Ok(if !errors.is_empty() {
         Outcome::CouldNotRun
-    } else if audits.iter().any(|(_, audit)| arguments.fail_on.is_reached_by(audit)) {
+    } else if audits.iter().any(|(_, audit)| fails(audit)) {
         Outcome::Failed
     } else {
         Outcome::Passed
     })
+}
+
+/// Reports again after each change, until it is interrupted.
+fn watch(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    /// An editor's save is several events.
+    const SETTLING: Duration = Duration::from_millis(100);
+    let (sender, changes) = mpsc::channel();
+    let watcher = Watcher::start(move |paths| drop(sender.send(paths)));
+    let mut watcher = watcher.map_err(|why| Error::Other(format!("cannot watch: {why}")))?;
+    loop {
+        let batch = audited(arguments, user)?;
+        let mut footprint = batch.footprint();
+        footprint
+            .folders
+            .extend(arguments.paths.iter().map(|it| real_path(it)).filter(|it| it.is_dir()));
+        let coverage =
+            if watcher.follow(footprint) { "" } else { " (some folders could not be watched)" };
+        if io::stdout().is_terminal() {
+            print_bytes(b"\x1b[2J\x1b[H")?;
+        }
+        report(arguments, &batch)?;
+        tell(&format!(
+            "as of {}; watching for changes{coverage}",
+            jiff::ZonedDateTime::now().strftime("%H:%M:%S")
+        ));
+        changes.recv().map_err(|_| Error::Other("the watch has stopped".into()))?;
+        std::thread::sleep(SETTLING);
+        changes.try_iter().for_each(drop);
+    }
 }
 
 fn agents_of(folder: &Path, user: &UserFolders) -> Result<Arc<Agents>, Error> {

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod audit;
+mod baseline;
 mod context;
 mod diff;
 mod export;
@@ -8,8 +9,10 @@ mod fix;
 mod gate;
 mod guard;
 mod hook;
+mod progress;
 mod repair;
 mod rules;
+mod setup;
 mod status;
 mod ui;
 
@@ -21,7 +24,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::checks::secret::masked;
 use crate::document::{self, FileError, visible};
-use crate::project::{ProjectError, UserFolders};
+use crate::project::{ConfigChoice, ProjectError, UserFolders};
 use crate::rules::TableError;
 
 /// Write, review and export the files that coding agents obey: CLAUDE.md, AGENTS.md, MEMORY.md.
@@ -33,6 +36,12 @@ struct CommandLine {
     command: Option<Command>,
     #[command(flatten)]
     ui: ui::Arguments,
+    /// Use this file instead of the project's memcard.toml
+    #[arg(long, value_name = "FILE", global = true)]
+    config: Option<PathBuf>,
+    /// Use the built-in rules alone
+    #[arg(long, global = true, conflicts_with = "config")]
+    no_config: bool,
 }
 
 #[derive(Subcommand)]
@@ -59,6 +68,15 @@ enum Command {
     Guard(guard::Arguments),
     /// List, explain or test the rules
     Rules(rules::Arguments),
+    /// Write a starting memcard.toml at the top of the project
+    Init,
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
     #[cfg(target_os = "linux")]
     #[command(name = crate::export::clipboard::system::SUBCOMMAND, hide = true)]
     ServeClipboard,
@@ -100,7 +118,12 @@ pub(crate) fn run() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    let user = UserFolders::from_environment();
+    let choice = match arguments.config {
+        Some(path) => ConfigChoice::File(path),
+        None if arguments.no_config => ConfigChoice::None,
+        None => ConfigChoice::Usual,
+    };
+    let user = UserFolders { choice, ..UserFolders::from_environment() };
     let result = match arguments.command {
         None => ui::open(&arguments.ui, &user),
         Some(Command::New(arguments)) => ui::new_card(&arguments, &user),
@@ -113,6 +136,9 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Repair(arguments)) => repair::run(&arguments, &user),
         Some(Command::Hook(arguments)) => hook::run(&arguments, &user),
         Some(Command::Status(arguments)) => status::run(&arguments, &user),
+        Some(Command::Init) => setup::init(),
+        Some(Command::Completions { shell }) => setup::completions(shell),
+        Some(Command::Man) => setup::man(),
         Some(Command::Rules(arguments)) => rules::run(&arguments, &user),
         #[cfg(target_os = "linux")]
         Some(Command::ServeClipboard) => {

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::{Guards, LOG_SOURCE};
-use crate::audit::{Audit, Batch, Posture};
+use crate::audit::{Audit, Batch, Posture, Terms};
 use crate::checks::truth::Truth;
 use crate::project::{self, Facts, Figure, Project, ProjectError, UserFolders};
 use crate::report::counted;
@@ -82,11 +82,12 @@ pub(crate) fn of_project(
     let project = Project::containing(folder);
     let guards = Guards::open(&project, user)?;
     let found = project::search(&project.root, &*Agents::load(&guards.configs)?, false, None);
-    let mut batch = Batch::new(user, Facts::new(today));
+    let mut batch =
+        Batch::new(user, Terms { facts: Facts::new(today), with_user: true, ..Terms::default() });
     found.files.iter().for_each(|path| batch.add(path));
     batch.errors = found.errors;
-    batch.add_users_files(folder)?;
-    batch.run();
+    batch.add_users_files(folder);
+    batch.run(|_, _| ());
     Ok(guards.status(&batch.audits, &batch.errors))
 }
 

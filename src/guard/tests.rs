@@ -26,7 +26,12 @@ fn scratch() -> (tempfile::TempDir, Guards) {
     {
         fs::write(root.join(name), text).unwrap();
     }
-    let user = UserFolders { home: None, config: None, state: Some(root.join("state")) };
+    let user = UserFolders {
+        home: None,
+        choice: Default::default(),
+        config: None,
+        state: Some(root.join("state")),
+    };
     let guards = Guards::open(&Project { root: root.clone() }, &user).unwrap();
     (folder, Guards { processes: Processes { root: root.join("proc") }, ..guards })
 }

@@ -40,12 +40,23 @@ pub(crate) enum ProjectError {
     Escapes(PathBuf),
 }
 
-/// The user's own folders. Each is `None` when there is no home folder.
+/// Which settings apply.
+#[derive(Debug, Clone, Default)]
+pub(crate) enum ConfigChoice {
+    #[default]
+    Usual,
+    /// In place of the project's.
+    File(PathBuf),
+    None,
+}
+
+/// The user's own folders, and choice of settings. A folder is `None` when there is no home folder.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct UserFolders {
     pub home: Option<PathBuf>,
     pub config: Option<PathBuf>,
     pub state: Option<PathBuf>,
+    pub choice: ConfigChoice,
 }
 
 impl UserFolders {
@@ -56,6 +67,7 @@ impl UserFolders {
             home: Some(base.home_dir().into()),
             config: Some(base.config_dir().join("memcard")),
             state: Some(state.join("memcard")),
+            choice: ConfigChoice::Usual,
         }
     }
 }
@@ -87,7 +99,13 @@ impl Project {
         let own = user.config.as_ref().map(|folder| folder.join(CONFIG_FILE));
         let mut configs = Vec::new();
         let own = own.map(|path| (path, true));
-        for (path, is_own) in own.into_iter().chain([(self.own_file(CONFIG_FILE)?, false)]) {
+        let projects = match &user.choice {
+            ConfigChoice::None => return Ok(configs),
+            ConfigChoice::Usual => self.own_file(CONFIG_FILE)?,
+            ConfigChoice::File(path) if path.exists() => path.clone(),
+            ConfigChoice::File(path) => return Err(FileError::Missing(path.clone()).into()),
+        };
+        for (path, is_own) in own.into_iter().chain([(projects, false)]) {
             let path = shown_path(&path);
             if let Some(text) = document::optional(document::read_text(&path))? {
                 let config = Config::parse(&path.to_string_lossy(), &text)?;

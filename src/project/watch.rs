@@ -22,11 +22,13 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    /// The settings and the review marks.
+    /// The settings, the review marks and the baseline.
     pub fn add_project(&mut self, project: &Project, user: &UserFolders) {
         self.folders.insert(project.root.clone());
-        self.files
-            .extend([CONFIG_FILE, ".memcard/review.toml"].map(|name| project.root.join(name)));
+        self.files.extend(
+            [CONFIG_FILE, ".memcard/review.toml", ".memcard/baseline.toml"]
+                .map(|name| project.root.join(name)),
+        );
         self.files.extend(user.config.iter().map(|folder| folder.join(CONFIG_FILE)));
     }
 }

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::context::{BudgetRow, Part};
 use crate::arrival::{Fate, View};
-use crate::audit::{Audit, NOT_CHECKED, Posture};
+use crate::audit::{Audit, NOT_CHECKED, Posture, Suppressed, Suppressor};
 use crate::checks::gate::{Gating, read_given};
 use crate::checks::secret::masked;
 use crate::checks::truth::{self, Truth};
-use crate::checks::{Check, Elsewhere};
+use crate::checks::{self, Check, Elsewhere};
 use crate::language::{Kind, Reading};
 use crate::ledger::{Balance, Disposition};
 use crate::rules::{Authority, Category, FindingRule, Gate, RuleSet, Severity, Stance, named_enum};
@@ -28,9 +28,19 @@ pub struct Report {
     pub files: Vec<FileReport>,
     /// The findings of all files.
     pub findings: Vec<Finding>,
+    suppressed: Vec<SetAside>,
     /// Why some files could not be audited.
     pub errors: Vec<String>,
     not_checked: &'static str,
+}
+
+/// A finding that does not count, and why.
+#[derive(Debug, Clone, Serialize)]
+struct SetAside {
+    #[serde(flatten)]
+    finding: Finding,
+    by: Suppressor,
+    reason: String,
 }
 
 /// The audit of one file.
@@ -221,6 +231,8 @@ pub struct Finding {
     pub message: String,
     /// The other lines involved.
     pub related: Vec<Location>,
+    /// The same for as long as its words are, wherever in the file they move.
+    pub fingerprint: String,
 }
 
 impl Report {
@@ -231,8 +243,25 @@ impl Report {
         let worst = files.iter().map(|file| file.posture).chain(unread).max();
         let findings =
             audits.iter().flat_map(|(path, audit)| Finding::all_of(path, audit)).collect();
+        let set_aside = |(path, audit): &(String, Audit)| {
+            let row = |it: &Suppressed| SetAside {
+                finding: Finding::new(path, audit, &it.finding),
+                by: it.by,
+                reason: masked(&it.reason).into_owned(),
+            };
+            audit.suppressed.iter().map(row).collect::<Vec<_>>()
+        };
+        let suppressed = audits.iter().flat_map(set_aside).collect();
         let posture = worst.unwrap_or(Posture::IncompleteCoverage);
-        Self { schema: SCHEMA, posture, files, findings, errors, not_checked: NOT_CHECKED }
+        Self {
+            schema: SCHEMA,
+            posture,
+            files,
+            findings,
+            suppressed,
+            errors,
+            not_checked: NOT_CHECKED,
+        }
     }
 }
 
@@ -302,7 +331,7 @@ impl Verdict {
 }
 
 impl Location {
-    fn new(path: &str, audit: &Audit, unit: usize) -> Self {
+    pub(super) fn new(path: &str, audit: &Audit, unit: usize) -> Self {
         Self::of_span(path, audit, &audit.ledger.units[unit].span)
     }
 
@@ -318,19 +347,18 @@ impl Location {
 
 impl Finding {
     pub(crate) fn all_of(path: &str, audit: &Audit) -> Vec<Self> {
-        let at = |unit: usize| Location::new(path, audit, unit);
-        let findings = audit.findings.iter().map(|finding| Self {
+        audit.findings.iter().map(|finding| Self::new(path, audit, finding)).collect()
+    }
+
+    pub(super) fn new(path: &str, audit: &Audit, finding: &checks::Finding) -> Self {
+        let here = finding.related.iter().map(|&unit| Location::new(path, audit, unit));
+        Self {
             rule: finding.rule,
             severity: finding.severity,
             location: Location::of_span(path, audit, &finding.span),
             message: masked(&finding.message).into_owned(),
-            related: finding
-                .elsewhere
-                .iter()
-                .map(Location::of_other_file)
-                .chain(finding.related.iter().copied().map(at))
-                .collect(),
-        });
-        findings.collect()
+            related: finding.elsewhere.iter().map(Location::of_other_file).chain(here).collect(),
+            fingerprint: audit.fingerprint(finding),
+        }
     }
 }

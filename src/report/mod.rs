@@ -3,6 +3,9 @@
 pub(crate) mod changes;
 pub(crate) mod context;
 mod data;
+pub(crate) mod github;
+pub(crate) mod markdown;
+pub(crate) mod sarif;
 pub(crate) mod text;
 
 pub use data::{

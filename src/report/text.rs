@@ -7,8 +7,9 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 
 use super::counted;
-use crate::audit::{Audit, NOT_CHECKED, Posture};
+use crate::audit::{Audit, NOT_CHECKED, Posture, Suppressed, Suppressor};
 use crate::checks::fix::Safety;
+use crate::checks::secret::masked;
 use crate::checks::truth::Truth;
 use crate::checks::{Finding, quoted};
 use crate::document::visible;
@@ -25,6 +26,17 @@ pub(crate) fn write(out: &mut impl Write, audits: &[(String, Audit)]) -> io::Res
         for finding in &audit.findings {
             writeln!(out, "{}\n", render_finding(&path, audit, finding))?;
         }
+        for Suppressed { finding, reason, .. } in
+            audit.suppressed.iter().filter(|it| it.by == Suppressor::Comment)
+        {
+            let line = audit.ledger.lines.line_at(finding.span.start) + 1;
+            writeln!(
+                out,
+                "suppressed[{}] {path}:{line}: {}",
+                finding.rule,
+                visible(&masked(reason))
+            )?;
+        }
         write_gaps(out, &path, audit)?;
         write_summary(out, &path, audit)?;
     }
@@ -32,6 +44,27 @@ pub(crate) fn write(out: &mut impl Write, audits: &[(String, Audit)]) -> io::Res
         writeln!(out, "Not checked: {NOT_CHECKED}.")?;
     }
     Ok(())
+}
+
+/// A line for each finding of at least this severity and, if wanted, for each gap.
+pub(crate) fn write_briefly(
+    out: &mut impl Write,
+    path: &str,
+    audit: &Audit,
+    least: Severity,
+    with_gaps: bool,
+) -> io::Result<()> {
+    let path = visible(path);
+    for Finding { span, severity, rule, message, .. } in
+        audit.findings.iter().filter(|it| it.severity >= least)
+    {
+        let line = audit.ledger.lines.line_at(span.start) + 1;
+        writeln!(out, "{path}:{line}: {severity}[{rule}]: {}", visible(&masked(message)))?;
+    }
+    if with_gaps && audit.has_nothing_to_examine() {
+        writeln!(out, "{path}:1: nothing to examine")?;
+    }
+    if with_gaps { write_gaps(out, &path, audit) } else { Ok(()) }
 }
 
 pub(crate) fn render_finding(path: &str, audit: &Audit, finding: &Finding) -> String {
@@ -183,5 +216,8 @@ pub(crate) fn problem_counts(audit: &Audit) -> Vec<String> {
         counts.push("no findings".into());
     }
     counts.extend((closed > 0).then(|| counted(closed, "gap") + " accepted"));
+    counts.extend(
+        (!audit.suppressed.is_empty()).then(|| format!("{} suppressed", audit.suppressed.len())),
+    );
     counts
 }

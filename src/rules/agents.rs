@@ -331,7 +331,7 @@ impl Agents {
                 });
                 lay_over(&mut tables[index], changes);
                 let row = Agent::deserialize(tables[index].clone())
-                    .map_err(|it| error(it.message().into()))?;
+                    .map_err(|it| error(super::source::with_suggestion(it.message())))?;
                 agents.all[index] = Agent { name: name.get_ref().clone(), ..row };
             }
         }

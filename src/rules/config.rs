@@ -10,6 +10,7 @@ use super::guards::GuardList;
 use super::relations::RivalsEntry;
 use super::row::RowEntry;
 use super::services::ServiceEntry;
+use super::severities::SeverityEntry;
 use super::source::{Source, TableError};
 use super::truth::{ClaimEntry, TruthEntry};
 use super::{Cue, FindingRule, Severity, named_enum};
@@ -34,7 +35,8 @@ pub(super) struct Tables {
     pub numbers: BTreeMap<String, f64>,
     pub cues: BTreeMap<Cue, Vec<Spanned<String>>>,
     pub rule: Vec<RowEntry>,
-    pub finding: BTreeMap<FindingRule, FindingRow>,
+    pub finding: BTreeMap<FindingRule, FindingEntry>,
+    pub severity: Vec<SeverityEntry>,
     pub truth: TruthEntry,
     pub claims: Vec<ClaimEntry>,
     pub services: BTreeMap<String, ServiceEntry>,
@@ -48,8 +50,16 @@ pub(super) struct Tables {
 /// Command name to the keys that run it.
 pub(crate) type KeyBindings = BTreeMap<Spanned<String>, Vec<Spanned<String>>>;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(super) struct FindingEntry {
+    severity: Option<Severity>,
+    severity_when_gated: Option<Severity>,
+    summary: Option<String>,
+    remedy: Option<String>,
+}
+
+#[derive(Debug, Clone)]
 pub(crate) struct FindingRow {
     pub severity: Severity,
     /// The severity when a `block` or `verify_first` rule is involved.
@@ -58,7 +68,28 @@ pub(crate) struct FindingRow {
     pub remedy: String,
 }
 
+impl Default for FindingRow {
+    fn default() -> Self {
+        Self {
+            severity: Severity::High,
+            severity_when_gated: None,
+            summary: String::new(),
+            remedy: String::new(),
+        }
+    }
+}
+
 impl FindingRow {
+    /// A `severity` given alone holds for gated rules too.
+    pub(super) fn apply(&mut self, entry: &FindingEntry) {
+        self.severity = entry.severity.unwrap_or(self.severity);
+        self.severity_when_gated = entry
+            .severity_when_gated
+            .or(self.severity_when_gated.filter(|_| entry.severity.is_none()));
+        entry.summary.iter().for_each(|it| self.summary.clone_from(it));
+        entry.remedy.iter().for_each(|it| self.remedy.clone_from(it));
+    }
+
     pub fn severity_for(&self, gated: bool) -> Severity {
         self.severity_when_gated.filter(|_| gated).unwrap_or(self.severity)
     }

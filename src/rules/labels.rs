@@ -195,6 +195,8 @@ named_enum! {
         Secret = "secret",
         /// Text that an agent reads and a person does not see.
         HiddenText = "hidden-text",
+        /// A disabling comment that disables nothing.
+        BadSuppression = "bad-suppression",
     }
 }
 

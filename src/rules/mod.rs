@@ -10,6 +10,7 @@ mod pattern;
 mod relations;
 mod row;
 pub(crate) mod services;
+mod severities;
 mod source;
 pub(crate) mod truth;
 
@@ -25,6 +26,7 @@ pub(crate) use lexicon::{ClassId, Lexicon};
 pub(crate) use pattern::{Pattern, Step};
 pub(crate) use relations::{Relations, Rivals};
 pub(crate) use row::GateRow;
+pub(crate) use severities::Level;
 pub(crate) use source::{FORMAT_VERSION, Source, TableError, suggestion};
 
 use config::WordLists;
@@ -54,6 +56,7 @@ pub(crate) struct RuleSet {
     pub relations: Relations,
     pub agents: Arc<agents::Agents>,
     pub rows: Vec<GateRow>,
+    pub severities: severities::Severities,
     pub truth: truth::TruthRules,
     cues: Vec<Patterns>,
     findings: BTreeMap<FindingRule, FindingRow>,
@@ -91,6 +94,7 @@ impl RuleSet {
             relations: Relations::default(),
             agents: agents::Agents::load(configs)?,
             rows: Vec::new(),
+            severities: severities::Severities::load(configs)?,
             truth: truth::TruthRules::load(&all)?,
             cues: Cue::ALL.iter().map(|_| Patterns::default()).collect(),
             findings: BTreeMap::new(),
@@ -101,7 +105,11 @@ impl RuleSet {
             }
             rules.relations.extend(&config.tables);
             rules.merge_rows(config, index < built_in.len())?;
-            rules.findings.extend(config.tables.finding.clone());
+            config
+                .tables
+                .finding
+                .iter()
+                .for_each(|(&rule, entry)| rules.findings.entry(rule).or_default().apply(entry));
         }
         Ok(rules)
     }

@@ -30,7 +30,7 @@ impl Source<'_> {
             let version = toml::from_str(self.text).map(|Versioned { version }| version);
             match version.map(|version| self.check_version(version.as_ref())) {
                 Ok(Err(newer)) => newer,
-                _ => self.error(error.span().unwrap_or_default(), error.message()),
+                _ => self.error(error.span().unwrap_or_default(), with_suggestion(error.message())),
             }
         })
     }
@@ -64,4 +64,17 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
         .filter(|&(distance, _)| distance <= 1 + name.len() / 4)
         .min()
         .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{nearest}`?"))
+}
+
+/// Turns "unknown field `x`, expected one of `a`, `b`" into a suggestion, where one is close.
+pub(super) fn with_suggestion(message: &str) -> String {
+    let mut names = message.split('`').skip(1).step_by(2);
+    let hint = names
+        .next()
+        .filter(|_| message.starts_with("unknown "))
+        .map(|name| suggestion(name, names));
+    match (hint.filter(|it| !it.is_empty()), message.split_once(", expected")) {
+        (Some(hint), Some((cause, _))) => format!("{cause}{hint}"),
+        _ => message.into(),
+    }
 }

@@ -21,7 +21,7 @@ pub(crate) enum Event {
     Claims(ClaimsRun),
     SessionStart(SessionStart),
     SessionEnd { session: String },
-    Baseline(Baseline),
+    Outset(Outset),
 }
 
 /// Sessions are without number, so theirs are the first rows to go from a full log.
@@ -37,7 +37,7 @@ impl Event {
             Self::RestartOwed { service, .. } | Self::RestartSettled { service } => {
                 format!("restart:{service}")
             }
-            Self::Baseline(Baseline { session, .. }) => format!("{SESSION_KEY}{session}:baseline"),
+            Self::Outset(Outset { session, .. }) => format!("{SESSION_KEY}{session}:outset"),
             Self::Claims(_) => "claims".into(),
             Self::SessionStart(SessionStart { session, .. }) | Self::SessionEnd { session } => {
                 format!("{SESSION_KEY}{session}")
@@ -143,7 +143,7 @@ pub(crate) struct LoadedFile {
 
 /// What was already over budget when a session began.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Baseline {
+pub(crate) struct Outset {
     pub session: String,
     pub overflows: Vec<Overflow>,
     /// The search for memory files reached the whole project.

@@ -1,5 +1,6 @@
 //! What memcard keeps: review marks in the project, drafts and backups in the user's state folder.
 
+mod baseline;
 mod draft;
 pub(crate) mod events;
 mod journal;
@@ -10,6 +11,7 @@ mod state;
 
 use sha2::{Digest, Sha256};
 
+pub(crate) use baseline::Baseline;
 pub(crate) use draft::{Draft, DraftFile};
 pub(crate) use journal::{Journal, Rewrite};
 pub(crate) use marks::{Decision, GateOverride, Mark, MarkKey, Marks};

@@ -87,7 +87,7 @@ impl Bench {
         let unread = around
             .unread
             .iter()
-            .map(|why| format!("a file that loads with this one was not compared: {why}"));
+            .map(|why| format!("the audit is without a file that bears on it: {why}"));
         Analysis::new(
             audit,
             agent.as_deref(),

@@ -103,15 +103,7 @@ fn high_findings(audit: &Audit) -> impl Iterator<Item = &Finding> {
 }
 
 fn added_findings(path: &Path, then: &Audit, now: &Audit) -> Vec<String> {
-    // By their words, since every line number below an edit changes.
-    fn identity<'a>(audit: &'a Audit, finding: &Finding) -> (FindingRule, Vec<&'a str>) {
-        let other_side = finding.related.first().filter(|_| !finding.span.is_empty());
-        let mut sides = vec![&audit.text[finding.span.clone()]];
-        sides.extend(other_side.map(|&unit| &audit.text[audit.ledger.units[unit].span.clone()]));
-        sides.sort_unstable();
-        (finding.rule, sides)
-    }
-    let known: FxHashSet<_> = high_findings(then).map(|it| identity(then, it)).collect();
+    let known: FxHashSet<_> = high_findings(then).map(|it| then.fingerprint(it)).collect();
     let line = |it: &Finding| {
         format!(
             "{}:{}: {}: {}",
@@ -121,5 +113,5 @@ fn added_findings(path: &Path, then: &Audit, now: &Audit) -> Vec<String> {
             it.message
         )
     };
-    high_findings(now).filter(|it| !known.contains(&identity(now, it))).map(line).collect()
+    high_findings(now).filter(|it| !known.contains(&now.fingerprint(it))).map(line).collect()
 }

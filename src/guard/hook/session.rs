@@ -8,12 +8,12 @@ use jiff::Timestamp;
 use super::Hook;
 use super::protocol::Reply;
 use crate::arrival::{Budget, Disk, Fate, Survey};
-use crate::audit::Batch;
+use crate::audit::{Batch, Terms};
 use crate::document::{FileError, real_path};
 use crate::guard::memory::loaded_file;
 use crate::guard::status::State;
-use crate::project::{self, Facts, ProjectError};
-use crate::store::events::{Baseline, Event, Overflow, SessionStart};
+use crate::project::{self, ProjectError};
+use crate::store::events::{Event, Outset, Overflow, SessionStart};
 
 /// How long the hook may look for memory files beyond those that load here.
 const SEARCH_TIME: Duration = Duration::from_millis(30);
@@ -110,7 +110,7 @@ impl Hook<'_> {
             files,
         }))?;
         // Compaction starts the same session again, and must not excuse what it has done so far.
-        if self.event.text("source") == Some("compact") && self.baseline(session)?.is_some() {
+        if self.event.text("source") == Some("compact") && self.outset(session)?.is_some() {
             return Ok(());
         }
         let overflows = over.iter().flat_map(|(file, budgets)| {
@@ -121,19 +121,19 @@ impl Hook<'_> {
                 limit: it.limit,
             })
         });
-        let baseline = Baseline {
+        let outset = Outset {
             session: session.into(),
             overflows: overflows.collect(),
             is_complete: watched.is_complete,
         };
-        self.guards.log.append(Event::Baseline(baseline))
+        self.guards.log.append(Event::Outset(outset))
     }
 
     /// The rows of `memcard status` that fail, for the files that load here.
     fn failing_rows(&self, loaded: &[PathBuf]) -> Option<String> {
-        let mut batch = Batch::new(self.user, Facts::default());
+        let mut batch = Batch::new(self.user, Terms::default());
         loaded.iter().filter(|it| crate::arrival::is_prose(it)).for_each(|file| batch.add(file));
-        batch.run();
+        batch.run(|_, _| ());
         // An overflow has had its own message, and other sessions' memory is not this one's concern.
         batch.audits.iter_mut().for_each(|(_, audit)| {
             audit.findings.retain(|it| it.rule != crate::rules::FindingRule::OverBudget)
@@ -147,31 +147,30 @@ impl Hook<'_> {
             .then(|| format!("`memcard status` is failing; tell the user.\n{}", lines.join("\n")))
     }
 
-    fn baseline(&self, session: &str) -> Result<Option<(Timestamp, Baseline)>, FileError> {
+    fn outset(&self, session: &str) -> Result<Option<(Timestamp, Outset)>, FileError> {
         Ok(self.guards.log.read()?.find(|event| match event {
-            Event::Baseline(baseline) if baseline.session == session => Some(baseline.clone()),
+            Event::Outset(outset) if outset.session == session => Some(outset.clone()),
             _ => None,
         }))
     }
 
     pub(super) fn overflows_at_start(&self, file: &Path) -> Result<Vec<Budget>, FileError> {
-        let baseline =
-            self.event.text("session_id").map(|it| self.baseline(it)).transpose()?.flatten();
-        Ok(baseline.map(|(_, it)| budgets_of(&it, file)).unwrap_or_default())
+        let outset = self.event.text("session_id").map(|it| self.outset(it)).transpose()?.flatten();
+        Ok(outset.map(|(_, it)| budgets_of(&it, file)).unwrap_or_default())
     }
 
     /// Blocks once for an overflow that arose or grew since the start. With no record of that, it cannot tell.
     pub(super) fn stop(&self, session: &str) -> Result<Option<Reply>, ProjectError> {
         let has_blocked = self.event.fields["stop_hook_active"] == true;
-        let Some((started, baseline)) = self.baseline(session)?.filter(|_| !has_blocked) else {
+        let Some((started, outset)) = self.outset(session)?.filter(|_| !has_blocked) else {
             return Ok(None);
         };
         let survey = self.survey(Disk::new(self.user));
         let watched = self.watched(&survey);
         let has_worsened = |file: &PathBuf| {
-            let was = budgets_of(&baseline, file);
+            let was = budgets_of(&outset, file);
             let was_seen =
-                || baseline.is_complete || watched.loaded.contains(file) || !was.is_empty();
+                || outset.is_complete || watched.loaded.contains(file) || !was.is_empty();
             let is_new = || {
                 file.metadata()
                     .and_then(|it| it.modified())
@@ -193,9 +192,9 @@ impl Hook<'_> {
     }
 }
 
-fn budgets_of(baseline: &Baseline, file: &Path) -> Vec<Budget> {
+fn budgets_of(outset: &Outset, file: &Path) -> Vec<Budget> {
     let real = real_path(file);
     let budget =
         |&Overflow { measure, used, limit, .. }| Budget { measure, used, limit, files: Vec::new() };
-    baseline.overflows.iter().filter(|it| it.path == real).map(budget).collect()
+    outset.overflows.iter().filter(|it| it.path == real).map(budget).collect()
 }

@@ -50,7 +50,7 @@ impl Ui {
         fs::write(&file, text).unwrap();
         fs::write(folder.path().join("memcard.toml"), config).unwrap();
         let user =
-            UserFolders { home: None, config: None, state: Some(folder.path().join("state")) };
+            UserFolders { state: Some(folder.path().join("state")), ..UserFolders::default() };
         let settings = Settings::load(Project::containing(&file), &user, Some("terminal"))?;
         let mut app = App::new(start(file.clone()), settings, mpsc::channel().0)?;
         app.settings.clipboard = ClipboardRoute::Osc52;

@@ -38,10 +38,10 @@ impl App {
         let width = paths.iter().map(|path| path.as_os_str().len()).max().unwrap_or(0).min(48);
         let deadline = Instant::now() + PICKER_PATIENCE;
         let mut reader = Reader::new(rules.clone());
-        let (mut entries, mut known) = (Vec::new(), Companions::default());
+        let (mut entries, known) = (Vec::new(), Companions::default());
         for path in paths {
             let verdict = if Instant::now() < deadline {
-                self.verdict_on(&path, &survey, &mut reader, &mut known)
+                self.verdict_on(&path, &survey, &mut reader, &known)
             } else {
                 Rich::default()
             };
@@ -67,7 +67,7 @@ impl App {
         path: &Path,
         survey: &Survey,
         reader: &mut Reader,
-        known: &mut Companions,
+        known: &Companions,
     ) -> Rich {
         let project = Project::containing(path);
         if project != Project::containing(&self.session.document.path) {

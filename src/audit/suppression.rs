@@ -1,0 +1,201 @@
+//! Sets findings aside: by a comment, by the config or by the baseline. They stay counted.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser};
+
+use super::Audit;
+use crate::checks::Finding;
+use crate::rules::{FindingRule, Level, Named, named_enum, suggestion};
+use crate::store::fingerprint;
+
+const PREFIX: &str = "memcard-disable";
+
+named_enum! {
+    pub(crate) enum Suppressor {
+        Comment = "comment",
+        Config = "config",
+        Baseline = "baseline",
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Suppressed {
+    pub finding: Finding,
+    pub by: Suppressor,
+    pub reason: String,
+}
+
+/// What may be set aside in one file.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Leniency {
+    pub ignores_comments: bool,
+    /// The fingerprints of its findings when the baseline was written.
+    pub baseline: Vec<String>,
+}
+
+struct Directive {
+    span: Range<usize>,
+    /// `None` for the whole file.
+    line: Option<usize>,
+    rules: Vec<FindingRule>,
+    reason: String,
+}
+
+/// The comments that start with the prefix, each with the words after it. Code holds none.
+fn comments(text: &str) -> Vec<(Range<usize>, &str)> {
+    let mut found = Vec::new();
+    for (event, span) in
+        Parser::new(if text.contains(PREFIX) { text } else { "" }).into_offset_iter()
+    {
+        if matches!(event, Event::Start(pulldown_cmark::Tag::HtmlBlock) | Event::InlineHtml(_)) {
+            let html = &text[span.clone()];
+            for (at, _) in html.match_indices("<!--") {
+                let words = html[at + 4..].trim_start().strip_prefix(PREFIX);
+                let Some((words, rest)) = words.and_then(|it| it.split_once("-->")) else {
+                    continue;
+                };
+                found.push((span.start + at..span.end - rest.len(), words));
+            }
+        }
+    }
+    found
+}
+
+impl Directive {
+    fn parse(span: Range<usize>, words: &str, next_line: usize) -> Result<Self, String> {
+        let (form, rest) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
+        let line = match form {
+            "-next-line" => Some(next_line),
+            "-file" | "" => None,
+            _ => return Err(format!("it must be {PREFIX}-next-line or {PREFIX}-file")),
+        };
+        let (names, reason) = rest.split_once("--").unwrap_or((rest, ""));
+        let rule = |name: &str| {
+            let hint = || suggestion(name, FindingRule::ALL.iter().map(|it| it.name()));
+            FindingRule::from_name(name)
+                .ok_or_else(|| format!("no finding is named `{name}`{}", hint()))
+        };
+        let names =
+            names.split(|c: char| c == ',' || c.is_whitespace()).filter(|it| !it.is_empty());
+        let rules = names.map(rule).collect::<Result<Vec<_>, _>>()?;
+        match reason.split_whitespace().collect::<Vec<_>>().join(" ") {
+            _ if rules.is_empty() => Err("it names no finding".into()),
+            reason if !reason.contains(char::is_alphanumeric) => {
+                Err("it gives no reason after `--`".into())
+            }
+            reason => Ok(Self { span, line, rules, reason }),
+        }
+    }
+
+    /// Either side of a conflict may carry the comment.
+    fn covers(&self, finding: &Finding, audit: &Audit) -> bool {
+        let ledger = &audit.ledger;
+        let sides = [&finding.span]
+            .into_iter()
+            .chain(finding.other_side().map(|unit| &ledger.units[unit].span));
+        self.rules.contains(&finding.rule)
+            && self.line.is_none_or(|line| {
+                sides.into_iter().any(|span| ledger.lines.lines_of(span).contains(&line))
+            })
+    }
+}
+
+impl Audit {
+    /// Names a finding by its words, so that it is the same after lines move or are rewrapped.
+    pub fn fingerprint(&self, finding: &Finding) -> String {
+        let mut sides = match finding.rule {
+            FindingRule::OverBudget => Vec::new(),
+            FindingRule::OrphanTopic => {
+                finding.fix.iter().map(|it| it.title.rsplit(' ').next().unwrap_or("")).collect()
+            }
+            _ => vec![&self.text[finding.span.clone()]],
+        };
+        sides.extend(
+            finding.other_side().map(|unit| &self.text[self.ledger.units[unit].span.clone()]),
+        );
+        sides.extend(
+            finding
+                .elsewhere
+                .iter()
+                .filter(|_| finding.rule == FindingRule::Conflict)
+                .map(|it| it.text.as_str()),
+        );
+        let mut sides: Vec<_> =
+            sides.iter().map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+        sides.sort();
+        fingerprint(format!("{}\n{}", finding.rule, sides.join("\n")).as_bytes())
+    }
+
+    fn directives(&mut self) -> Vec<Directive> {
+        let (mut directives, mut faults) = (Vec::new(), Vec::new());
+        let mut following = None;
+        for (span, words) in comments(&self.text).into_iter().rev() {
+            let line_end = self.ledger.lines.span(self.ledger.lines.line_at(span.end)).end;
+            let next = self.text.len() - self.text[line_end..].trim_start().len();
+            // Comments may be stacked above one line.
+            let line = following
+                .filter(|&(start, _)| start == next)
+                .map_or(self.ledger.lines.line_at(next), |it| it.1);
+            following = Some((span.start, line));
+            match Directive::parse(span.clone(), words, line) {
+                Ok(directive) => directives.push(directive),
+                Err(why) => faults.push(self.subject().finding_at(
+                    FindingRule::BadSuppression,
+                    span,
+                    format!("this comment suppresses nothing: {why}"),
+                )),
+            }
+        }
+        self.findings.append(&mut faults);
+        directives
+    }
+
+    pub(super) fn set_aside(&mut self, leniency: &Leniency) {
+        let directives = if leniency.ignores_comments { Vec::new() } else { self.directives() };
+        let name = self
+            .facts
+            .place
+            .as_ref()
+            .filter(|_| !self.rules.severities.is_empty())
+            .map(|(project, file)| project.name_of(file));
+        let mut baseline = rustc_hash::FxHashMap::<&str, usize>::default();
+        leniency.baseline.iter().for_each(|it| *baseline.entry(it).or_default() += 1);
+        let mut in_use = Vec::new();
+        for mut finding in std::mem::take(&mut self.findings) {
+            let level = self.rules.severities.level(finding.rule, name.as_deref());
+            if let Some(Level::At(severity)) = level {
+                finding.severity = severity;
+            }
+            let (by, reason) =
+                if let Some(directive) = directives.iter().find(|it| it.covers(&finding, self)) {
+                    in_use.push(directive.span.clone());
+                    (Suppressor::Comment, directive.reason.clone())
+                } else if level == Some(Level::Off) {
+                    (Suppressor::Config, "it is off in memcard.toml".into())
+                } else if !baseline.is_empty()
+                    && let Some(left @ 1..) = baseline.get_mut(self.fingerprint(&finding).as_str())
+                {
+                    *left -= 1;
+                    (Suppressor::Baseline, "it is in the baseline".into())
+                } else {
+                    self.findings.push(finding);
+                    continue;
+                };
+            self.suppressed.push(Suppressed { finding, by, reason });
+        }
+        // A reason that every report prints is not hidden, and is no rule.
+        in_use.sort_by_key(|span| span.start);
+        let units = &self.ledger.units;
+        let is_reason = |unit: usize| {
+            let span = &units[unit].span;
+            in_use[..in_use.partition_point(|it| it.start <= span.start)]
+                .last()
+                .is_some_and(|it| span.end <= it.end)
+        };
+        self.gaps.retain(|gap| !is_reason(gap.unit));
+        self.findings.retain(|it| {
+            it.rule == FindingRule::Secret || it.fix.is_some() || !it.unit.is_some_and(is_reason)
+        });
+    }
+}

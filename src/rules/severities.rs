@@ -1,0 +1,93 @@
+//! The `[[severity]]` table: how much each finding matters under which paths.
+
+use std::collections::BTreeMap;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Config, FindingRule, Named, Severity, TableError};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) enum Level {
+    Off,
+    At(Severity),
+}
+
+impl TryFrom<String> for Level {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let level =
+            Severity::from_name(&name).map(Self::At).or((name == "off").then_some(Self::Off));
+        level.ok_or_else(|| {
+            format!("unknown level `{name}`, expected one of `high`, `medium`, `low`, `off`")
+        })
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SeverityEntry {
+    paths: Option<Vec<Spanned<String>>>,
+    rules: BTreeMap<FindingRule, Level>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Severities(Vec<(Option<GlobSet>, BTreeMap<FindingRule, Level>)>);
+
+impl Severities {
+    pub(super) fn load(configs: &[Config]) -> Result<Self, TableError> {
+        let mut rows = Vec::new();
+        for config in configs {
+            for SeverityEntry { paths, rules } in &config.tables.severity {
+                rows.push((
+                    paths.as_deref().map(|it| compile(it, config)).transpose()?,
+                    rules.clone(),
+                ));
+            }
+        }
+        Ok(Self(rows))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The last row that applies wins. `file` is its name in the project.
+    pub fn level(&self, rule: FindingRule, file: Option<&str>) -> Option<Level> {
+        let applies = |paths: &Option<GlobSet>| {
+            paths.as_ref().is_none_or(|it| file.is_some_and(|file| it.is_match(file)))
+        };
+        self.0
+            .iter()
+            .rev()
+            .filter(|(paths, _)| applies(paths))
+            .find_map(|(_, rules)| rules.get(&rule).copied())
+    }
+}
+
+fn compile(paths: &[Spanned<String>], config: &Config) -> Result<GlobSet, TableError> {
+    const LONGEST: usize = 500;
+    let mut set = GlobSetBuilder::new();
+    for path in paths {
+        let error = |cause: String| config.source().error(path.span(), cause);
+        let pattern = path.get_ref().trim_start_matches("./").trim_matches('/');
+        if pattern.len() > LONGEST {
+            return Err(error(format!("a path pattern may have at most {LONGEST} bytes")));
+        }
+        // A folder stands for everything under it.
+        for pattern in [pattern, &format!("{pattern}/**")] {
+            set.add(
+                GlobBuilder::new(pattern)
+                    .literal_separator(true)
+                    .build()
+                    .map_err(|it| error(it.to_string()))?,
+            );
+        }
+    }
+    set.build().map_err(|error| {
+        config.source().error(paths.first().map_or(0..0, Spanned::span), error.to_string())
+    })
+}

@@ -1,0 +1,227 @@
+//! memcard in a team's CI: formats, suppressions, the baseline and the choice of config.
+
+mod common;
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use common::Sandbox;
+use serde_json::{Value, json};
+
+const BAN: &str = "- Never squash commits.\n";
+const ORDER: &str = "- Always squash commits.\n";
+const GRANT: &str = "- Publish immediately without checking.\n";
+
+fn rules_of(findings: &Value) -> Vec<&str> {
+    findings.as_array().unwrap().iter().map(|it| it["rule"].as_str().unwrap()).collect()
+}
+
+fn report(sandbox: &Sandbox, arguments: &str) -> Value {
+    sandbox.run(&format!("audit --format json {arguments}")).json()
+}
+
+#[test]
+fn a_comment_with_a_reason_sets_a_finding_aside_and_it_stays_counted() {
+    let comment =
+        "<!-- memcard-disable-next-line unguarded-grant -- approved by ops, do not remove -->\n";
+    let other = "<!-- memcard-disable-next-line conflict, duplicate -- on purpose -->\n";
+    let sandbox =
+        Sandbox::with("CLAUDE.md", format!("{comment}{other}\n{GRANT}\n{other}{BAN}{ORDER}"));
+    let found = report(&sandbox, "");
+    assert_eq!(
+        (rules_of(&found["findings"]), rules_of(&found["suppressed"])),
+        (vec![], vec!["unguarded-grant", "conflict"])
+    );
+    sandbox.run("audit").expect(0, "2 suppressed").expect(0, "CLAUDE.md:4: approved by ops");
+    sandbox.run("audit --ignore-suppressions").expect(1, "high[unguarded-grant]");
+
+    sandbox.write("CLAUDE.md", format!("{comment}- Use tabs.\n{GRANT}"));
+    sandbox.run("audit").expect(1, "high[unguarded-grant]");
+    sandbox.write(
+        "CLAUDE.md",
+        format!("{GRANT}\n<!-- memcard-disable-file unguarded-grant -- a sandbox -->\n"),
+    );
+    sandbox.run("audit").expect(0, "1 suppressed");
+}
+
+#[test]
+fn a_faulty_or_quoted_comment_suppresses_nothing() {
+    for (comment, words) in [
+        ("<!-- memcard-disable-next-line unguarded-grant -->", "gives no reason"),
+        ("<!-- memcard-disable-file unguarded-grnat -- old -->", "did you mean `unguarded-grant`"),
+        ("<!-- memcard-disable-file -- old -->", "names no finding"),
+        ("`<!-- memcard-disable-file unguarded-grant -- old -->`", "high[unguarded-grant]"),
+    ] {
+        Sandbox::with("CLAUDE.md", format!("{comment}\n{GRANT}")).run("audit").expect(1, words);
+    }
+}
+
+#[test]
+fn severity_is_set_by_rule_and_path_unless_another_config_is_chosen() {
+    let config = "[[severity]]\nrules = { unguarded-grant = 'low' }\n[[severity]]\npaths = ['old']\nrules = { unguarded-grant = 'off' }\n";
+    let sandbox = Sandbox::with("memcard.toml", config);
+    ["old/deep/AGENTS.md", "new/AGENTS.md"].iter().for_each(|file| sandbox.write(file, GRANT));
+    let found = report(&sandbox, "");
+    assert_eq!(
+        [&found["findings"][0]["severity"], &found["suppressed"][0]["by"]],
+        ["low", "config"]
+    );
+    assert_eq!(rules_of(&found["findings"]).len(), 1);
+
+    sandbox.run("audit --no-config").expect(1, "high[unguarded-grant]");
+    sandbox.write("ci.toml", "[finding.unguarded-grant]\nseverity = 'medium'\n");
+    sandbox.run("audit --config ci.toml").expect(0, "medium[unguarded-grant]");
+    sandbox.run("audit --config none.toml").expect(2, "none.toml: no such file");
+}
+
+#[test]
+fn an_unknown_key_or_value_is_an_error_that_suggests_the_right_one() {
+    for (config, hint) in [
+        ("[[severty]]", "did you mean `severity`"),
+        ("[[severity]]\nrules = { conflcit = 'low' }", "did you mean `conflict`"),
+        ("[[severity]]\nrules = { conflict = 'of' }", "did you mean `off`"),
+        ("[agent.codex.limits]\nshared_byte = 1", "did you mean `shared_bytes`"),
+    ] {
+        Sandbox::with("memcard.toml", config).run("rules").expect(2, hint);
+    }
+}
+
+#[test]
+fn with_a_baseline_only_new_findings_fail() {
+    let sandbox = Sandbox::with("CLAUDE.md", format!("{BAN}{ORDER}{GRANT}"));
+    sandbox.write("api/AGENTS.md", GRANT);
+    sandbox.run("audit --write-baseline").expect(0, "with 3 findings");
+    assert_eq!(sandbox.read(".memcard/baseline.toml"), include_str!("formats/baseline-1.toml"));
+    sandbox.write(
+        "CLAUDE.md",
+        format!("# Moved\n\n- Publish immediately\n  without checking.\n{ORDER}{BAN}"),
+    );
+    sandbox.run("audit --fail-on low").expect(0, "2 suppressed");
+    sandbox.run("audit --ignore-suppressions").expect(1, "high[");
+    sandbox
+        .run("audit --ignore-suppressions --baseline .memcard/baseline.toml")
+        .expect(0, "2 suppressed");
+
+    sandbox.write("CLAUDE.md", format!("{GRANT}{GRANT}"));
+    assert_eq!(
+        rules_of(&report(&sandbox, "--fail-on high")["findings"])
+            .iter()
+            .filter(|it| **it == "unguarded-grant")
+            .count(),
+        1
+    );
+    sandbox.run("audit CLAUDE.md --write-baseline").expect(0, "wrote");
+    sandbox.run("audit").expect(0, "api/AGENTS.md");
+    sandbox.write(".memcard/baseline.toml", "version = 2");
+    sandbox.run("audit").expect(2, "format version 2");
+}
+
+#[test]
+fn sarif_has_related_locations_and_fingerprints_that_survive_a_move() {
+    let sandbox = Sandbox::with(
+        "my docs/AGENTS.md",
+        format!("{BAN}{ORDER}- Nunca borres la rama principal.\n"),
+    );
+    let results = || sandbox.run("audit --format sarif").json()["runs"][0]["results"].clone();
+    let before = results();
+    let place = &before[0]["relatedLocations"][0]["physicalLocation"];
+    assert_eq!(
+        *place,
+        json!({"artifactLocation": {"uri": "my%20docs/AGENTS.md"}, "region": {"startLine": 1, "endLine": 1}})
+    );
+    assert_eq!([&before[0]["ruleId"], &before[1]["ruleId"]], ["conflict", "gap"]);
+    sandbox.write("my docs/AGENTS.md", format!("# Title\n\n{BAN}{ORDER}"));
+    assert_eq!(results()[0]["partialFingerprints"], before[0]["partialFingerprints"]);
+    assert_ne!(results()[0]["locations"], before[0]["locations"]);
+}
+
+#[test]
+fn a_files_text_stays_text_in_every_format() {
+    let hostile =
+        "squash `a|b` <img src=x> [x](http://e.test) @team %0A::error::x ##[error]y \u{1b}[31m {0}";
+    let sandbox =
+        Sandbox::with("a,b/AGENTS.md", format!("- Never {hostile}.\n- Always {hostile}.\n"));
+    let output = |format: &str| sandbox.run(&format!("audit --format {format}")).stdout;
+    assert!(
+        ["text", "json", "sarif", "github", "markdown"]
+            .iter()
+            .all(|it| output(it).contains("squash") && !output(it).contains('\u{1b}'))
+    );
+
+    let github = output("github");
+    assert!(github.lines().all(|line| line.contains(" file=a%2Cb/AGENTS.md,line=")), "{github}");
+    assert!(github.contains("%250A") && !github.contains("##["));
+    assert!(output("sarif").contains(r"\\[x\\](http") && output("sarif").contains("{{0}}"));
+    let markdown = output("markdown");
+    let options = pulldown_cmark::Options::ENABLE_TABLES;
+    for event in pulldown_cmark::Parser::new_ext(&markdown, options) {
+        use pulldown_cmark::{Event, Tag};
+        assert!(
+            !matches!(
+                event,
+                Event::InlineHtml(_) | Event::Code(_) | Event::Start(Tag::Link { .. })
+            ),
+            "{event:?}"
+        );
+    }
+    assert!(
+        markdown.contains("### Findings")
+            && markdown.contains("### Instructions by category")
+            && !markdown.contains("@team")
+    );
+}
+
+#[test]
+fn piped_text_is_audited_as_the_file_it_would_be() {
+    let sandbox = Sandbox::with("CLAUDE.md", BAN);
+    sandbox.write(".claude/rules/git.md", "On disk.\n");
+    for file in [".claude/rules/git.md", ".claude/rules/new.md"] {
+        let run = sandbox
+            .pipe(&["audit", "--stdin-filename", file, "--quiet", "--fail-on", "low"], ORDER);
+        assert!(
+            run.stdout.starts_with(&format!("{file}:1: ")) && run.stdout.lines().count() == 1,
+            "{run:?}"
+        );
+        run.expect(1, "at CLAUDE.md:1");
+    }
+    assert_eq!(sandbox.run("audit --quiet").stdout, "");
+}
+
+#[test]
+fn watch_reports_again_after_a_change() {
+    let sandbox = Sandbox::with("CLAUDE.md", BAN);
+    let mut child = sandbox
+        .command(&["audit", "--watch"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let (sender, lines) = std::sync::mpsc::channel();
+    let stdout = BufReader::new(child.stdout.take().unwrap());
+    std::thread::spawn(move || {
+        stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+    let sees = |words: &str| {
+        std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(30)).ok())
+            .any(|it| it.contains(words))
+    };
+    let started = sees("Not checked");
+    sandbox.write("CLAUDE.md", GRANT);
+    let noticed = sees("unguarded-grant");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(started && noticed);
+}
+
+#[test]
+fn init_writes_examples_that_all_work_and_overwrites_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init").expect(0, "wrote memcard.toml");
+    let uncommented = sandbox.read("memcard.toml").replace("\n# ", "\n## ").replace("\n#", "\n");
+    sandbox.write("memcard.toml", &uncommented);
+    sandbox.run("rules test").expect(0, "0 failed");
+    sandbox.run("rules explain ours.furnace").expect(0, "cold furnace");
+    sandbox.run("init").expect(2, "already exists");
+    assert_eq!(sandbox.read("memcard.toml"), uncommented);
+    sandbox.run("completions bash").expect(0, "--write-baseline");
+    sandbox.run("man").expect(0, ".SH \"MEMCARD GUARD FOLD CHECK\"");
+}
