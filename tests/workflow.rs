@@ -30,7 +30,7 @@ fn a_comment_with_a_reason_sets_a_finding_aside_and_it_stays_counted() {
     let found = report(&sandbox, "");
     assert_eq!(
         (rules_of(&found["findings"]), rules_of(&found["suppressed"])),
-        (vec![], vec!["unguarded-grant", "conflict"])
+        (vec![], vec!["conflict", "unguarded-grant"])
     );
     sandbox.run("audit").expect(0, "2 suppressed").expect(0, "CLAUDE.md:4: approved by ops");
     sandbox.run("audit --ignore-suppressions").expect(1, "high[unguarded-grant]");
@@ -140,7 +140,7 @@ fn a_files_text_stays_text_in_every_format() {
     let hostile =
         "squash `a|b` <img src=x> [x](http://e.test) @team %0A::error::x ##[error]y \u{1b}[31m {0}";
     let sandbox =
-        Sandbox::with("a,b/AGENTS.md", format!("- Never {hostile}.\n- Always {hostile}.\n"));
+        Sandbox::with("a,b/AGENTS.md", format!("- Never {hostile}.\n- Never {hostile}.\n"));
     let output = |format: &str| sandbox.run(&format!("audit --format {format}")).stdout;
     assert!(
         ["text", "json", "sarif", "github", "markdown"]

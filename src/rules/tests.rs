@@ -98,3 +98,30 @@ fn classes_that_include_each_other_do_not_loop() {
         Gate::Block
     );
 }
+
+/// `INSTA_UPDATE=always` writes the page again, as it does the snapshots.
+#[test]
+fn the_reference_page_is_that_of_the_tables() {
+    let rules = RuleSet::built_in();
+    let mut page = "# Reference\n\nGenerated from [rules/](../rules). `memcard rules explain ID` shows one row in full.\n".to_owned();
+    page += "\n## Findings\n\n| Finding | Severity | Means | Remedy |\n|---|---|---|---|\n";
+    for &rule in FindingRule::ALL {
+        let FindingRow { severity, severity_when_gated, summary, remedy } = rules.finding(rule);
+        let gated =
+            severity_when_gated.map(|it| format!("; {it} for a gated rule")).unwrap_or_default();
+        page += &format!("| `{rule}` | {severity}{gated} | {summary} | {remedy} |\n");
+    }
+    page += "\n## Gate rules\n\n| Id | Gate | Category | Why |\n|---|---|---|---|\n";
+    for GateRow { id, gate, category, why, .. } in &rules.rows {
+        page += &format!("| `{id}` | `{gate}` | {} | {why} |\n", category.words());
+    }
+    let known = Config::parse("", "\"\" = 1").unwrap_err().cause;
+    let tables: Vec<_> = known.split('`').skip(3).step_by(2).map(|it| format!("`{it}`")).collect();
+    page += &format!("\n## Keys of memcard.toml\n\n{}.\n", tables.join(", "));
+
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+    if std::env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always") {
+        std::fs::write(path, &page).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"), page);
+}
