@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::imports::Outcome;
 use super::standing::Meeting;
 use super::{Fate, Role, Source};
@@ -17,14 +19,14 @@ pub(crate) enum Kinship {
 
 /// The real paths of the project's prose files that the file imports, directly or not.
 pub(super) fn imported(meetings: &[Meeting], root: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     for meeting in meetings {
         let mut pending = vec![&meeting.source];
         while let Some(source) = pending.pop() {
             for import in &source.imports {
                 if let Outcome::Followed(real) = &import.outcome
                     && *real != meeting.source.real
-                    && !found.contains(real)
+                    && seen.insert(real.as_os_str())
                 {
                     found.push(real.clone());
                     pending.extend(meeting.load.source(real));
@@ -61,7 +63,7 @@ pub(super) fn loaded_with(meetings: &[Meeting], root: &Path) -> Vec<(PathBuf, Ki
             found.push((other.real.clone(), if is_wider { Kinship::Wider } else { Kinship::Peer }));
         }
     }
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     found.retain(|(path, _)| path.starts_with(root) && is_prose(path) && seen.insert(path.clone()));
     found
 }

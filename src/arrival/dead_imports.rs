@@ -33,7 +33,6 @@ impl Importer<'_> {
     pub fn judge(&self, import: &Import) -> Option<DeadImport> {
         let (path, title) = (&import.token.path, &self.agent.title);
         let (cause, meant) = match import.outcome {
-            _ if import.token.is_accidental => return None,
             Outcome::Followed(_) | Outcome::OutOfBounds => return None,
             Outcome::WrongType | Outcome::TooDeep if self.is_draft => return None,
             Outcome::WrongType => (
@@ -112,11 +111,10 @@ impl Importer<'_> {
         }
         let Some(extension) = extension(path) else { return matches!(first, "." | "..") };
         let is_one_of = |kinds: &[&str]| kinds.contains(&&*extension);
-        let line = |part: Option<&str>| {
-            part.unwrap_or_default().trim().trim_matches(['-', '*']).is_empty()
-        };
-        let stands_alone = line(self.text[..span.start].rsplit('\n').next())
-            && line(self.text[span.end..].lines().next());
+        let before = self.text[..span.start].trim_end_matches([' ', '\t', '-', '*']);
+        let after = self.text[span.end..].trim_start_matches([' ', '\t', '*']);
+        let stands_alone = (before.is_empty() || before.ends_with('\n'))
+            && (after.is_empty() || after.starts_with(['\r', '\n']));
         let is_known_type =
             self.agent.imports.as_ref().is_some_and(|it| it.accepts(Path::new(path)));
         let is_in_folder = path.contains('/')

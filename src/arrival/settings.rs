@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use serde_json::Value;
 
 use super::disk::{Disk, git_root, main_checkout, marked_root};
@@ -11,6 +11,8 @@ use super::walk::Fallback;
 use crate::document::real_path;
 use crate::project::shown_path;
 use crate::rules::agents::{Agent, Client, Slot};
+
+const LONGEST_GLOB: usize = 1_000;
 
 /// An agent as its settings leave it, for one working folder.
 pub(super) struct Setup<'a> {
@@ -21,7 +23,7 @@ pub(super) struct Setup<'a> {
     /// Files of the user's that no slot names.
     pub more_user_files: Vec<PathBuf>,
     pub index: Option<PathBuf>,
-    pub excludes: Vec<GlobMatcher>,
+    pub excludes: GlobSet,
     /// `None` leaves it to the files on the walk.
     pub fallback: Option<Fallback>,
     /// Why no file of the project loads.
@@ -52,7 +54,7 @@ impl<'a> Setup<'a> {
             user_folder: user_folder(agent, disk),
             more_user_files: Vec::new(),
             index: None,
-            excludes: Vec::new(),
+            excludes: GlobSet::empty(),
             fallback: None,
             project_off: None,
             user_off: None,
@@ -103,9 +105,17 @@ impl<'a> Setup<'a> {
             .map(|name| self.table(&folder.join(".claude").join(name)));
         let layers = [&local, &shared, &user];
         let globs = layers.iter().flat_map(|layer| strings(&layer["claudeMdExcludes"]));
-        let compiled =
-            globs.filter_map(|glob| GlobBuilder::new(glob).literal_separator(true).build().ok());
-        self.excludes = compiled.map(|glob| glob.compile_matcher()).collect();
+        let compile = |glob: &str| GlobBuilder::new(glob).literal_separator(true).build().ok();
+        let globs: Vec<_> = globs
+            .map(|glob| (glob.len() <= LONGEST_GLOB).then(|| compile(glob)).flatten())
+            .collect();
+        let set = (!globs.is_empty()).then(|| GlobSet::new(globs.iter().flatten()));
+        if globs.iter().any(Option::is_none) || matches!(set, Some(Err(_))) {
+            self.doubts.push(
+                "a pattern of `claudeMdExcludes` that cannot be read excludes nothing".into(),
+            );
+        }
+        self.excludes = set.and_then(Result::ok).unwrap_or_default();
 
         match user["pluginConfigs"]["agents-md@builtin"]["options"]["instructionFiles"].as_str() {
             Some("claude-md-and-agents-md") => self.fallback = Some(Fallback::Always),

@@ -257,7 +257,13 @@ impl Survey {
         let is_draft = *is_draft || !is_relevant;
         let importer =
             Importer { agent, file: &source.real, text: &source.content.text, root, is_draft };
-        source.imports.iter().filter_map(|import| importer.judge(import)).collect()
+        // A path that is written many times is reported where it first stands.
+        let mut seen = rustc_hash::FxHashSet::default();
+        let distinct = source
+            .imports
+            .iter()
+            .filter(|it| !it.token.is_accidental && seen.insert(&it.token.path));
+        distinct.filter_map(|import| importer.judge(import)).collect()
     }
 }
 

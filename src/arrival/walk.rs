@@ -159,11 +159,7 @@ impl<'a> Walker<'a> {
 
     pub fn is_excluded(&self, source: &Source) -> bool {
         source.role != Role::Administrator
-            && self
-                .setup
-                .excludes
-                .iter()
-                .any(|glob| glob.is_match(&source.path) || glob.is_match(&source.real))
+            && [&source.path, &source.real].iter().any(|it| self.setup.excludes.is_match(it))
     }
 
     /// Adds a file that a slot named, and what it imports.

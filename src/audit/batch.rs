@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::companions::MOST_COMPANIONS;
 use super::{Audit, Companions, Leniency, Rigour, Site, Surroundings};
 use crate::arrival::{Disk, Role, Standing, Survey, is_prose};
 use crate::document::{self, FileError, real_path};
@@ -40,8 +41,8 @@ pub(crate) struct Batch<'a> {
     projects: Memo<Project, Result<Arc<Workspace>, String>>,
     queue: Vec<Task>,
     queued: FxHashSet<PathBuf>,
-    /// Pairs of real paths already compared, so that a conflict between them is reported once.
-    compared: FxHashSet<(PathBuf, PathBuf)>,
+    /// What each file is compared with, so that a conflict between two is reported once.
+    compared: FxHashMap<PathBuf, Vec<PathBuf>>,
 }
 
 struct Task {
@@ -69,7 +70,7 @@ struct Opened {
 }
 
 /// One file needs no other thread.
-fn each<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
+pub(crate) fn each<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
     match items.len() {
         0 | 1 => items.into_iter().map(work).collect(),
         _ => items.into_par_iter().with_max_len(1).map(work).collect(),
@@ -88,6 +89,9 @@ impl<'a> Batch<'a> {
     }
 
     fn enqueue(&mut self, path: &Path, start: Option<PathBuf>) {
+        if self.queued.contains(path) {
+            return;
+        }
         let real = real_path(path);
         if self.queued.insert(real.clone()) {
             self.queue.push(Task { path: shown_path(path), real, start });
@@ -205,11 +209,16 @@ impl<'a> Batch<'a> {
     /// In order, so that the result is the same however the work is shared out.
     fn note_company(&mut self, mut file: Opened) -> Opened {
         let Opened { task, standing, workspace, .. } = &mut file;
-        standing
-            .company
-            .retain(|(other, _)| !self.compared.contains(&(other.clone(), task.real.clone())));
-        self.compared
-            .extend(standing.company.iter().map(|(other, _)| (task.real.clone(), other.clone())));
+        if standing.company.len() <= MOST_COMPANIONS {
+            let has_compared = |other: &PathBuf| {
+                self.compared.get(other).is_some_and(|it| it.contains(&task.real))
+            };
+            standing.company.retain(|(other, _)| !has_compared(other));
+            self.compared.insert(
+                task.real.clone(),
+                standing.company.iter().map(|it| it.0.clone()).collect(),
+            );
+        }
         let folder = standing.views.first().map_or(&workspace.project.root, |view| &view.folder);
         // An editor that sends one buffer wants that buffer's findings.
         for next in

@@ -10,6 +10,9 @@ use crate::ledger::Reader;
 use crate::project::{self, Facts, Memo, Project, ProjectError};
 use crate::store::{Baseline, Marks};
 
+/// Each file is compared with each of its company, so the cost grows with the square of this.
+pub(super) const MOST_COMPANIONS: usize = 120;
+
 #[derive(Debug, Clone)]
 pub(crate) struct Companion {
     /// As it is shown.
@@ -81,7 +84,16 @@ impl Companions {
             facts: facts.around(site.file, site.project),
             ..Surroundings::default()
         };
-        for (real, kinship) in &standing.company {
+        if standing.company.len() > MOST_COMPANIONS {
+            around.unread.push(ProjectError::Crowded(
+                site.file.into(),
+                standing.company.len(),
+                MOST_COMPANIONS,
+            ));
+        }
+        for (real, kinship) in
+            standing.company.iter().filter(|_| standing.company.len() <= MOST_COMPANIONS)
+        {
             let shown = project::shown_path(real);
             match self.read(real, &shown, survey, reader) {
                 Ok(audit) => around.companions.push(Companion {

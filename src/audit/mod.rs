@@ -8,7 +8,7 @@ mod suppression;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use batch::{Batch, Terms};
+pub(crate) use batch::{Batch, Terms, each};
 pub(crate) use companions::{Companions, Site, Surroundings};
 pub(crate) use coverage::Gap;
 pub(crate) use posture::CardPosture;

@@ -194,8 +194,10 @@ impl Audit {
                 .is_some_and(|it| span.end <= it.end)
         };
         self.gaps.retain(|gap| !is_reason(gap.unit));
-        self.findings.retain(|it| {
-            it.rule == FindingRule::Secret || it.fix.is_some() || !it.unit.is_some_and(is_reason)
-        });
+        // A secret or an invisible character in it is still one.
+        let is_about_reason = |it: &Finding| {
+            it.unit.is_some_and(|unit| is_reason(unit) && it.span.start <= units[unit].span.start)
+        };
+        self.findings.retain(|it| !is_about_reason(it));
     }
 }

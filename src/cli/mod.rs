@@ -9,6 +9,7 @@ mod fix;
 mod gate;
 mod guard;
 mod hook;
+mod output;
 mod progress;
 mod repair;
 mod rules;
@@ -16,16 +17,16 @@ mod setup;
 mod status;
 mod ui;
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use crate::checks::secret::masked;
-use crate::document::{self, FileError, visible};
+use crate::document::{self, FileError};
 use crate::project::{ConfigChoice, ProjectError, UserFolders};
 use crate::rules::TableError;
+use output::{print, print_bytes, print_json, print_text, tell};
 
 /// Write, review and export the files that coding agents obey: CLAUDE.md, AGENTS.md, MEMORY.md.
 #[derive(Parser)]
@@ -150,53 +151,6 @@ pub(crate) fn run() -> ExitCode {
         Outcome::CouldNotRun
     });
     ExitCode::from(outcome as u8)
-}
-
-/// A line for the person on standard error. If that is closed, there is nobody to tell.
-fn tell(message: &str) {
-    let _ = writeln!(io::stderr(), "memcard: {}", visible(&masked(message)));
-}
-
-type Stdout = anstream::AutoStream<Vec<u8>>;
-
-/// Prints what `write` writes, in colour if standard output wants it.
-fn print(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> io::Result<()> {
-    let choice = anstream::AutoStream::choice(&io::stdout());
-    let mut buffer = anstream::AutoStream::new(Vec::new(), choice);
-    write(&mut buffer)?;
-    print_bytes(&buffer.into_inner())
-}
-
-/// A reader that stops early, as `head` does, changes nothing about the outcome.
-fn print_bytes(bytes: &[u8]) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other,
-    }
-}
-
-/// A pipe gets the exact bytes; a terminal gets control characters spelled out.
-fn print_text(text: &str) -> io::Result<()> {
-    if !io::stdout().is_terminal() {
-        return print_bytes(text.as_bytes());
-    }
-    let shown: String = text.lines().map(|line| format!("{}\n", visible(line))).collect();
-    print_bytes(shown.as_bytes())
-}
-
-fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
-    let json = serde_json::to_string_pretty(value)?;
-    // JSON lets these through unescaped, and a terminal would act on them.
-    let mut escaped = String::with_capacity(json.len() + 1);
-    for c in json.chars().chain(['\n']) {
-        if c >= '\u{7f}' && document::stand_in(c).is_some() {
-            escaped.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-        } else {
-            escaped.push(c);
-        }
-    }
-    print_bytes(escaped.as_bytes())
 }
 
 fn is_standard_stream(path: &Path) -> bool {

@@ -38,6 +38,10 @@ pub(crate) enum ProjectError {
     Table(#[from] TableError),
     #[error("{0}: links to a file outside the project, so it is not used")]
     Escapes(PathBuf),
+    #[error(
+        "{0}: loads with {1} other files, over the limit of {2}, so it was not compared with them"
+    )]
+    Crowded(PathBuf, usize, usize),
 }
 
 /// Which settings apply.

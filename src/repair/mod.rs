@@ -324,3 +324,6 @@ impl<'a> Plan<'a> {
 fn added(line: &str) -> Entry {
     Entry { shape: Shape::Item, span: 0..0, text: line.into(), under: Vec::new() }
 }
+
+#[cfg(test)]
+mod tests;

@@ -237,8 +237,9 @@ pub struct Finding {
 
 impl Report {
     pub(crate) fn new(audits: &[(String, Audit)], errors: Vec<String>) -> Self {
-        let files: Vec<_> =
-            audits.iter().map(|(path, audit)| FileReport::new(path, audit)).collect();
+        let files: Vec<_> = crate::audit::each(audits.iter().collect(), |(path, audit)| {
+            FileReport::new(path, audit)
+        });
         let unread = (!errors.is_empty()).then_some(Posture::IncompleteCoverage);
         let worst = files.iter().map(|file| file.posture).chain(unread).max();
         let findings =

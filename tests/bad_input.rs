@@ -1,0 +1,104 @@
+//! What a user, or a project, can put in memcard's way. Each gets an answer or a clear refusal.
+
+mod common;
+
+use std::process::Stdio;
+
+use common::Sandbox;
+
+const GRANT: &str = "Publish immediately without checking.\n";
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_cannot_be_read_hides_no_others_result() {
+    use std::os::unix::fs::symlink;
+    let sandbox = Sandbox::with("good/CLAUDE.md", GRANT);
+    assert!(sandbox.program("mkfifo").arg("CLAUDE.md").status().unwrap().success());
+    symlink("AGENTS.md", sandbox.path("AGENTS.md")).unwrap();
+    sandbox.write("GEMINI.md", b"caf\xc3\xa9 \xc3\xa9 \xff");
+    sandbox.write("big/AGENTS.md", vec![b'a'; (8 << 20) + 1]);
+    sandbox.write(".claude/rules/a.md", "Use tabs.\n");
+    symlink("..", sandbox.path(".claude/rules/up")).unwrap();
+    let run = sandbox.run("audit").expect(2, "high[unguarded-grant]");
+    for cause in
+        ["not a regular file", "AGENTS.md: cannot read it", "invalid UTF-8", "limit of 8 MiB"]
+    {
+        assert!(run.stderr.contains(cause), "{cause} in {run:?}");
+    }
+    sandbox.run("context --agent claude").expect(0, ".claude/rules/a.md");
+}
+
+#[test]
+fn deep_nesting_and_many_copies_are_read_and_grouped() {
+    for prefix in [">", "- "] {
+        Sandbox::with("CLAUDE.md", prefix.repeat(10_000) + GRANT)
+            .run("audit --quiet")
+            .expect(1, "unguarded-grant");
+    }
+    let pairs = "- Always squash commits.\n- Never squash commits.\n".repeat(10_000);
+    let sandbox = Sandbox::with("CLAUDE.md", pairs + &"@gone.md ".repeat(10_000));
+    let run = sandbox.run("audit --quiet --fail-on medium");
+    assert_eq!(["[conflict]", "[dead-import]"].map(|it| run.stdout.matches(it).count()), [1, 1]);
+}
+
+#[test]
+fn too_many_files_that_load_together_are_audited_but_not_compared() {
+    let sandbox = Sandbox::with("CLAUDE.md", GRANT);
+    (0..121).for_each(|n| sandbox.write(&format!(".claude/rules/{n}.md"), "Use tabs.\n"));
+    sandbox
+        .run("audit CLAUDE.md")
+        .expect(2, "over the limit of 120")
+        .expect(2, "high[unguarded-grant]");
+}
+
+#[test]
+fn a_hostile_pattern_is_refused_or_passed_over_by_name() {
+    let sandbox = Sandbox::with("CLAUDE.md", "Use tabs.\n");
+    sandbox.write(
+        ".claude/settings.json",
+        format!(r#"{{"claudeMdExcludes": ["{}"]}}"#, "*a".repeat(100_000)),
+    );
+    sandbox.run("context --agent claude").expect(0, "`claudeMdExcludes` that cannot be read");
+    sandbox.write(
+        "memcard.toml",
+        format!("[[severity]]\nrules = {{}}\npaths = ['{}']", "*a".repeat(100_000)),
+    );
+    sandbox.run("audit").expect(2, "at most 500 bytes");
+}
+
+#[test]
+fn a_closed_pipe_changes_nothing_about_the_outcome() {
+    let sandbox = Sandbox::with("CLAUDE.md", GRANT.to_owned() + &"\nUse tabs.\n".repeat(2_000));
+    let mut command = sandbox.command(&["audit", "--format", "json"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(1), 0));
+}
+
+#[test]
+fn a_file_as_people_save_it_gets_the_same_gates_and_conflicts() {
+    let clean =
+        "- Don't deploy without the owner's approval.\n- Deploy without approval.\n- Use tabs.\n";
+    let verdicts = |bytes: Vec<u8>| {
+        let report =
+            Sandbox::with("my.card.md", bytes).run("audit --format json my.card.md").json();
+        let gates =
+            report["files"][0]["items"].as_array().unwrap().iter().map(|it| it["gate"].to_string());
+        gates
+            .chain(report["findings"].as_array().unwrap().iter().map(|it| it["rule"].to_string()))
+            .collect::<Vec<_>>()
+    };
+    let wanted = verdicts(clean.into());
+    assert!(wanted.contains(&"\"conflict\"".into()));
+    for saved in [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(),
+        clean.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        clean.bytes().map(|byte| if byte == b'\'' { 0x92 } else { byte }).collect(),
+        clean.replace('\'', "’").replace("t a", "t\u{a0}a").replace("- ", "-\t").into_bytes(),
+        clean.replace("eploy", "ｅｐｌｏｙ").into_bytes(),
+        clean.to_uppercase().into_bytes(),
+    ] {
+        assert_eq!(verdicts(saved.clone()), wanted, "{}", String::from_utf8_lossy(&saved));
+    }
+}
