@@ -319,9 +319,12 @@ impl Missing<'_> {
             return (!moved).then(|| format!("it may be short for `{namesake}`"));
         }
         let is_pointed_at = wording.follows(List::Pointing);
+        // A lone name may be told of, or be one of a kind, and not be the file that git once had.
         let is_story = parts.len() == 1
             && !is_pointed_at
-            && (wording.mentions(List::Past) || wording.mentions(List::Change));
+            && (reference.form == Form::Bare
+                || wording.mentions(List::Past)
+                || wording.mentions(List::Change));
         if absence.known > 0 || self.fate().is_some() && !is_story {
             return None;
         }

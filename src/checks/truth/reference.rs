@@ -227,9 +227,17 @@ impl Reference {
             _ => None,
         };
         let (cause, target) = match (tree.fate(path), likely) {
-            (Some(Fate::Renamed(now)), _) => {
-                (format!("was renamed to `{now}`"), Some((now, Safety::Safe)))
-            }
+            (Some(Fate::Renamed(now)), _) => (
+                format!("was renamed to `{now}`"),
+                Some((
+                    now,
+                    if self.form == Form::Link || self.written.contains('/') {
+                        Safety::Safe
+                    } else {
+                        Safety::Suggested
+                    },
+                )),
+            ),
             (_, Some(one)) => (
                 format!("does not exist; it may have been renamed to `{one}`"),
                 Some((one.clone(), Safety::Suggested)),

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::transcript::Happening;
 use super::wording::{ClaimKind, Wording};
+use crate::checks::secret::masked;
 use crate::guard::shell::Command;
 use crate::rules::guards::{GuardList, GuardWords};
 use crate::rules::named_enum;
@@ -33,6 +34,7 @@ pub(crate) struct Excerpt {
 
 impl Excerpt {
     fn new(line: usize, text: &str) -> Self {
+        let text = masked(text);
         let mut shown: String = text.trim().chars().take(LONGEST_EXCERPT).collect();
         if shown.len() < text.trim().len() {
             shown.push('…');
