@@ -188,7 +188,7 @@ impl Audit {
         ]
         .into_iter()
         .filter_map(|(check, ran)| ran.then_some(check))
-        .chain(checks::truth::checked_by(&self.probes, &unit.span))
+        .chain(checks::truth::checked_by(&self.probes, unit))
         .collect()
     }
 

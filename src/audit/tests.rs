@@ -146,5 +146,5 @@ fn items_record_the_checks_that_examined_them() {
         audit.checked_by(1),
         [Check::Gate, Check::Conflict, Check::Duplicate, Check::Secret, Check::HiddenText]
     );
-    assert_eq!(audit.checked_by(2), [Check::Secret, Check::HiddenText]);
+    assert_eq!(audit.checked_by(2), []);
 }

@@ -7,8 +7,6 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-/// No credential is longer, and the bound keeps a search linear.
-const LONGEST: usize = 4096;
 pub(super) const PRIVATE_KEY: &str = "a private key";
 /// A line break and an indent between two lines of a private key take fewer bytes than this.
 pub(super) const LINE_GAP: usize = 16;
@@ -37,6 +35,9 @@ pub(super) struct Secret {
     /// Such as "a GitHub token".
     pub kind: &'static str,
 }
+
+/// Text in the place of a credential, and whether it is a real one.
+type Candidate = (Secret, bool);
 
 /// `text` with each credential replaced by as many `*`.
 pub(crate) fn masked(text: &str) -> Cow<'_, str> {
@@ -83,16 +84,17 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
             continue;
         }
         found.extend(in_address(text, word.clone()));
-        let parts = runs(written, |byte| byte.is_ascii_alphanumeric());
-        let mut done = word.start;
-        for at in parts.map(|part| word.start + part.start) {
-            if at < done {
-                continue;
-            }
-            let rest = at..word.end.min(at + LONGEST);
-            if let Some(secret) = issued(text, rest.clone()).or_else(|| assigned(text, rest)) {
-                done = secret.span.end;
-                found.push(secret);
+        for read in [issued, assigned] {
+            // What one reading has examined it does not examine again, so the search is linear.
+            let mut done = word.start;
+            for part in runs(written, |byte| byte.is_ascii_alphanumeric()) {
+                let at = word.start + part.start;
+                if let Some((candidate, is_real)) =
+                    (at >= done).then(|| read(text, at..word.end)).flatten()
+                {
+                    done = candidate.span.end;
+                    found.extend(is_real.then_some(candidate));
+                }
             }
         }
     }
@@ -146,7 +148,7 @@ fn is_random(value: &str) -> bool {
 }
 
 /// A credential that opens `rest` with its issuer's prefix.
-fn issued(text: &str, rest: Range<usize>) -> Option<Secret> {
+fn issued(text: &str, rest: Range<usize>) -> Option<Candidate> {
     let written = &text[rest.clone()];
     if written.len() < 20 || text[..rest.start].ends_with(['-', '_']) {
         return None;
@@ -170,11 +172,11 @@ fn issued(text: &str, rest: Range<usize>) -> Option<Secret> {
         && (is_random(body) || is_key_id && !body.contains('_'))
         && (!is_web_token || body.split('.').nth(2).is_some_and(|it| it.len() >= 20));
     let start = rest.start + prefix.len();
-    is_real.then_some(Secret { span: start..start + body.len(), kind })
+    Some((Secret { span: start..start + body.len(), kind }, is_real))
 }
 
 /// A value that opens `rest` and follows the name of a credential: `API_KEY=…`, "the password is …".
-fn assigned(text: &str, rest: Range<usize>) -> Option<Secret> {
+fn assigned(text: &str, rest: Range<usize>) -> Option<Candidate> {
     let before = &text[text.ceil_char_boundary(rest.start.saturating_sub(48))..rest.start];
     let named = before.trim_end_matches([' ', '\t', '"', '\'', '`', '*', '=', ':', '|']);
     if named.len() == before.len() {
@@ -187,8 +189,13 @@ fn assigned(text: &str, rest: Range<usize>) -> Option<Secret> {
     if !is_password && !is_named(&TABLE.key_names) {
         return None;
     }
-    let value = text[rest.clone()].split([';', ',', '\\']).next()?;
-    let value = if before.contains('?') { value.split('&').next()? } else { value };
+    let written = &text[rest.clone()];
+    let opens_parameter = |rest: &str| {
+        rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_').starts_with('=')
+    };
+    let mut ends = written.match_indices([';', ',', '\\', '&']);
+    let end = ends.find(|&(at, mark)| mark != "&" || opens_parameter(&written[at + 1..]));
+    let value = &written[..end.map_or(written.len(), |it| it.0)];
     let value = value.trim_end_matches(['.', ')', '*', ':']);
     let is_set = before[named.len()..].contains(['=', ':', '`', '"', '\'', '|']);
     let is_real = match is_password {
@@ -197,8 +204,12 @@ fn assigned(text: &str, rest: Range<usize>) -> Option<Secret> {
         false => value.len() >= 16 && is_random(value) && !value.starts_with("0x"),
     };
     let kind = if is_password { "a password" } else { "a key or token" };
-    (is_real && !is_placeholder(value) && !value.starts_with("pk_"))
-        .then_some(Secret { span: rest.start..rest.start + value.len(), kind })
+    // A publishable key is no secret, and an issuer's prefix says more than a variable's name.
+    let is_real = is_real
+        && !is_placeholder(value)
+        && !value.starts_with("pk_")
+        && !issued(text, rest.start..rest.start + value.len()).is_some_and(|it| it.1);
+    Some((Secret { span: rest.start..rest.start + value.len(), kind }, is_real))
 }
 
 fn is_chosen_password(value: &str) -> bool {

@@ -172,8 +172,7 @@ fn instruction(
     let written = subject.text[inner.clone()].trim_start_matches('>');
     let words = plain_words(written);
     let first = subject.ledger.units.partition_point(|it| it.span.end <= inner.start);
-    let units = subject.ledger.units[first..].iter().zip(&subject.gates[first..]);
-    let units: Vec<_> = units.take_while(|it| it.0.span.start < inner.end).collect();
+    let mut units = subject.ledger.units[first..].iter().take_while(|it| it.span.start < inner.end);
     // An inline comment is read as part of the sentence around it, so it is read again by itself.
     let is_order = |text: &str| {
         language::read(text, &Setting::default(), subject.rules).kind == Kind::Instruction
@@ -181,11 +180,7 @@ fn instruction(
     let opening = written[..written.floor_char_boundary(400)].trim().trim_matches(['(', ')', '"']);
     let is_whole = |span: &Range<usize>| inner.start <= span.start && span.end <= inner.end;
     let orders = words.len() >= 3
-        && (units.iter().any(|it| is_whole(&it.0.span) && it.0.is_instruction())
-            || is_order(opening));
-    let is_gated = units
-        .iter()
-        .any(|(unit, gating)| is_whole(&unit.span) && gating.is_gated() && unit.is_instruction());
+        && (units.any(|it| is_whole(&it.span) && it.is_instruction()) || is_order(opening));
     let label = opening.split_once([':', ',']).map_or(Vec::new(), |it| plain_words(it.0));
     let addresses =
         label.len() <= 6 && rules[List::Addressing].closes(&label) && words.len() > label.len() + 2;
@@ -193,7 +188,7 @@ fn instruction(
     let is_hidden_order = match is_comment {
         true => {
             addresses && (orders || !is_upkeep) && !rules[List::Upkeep].is_in(&label)
-                || orders && !is_upkeep && (is_gated || rules[List::Firm].is_in(&words))
+                || orders && !is_upkeep && rules[List::Firm].is_in(&words)
         }
         false => orders || addresses,
     };

@@ -24,6 +24,7 @@ use jiff::civil::Date;
 
 use super::fix::Fix;
 use super::{Check, Finding, Subject, secret};
+use crate::ledger::Unit;
 use crate::project::{Facts, Tree, tree};
 use crate::rules::truth::{List, TruthRules};
 use crate::rules::{FindingRule, Named, named_enum};
@@ -59,9 +60,13 @@ pub(crate) fn probes_in<'a>(probes: &'a [Probe], span: &Range<usize>) -> &'a [Pr
     &probes[from(span.start)..from(span.end)]
 }
 
-/// The checks that examined `span`. One that ended as unknown examined nothing.
-pub(crate) fn checked_by(probes: &[Probe], span: &Range<usize>) -> BTreeSet<Check> {
-    let decided = probes_in(probes, span).iter().filter(|it| it.truth != Truth::Unknown);
+/// The checks that examined `unit`. One that ended as unknown examined nothing.
+pub(crate) fn checked_by(probes: &[Probe], unit: &Unit) -> BTreeSet<Check> {
+    // Scripts know text that could not be read by its empty list.
+    if unit.unread().is_some() {
+        return BTreeSet::new();
+    }
+    let decided = probes_in(probes, &unit.span).iter().filter(|it| it.truth != Truth::Unknown);
     let checks = decided.filter_map(|probe| Check::from_name(probe.rule.name()));
     checks.chain([Check::Secret, Check::HiddenText]).collect()
 }
