@@ -51,8 +51,12 @@ impl Absence {
             && reference.form == Form::Code
             && reference.written.contains('/')
             && !reference.is_explicit();
-        let was_there = |path: &str| site.tree.fate(path).is_some();
-        match is_open && !was_there(&self.path) && was_there(&reference.path) {
+        // Many a folder has come and gone at the root, so a lone name must have been renamed.
+        let fits = |fate| fate != Fate::Deleted || reference.path.contains('/');
+        match is_open
+            && site.tree.fate(&self.path).is_none()
+            && site.tree.fate(&reference.path).is_some_and(fits)
+        {
             true => Self { base: String::new(), path: reference.path.clone(), known: 0 },
             false => self,
         }
