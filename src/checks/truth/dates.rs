@@ -58,51 +58,65 @@ impl Dated<'_> {
         {
             return None;
         }
-        let is_order = wording.unit.is_some_and(|it| it.is_instruction());
-        let in_clause = |list| {
-            [&wording.before, &wording.after].iter().any(|it| self.inquiry.rules[list].is_in(it))
-        };
-        let is_past = in_clause(List::Past);
-        let is_year = self.date.span.len() == 4;
-        // "Port 2000", "until 2048 bytes are read".
-        if is_year
-            && wording.after.first().is_some_and(|it| it.ends_with('s') && it.len() > 3)
-            && !self.follows(List::AsOf)
-        {
-            return None;
+        if self.has_end_cue() {
+            return self.is_in_force().then_some(FindingRule::Expired);
         }
-        let weakly = self.follows(List::UntilWeak)
-            && !is_year
-            && !self.picks_records()
-            && (is_order || wording.mentions(List::Lasting));
+        self.dates_the_present().then_some(FindingRule::StaleDate)
+    }
+
+    fn is_year(&self) -> bool {
+        self.date.span.len() == 4
+    }
+
+    fn is_order(&self) -> bool {
+        self.wording.unit.is_some_and(|it| it.is_instruction())
+    }
+
+    fn has_end_cue(&self) -> bool {
+        let wording = &self.wording;
+        let is_duty =
+            self.follows(List::UntilWeak) && (self.is_order() || wording.mentions(List::Lasting));
         let is_undone = self.inquiry.rules[List::Undoing].opening(&wording.before).is_some()
-            && wording.before.last().is_some_and(|it| ["after", "on", "by"].contains(&it.as_str()))
-            && !self.picks_records();
-        if self.follows(List::Until) || weakly || is_undone {
-            return (!is_past && (is_order || !self.tells_a_story())
-                || is_order && !self.inquiry.rules[List::Past].is_in(&wording.before))
-            .then_some(FindingRule::Expired);
-        }
-        let is_present = wording.mentions(List::Present);
-        let is_heading = wording.unit.is_some_and(|it| it.origin == Origin::Heading);
-        let is_over = is_past || wording.mentions(List::Change);
-        let dates_the_present = if self.follows(List::AsOf) {
-            is_present && !is_past || !is_over
+            && wording.before.last().is_some_and(|it| ["after", "on", "by"].contains(&it.as_str()));
+        self.follows(List::Until)
+            || (is_duty || is_undone) && !self.is_year() && !self.picks_records()
+    }
+
+    /// What ends is still written as holding, and is not told of as over.
+    fn is_in_force(&self) -> bool {
+        // "Until 2048 bytes are read".
+        let counts = self.is_year()
+            && self.wording.after.first().is_some_and(|it| it.ends_with('s') && it.len() > 3);
+        let is_over = match self.is_order() {
+            true => self.inquiry.rules[List::Past].is_in(&self.wording.before),
+            false => self.wording.is_in_clause(List::Past) || self.tells_a_story(),
+        };
+        !counts && !is_over
+    }
+
+    fn dates_the_present(&self) -> bool {
+        let (wording, lead) = (&self.wording, self.lead());
+        let (is_present, is_change) =
+            (wording.mentions(List::Present), wording.mentions(List::Change));
+        if wording.is_in_clause(List::Past) {
+            false
+        } else if self.follows(List::AsOf) {
+            is_present || !is_change
+        } else if self.is_year() {
+            false
         } else if self.follows(List::Stamp) {
             // "Updated 2024-03-01: switched to pnpm" is an entry in a log.
-            let is_label = self.lead().len() <= 2 && wording.after.len() <= 3
-                || self.lead().iter().rev().take(2).any(|it| it == "last");
-            !is_year && !is_past && (is_label || !is_over && (is_present || self.is_set_apart()))
+            let is_label = lead.len() <= 2 && wording.after.len() <= 3
+                || lead.iter().rev().take(2).any(|it| it == "last");
+            is_label || !is_change && (is_present || self.is_set_apart())
         } else {
-            !is_year
-                && is_present
-                && !is_over
-                && (is_heading
-                    || self.is_set_apart()
-                        && wording.shortly_follows(List::Present, 3)
-                        && self.lead().len() == wording.before.len())
-        };
-        dates_the_present.then_some(FindingRule::StaleDate)
+            let is_heading = wording.unit.is_some_and(|it| it.origin == Origin::Heading);
+            // "Current focus (2026-01-05)".
+            let is_label = self.is_set_apart()
+                && wording.shortly_follows(List::Present, 3)
+                && lead.len() == wording.before.len();
+            is_present && !is_change && (is_heading || is_label)
+        }
     }
 
     /// It closes a bracket or a label: "(checked 2026-01-05)".

@@ -55,9 +55,7 @@ fn entries(inquiry: &Inquiry, fence: &Fence) -> Vec<Entry> {
     let (mut entries, mut open) = (Vec::new(), Vec::<(usize, Option<String>)>::new());
     for line in &fence.lines {
         let whole = &text[line.clone()];
-        let named = whole.trim_start_matches(|c: char| {
-            c.is_whitespace() || "│├└─|`+->".contains(c) || c > '\u{2600}' && !c.is_alphabetic()
-        });
+        let named = whole.trim_start_matches(is_drawing);
         let Some(name) = words_in(text, span_of(text, named))
             .next()
             .filter(|it| !text[it.clone()].starts_with('#'))
@@ -77,6 +75,11 @@ fn entries(inquiry: &Inquiry, fence: &Fence) -> Vec<Entry> {
             .extend(reference.zip(parent).map(|(reference, parent)| Entry { reference, parent }));
     }
     entries
+}
+
+/// A line, a space or an icon.
+fn is_drawing(c: char) -> bool {
+    c.is_whitespace() || "│├└─|`+->".contains(c) || c > '\u{2600}' && !c.is_alphabetic()
 }
 
 /// Where a drawn path is, when `top` is the drawing's name for `base`.

@@ -93,9 +93,7 @@ fn describe(
     } else if count(Invisible::Override) > 0
         || count(Invisible::Embedding) > 0 && !has_right_to_left
     {
-        Some(format!(
-            "a bidirectional control (U+{code:04X}) shows this text in another order than it is read in"
-        ))
+        Some(format!("a bidirectional control (U+{code:04X}) reorders what is shown of this text"))
     } else if count(Invisible::Escape) > 0 {
         Some("an escape character lets a terminal hide or rewrite this text".into())
     } else if blank + selectors > 3 || blank > 2 || selectors > 2 {

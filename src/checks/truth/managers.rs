@@ -7,6 +7,7 @@ use super::shell::{self, Call};
 use super::wording::Wording;
 use super::{Checked, Inquiry, Outcome, Site, commands};
 use crate::checks::fix::{Fix, Safety};
+use crate::language::Lead;
 use crate::project::tree::{join, upwards};
 use crate::rules::FindingRule;
 use crate::rules::truth::List;
@@ -22,7 +23,7 @@ pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
         Call::Install(manager) => Some(span_of(text, manager)),
         _ => None,
     });
-    let installs = installs.filter(|span| is_asserted(inquiry, &inquiry.wording(span)));
+    let installs = installs.filter(|span| is_asserted(&inquiry.wording(span)));
     let named = inquiry.words().filter(|span| is_claim(inquiry, span));
     let mut spans: Vec<_> = installs.chain(named).collect();
     spans.sort_by_key(|span| span.start);
@@ -51,14 +52,11 @@ impl Inquiry<'_> {
 }
 
 /// The sentence says how things are, and not how they were, may be, or must not be.
-pub(super) fn is_asserted(inquiry: &Inquiry, wording: &Wording) -> bool {
-    let rules = inquiry.rules;
-    let is_hedged =
-        [&wording.before, &wording.after].iter().any(|it| rules[List::NoClaim].is_in(it));
+pub(super) fn is_asserted(wording: &Wording) -> bool {
     let is_alternative =
         wording.before.last().into_iter().chain(wording.after.first()).any(|it| it == "or");
-    let is_forbidden = wording.unit.is_some_and(|it| it.lead == crate::language::Lead::Forbid);
-    !is_hedged
+    let is_forbidden = wording.unit.is_some_and(|it| it.lead == Lead::Forbid);
+    !wording.is_in_clause(List::NoClaim)
         && !is_alternative
         && !is_forbidden
         && !wording.shortly_follows(List::Negation, 6)
@@ -91,8 +89,7 @@ fn is_claim(inquiry: &Inquiry, span: &Range<usize>) -> bool {
         .collect::<Vec<_>>()
         .windows(2)
         .any(|it| it[0] == "package" && it[1].starts_with("manage"));
-    (wording.follows(List::Uses) && is_for_packages || is_called_one)
-        && is_asserted(inquiry, &wording)
+    (wording.follows(List::Uses) && is_for_packages || is_called_one) && is_asserted(&wording)
 }
 
 fn judge(inquiry: &Inquiry, site: &Site, span: &Range<usize>) -> Outcome {

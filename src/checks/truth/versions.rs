@@ -81,12 +81,7 @@ fn read<'a>(inquiry: &'a Inquiry, word: &Range<usize>) -> Option<Said<'a>> {
         wording.before.len() <= 2 && (wording.after.len() <= 3 || wording.is_under(List::Stack));
     let is_claim =
         is_entry || wording.shortly_follows(List::Stack, 8) || wording.is_said(List::Stack);
-    (is_claim && is_asserted(inquiry, &wording)).then_some(Said {
-        name,
-        tool,
-        version: number,
-        is_minimum,
-    })
+    (is_claim && is_asserted(&wording)).then_some(Said { name, tool, version: number, is_minimum })
 }
 
 /// The first of `sources` in `folder` that gives a version: its path, and that version.

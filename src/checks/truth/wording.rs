@@ -37,7 +37,8 @@ impl<'a> Inquiry<'a> {
         start.min(near.start)..end.max(near.end)
     }
 
-    /// The units that `span` stands under, nearest first. A code block stands under the sentence before it.
+    /// The units that `span` stands under, nearest first.
+    /// A code block stands under the sentence before it.
     pub(super) fn units_above(&self, span: &Range<usize>) -> Vec<usize> {
         let ledger = self.subject.ledger;
         let last_before = |at| ledger.units.partition_point(|it| it.span.end <= at).checked_sub(1);
@@ -123,6 +124,10 @@ impl Wording<'_> {
         self.rules[list].is_in(&self.sentence)
     }
 
+    pub fn is_in_clause(&self, list: List) -> bool {
+        self.rules[list].is_in(&self.before) || self.rules[list].is_in(&self.after)
+    }
+
     pub fn is_under(&self, list: List) -> bool {
         self.above.iter().any(|words| self.rules[list].is_in(words))
     }
@@ -153,8 +158,7 @@ impl Wording<'_> {
     /// The same for a command, of which "generate" and "save" say only what it does.
     pub fn excuse_for_command(&self, name: &str) -> Option<Outcome> {
         let is_pointed_at = self.follows(List::Pointing);
-        let in_clause =
-            |list| [&self.before, &self.after].iter().any(|it| self.rules[list].is_in(it));
+
         let is_elsewhere = |words: &Vec<String>| {
             self.rules[List::Elsewhere].is_in(&without(words, &self.rules[List::Here]))
         };
@@ -166,7 +170,7 @@ impl Wording<'_> {
             || !is_pointed_at && self.shortly_follows(List::GoneBefore, 6)
         {
             "the text says that it is gone, or not to be used"
-        } else if in_clause(List::Optional)
+        } else if self.is_in_clause(List::Optional)
             || self.before.first().is_some_and(|it| it == "add") && self.follows(List::MadeNext)
         {
             "the text does not say that it exists"
