@@ -102,6 +102,9 @@ fn no_output_holds_a_secret() {
     let commands = [
         "audit new.md",
         "audit new.md --format json",
+        "audit new.md --format sarif",
+        "audit new.md --format github",
+        "audit new.md --format markdown",
         "diff old.md new.md",
         "diff new.md old.md --format json",
         "export new.md -o old.md",
