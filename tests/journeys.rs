@@ -29,7 +29,7 @@ fn wait_for_draft(sandbox: &Sandbox, words: &str) {
 
 #[test]
 fn the_verdict_follows_the_disk() {
-    let sandbox = Sandbox::with("card.md", "The entry point is `src/main.rs`.\n");
+    let sandbox = Sandbox::with("card.md", "Read `src/main.rs` first.\n");
     ["src/main.rs", "src/lib.rs"].iter().for_each(|file| sandbox.write(file, ""));
     let mut terminal = open(&sandbox);
     terminal.sees("confirmed");

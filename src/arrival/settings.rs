@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
-use globset::{GlobBuilder, GlobSet};
+use globset::GlobSet;
 use serde_json::Value;
 
 use super::disk::{Disk, git_root, main_checkout, marked_root};
@@ -11,8 +11,7 @@ use super::walk::Fallback;
 use crate::document::real_path;
 use crate::project::shown_path;
 use crate::rules::agents::{Agent, Client, Slot};
-
-const LONGEST_GLOB: usize = 1_000;
+use crate::rules::globs;
 
 /// An agent as its settings leave it, for one working folder.
 pub(super) struct Setup<'a> {
@@ -23,7 +22,7 @@ pub(super) struct Setup<'a> {
     /// Files of the user's that no slot names.
     pub more_user_files: Vec<PathBuf>,
     pub index: Option<PathBuf>,
-    pub excludes: GlobSet,
+    pub excludes: Vec<GlobSet>,
     /// `None` leaves it to the files on the walk.
     pub fallback: Option<Fallback>,
     /// Why no file of the project loads.
@@ -54,7 +53,7 @@ impl<'a> Setup<'a> {
             user_folder: user_folder(agent, disk),
             more_user_files: Vec::new(),
             index: None,
-            excludes: GlobSet::empty(),
+            excludes: Vec::new(),
             fallback: None,
             project_off: None,
             user_off: None,
@@ -104,18 +103,14 @@ impl<'a> Setup<'a> {
         let [shared, local] = ["settings.json", "settings.local.json"]
             .map(|name| self.table(&folder.join(".claude").join(name)));
         let layers = [&local, &shared, &user];
-        let globs = layers.iter().flat_map(|layer| strings(&layer["claudeMdExcludes"]));
-        let compile = |glob: &str| GlobBuilder::new(glob).literal_separator(true).build().ok();
-        let globs: Vec<_> = globs
-            .map(|glob| (glob.len() <= LONGEST_GLOB).then(|| compile(glob)).flatten())
-            .collect();
-        let set = (!globs.is_empty()).then(|| GlobSet::new(globs.iter().flatten()));
-        if globs.iter().any(Option::is_none) || matches!(set, Some(Err(_))) {
-            self.doubts.push(
-                "a pattern of `claudeMdExcludes` that cannot be read excludes nothing".into(),
-            );
+        for glob in layers.iter().flat_map(|layer| strings(&layer["claudeMdExcludes"])) {
+            match globs::compile([glob], true) {
+                Ok(glob) => self.excludes.push(glob),
+                Err(why) => self.doubts.push(format!(
+                    "a pattern of `claudeMdExcludes` that cannot be read excludes nothing ({why})"
+                )),
+            }
         }
-        self.excludes = set.and_then(Result::ok).unwrap_or_default();
 
         match user["pluginConfigs"]["agents-md@builtin"]["options"]["instructionFiles"].as_str() {
             Some("claude-md-and-agents-md") => self.fallback = Some(Fallback::Always),

@@ -159,7 +159,11 @@ impl<'a> Walker<'a> {
 
     pub fn is_excluded(&self, source: &Source) -> bool {
         source.role != Role::Administrator
-            && [&source.path, &source.real].iter().any(|it| self.setup.excludes.is_match(it))
+            && self
+                .setup
+                .excludes
+                .iter()
+                .any(|it| it.is_match(&source.path) || it.is_match(&source.real))
     }
 
     /// Adds a file that a slot named, and what it imports.

@@ -5,10 +5,10 @@ use std::fs::{self, File, Metadata};
 use std::io::{BufReader, Read};
 use std::path::PathBuf;
 
-use globset::GlobBuilder;
 use jiff::Timestamp;
 
 use super::Guards;
+use crate::rules::globs;
 use crate::rules::services::Service;
 use crate::store::fingerprint_stream;
 
@@ -72,8 +72,7 @@ impl Guards {
         let fixed = parts.iter().take_while(|it| !it.contains(['*', '?', '[', '{', '\\'])).count();
         let is_literal = fixed == parts.len();
         let deepest = if is_literal || pattern.contains("**") { usize::MAX } else { parts.len() };
-        let glob = GlobBuilder::new(&parts.join("/")).literal_separator(true).build();
-        let glob = glob.map_err(|error| error.to_string())?.compile_matcher();
+        let glob = globs::compile([parts.join("/").as_str()], true)?;
 
         let (mut found, mut entered, mut entries) = (Vec::new(), HashSet::new(), 0);
         let start = parts[..fixed].join("/");

@@ -92,12 +92,16 @@ impl Repair {
             steps.extend(plan.steps());
             (text, moved) = (plan.index().replace('\n', line_ending(&audit.text)), plan.moved());
         }
-        let kept: FxHashSet<_> =
-            moved.values().chain([&text]).flat_map(|it| it.lines()).map(str::trim).collect();
-        if let Some(lost) = audit
-            .text
-            .lines()
-            .position(|line| !line.trim().is_empty() && !kept.contains(line.trim()))
+        let kept: FxHashSet<_> = moved
+            .values()
+            .chain([&text])
+            .flat_map(|it| it.split(['\r', '\n']))
+            .map(str::trim)
+            .collect();
+        let lines = &audit.ledger.lines;
+        if let Some(lost) = lines
+            .non_blank(&audit.text)
+            .find(|&it| !kept.contains(audit.text[lines.span(it)].trim()))
         {
             return Err(RepairError::WouldLose(lost + 1));
         }

@@ -43,8 +43,10 @@ pub(super) struct Outline {
 fn block_starts(text: &str, from: usize) -> Vec<(usize, Shape)> {
     let (mut starts, mut depth, mut is_split) = (Vec::new(), 0, false);
     for (event, span) in Parser::new_ext(&text[from..], Options::ENABLE_TABLES).into_offset_iter() {
-        let (start, block) =
-            (text[..from + span.start].rfind('\n').map_or(0, |at| at + 1), &text[from..][span]);
+        let (start, block) = (
+            text[..from + span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1),
+            &text[from..][span],
+        );
         match (&event, depth) {
             (Event::Start(Tag::List(None) | Tag::Table(_)), 0) => is_split = true,
             (Event::Start(Tag::Item), 1) if is_split => {
@@ -80,6 +82,10 @@ fn block_starts(text: &str, from: usize) -> Vec<(usize, Shape)> {
     starts
 }
 
+fn with_lf(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 impl Outline {
     pub fn of(audit: &Audit) -> Self {
         const LONGEST_OPENING: usize = 400;
@@ -93,7 +99,7 @@ impl Outline {
             block_starts(text, front.map_or(0, |it| ledger.lines.span_with_break(it.line).end));
         let ends = starts.iter().skip(1).map(|it| it.0).chain([text.len()]);
         let entry = |(&(start, shape), end): (&(usize, Shape), usize)| {
-            let text = text[start..end].trim_end().replace("\r\n", "\n");
+            let text = with_lf(text[start..end].trim_end());
             Entry { shape, span: start..end, text, under: Vec::new() }
         };
         let mut blocks = starts.iter().zip(ends).map(entry).peekable();
@@ -102,9 +108,7 @@ impl Outline {
             it.shape == title && starts.iter().filter(|it| it.1 == title).count() == 1
         });
         blocks.next_if(|it| it.shape == Shape::Other && it.text.len() <= LONGEST_OPENING);
-        let head = text[..blocks.peek().map_or(text.len(), |it| it.span.start)]
-            .trim_end()
-            .replace("\r\n", "\n");
+        let head = with_lf(text[..blocks.peek().map_or(text.len(), |it| it.span.start)].trim_end());
 
         let (mut outline, mut open) =
             (Self { head, frames: Vec::new(), entries: Vec::new() }, Vec::<usize>::new());

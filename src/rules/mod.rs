@@ -2,6 +2,7 @@
 
 pub(crate) mod agents;
 mod config;
+pub(crate) mod globs;
 mod grammar;
 pub(crate) mod guards;
 mod labels;

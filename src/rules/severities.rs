@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::GlobSet;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Config, FindingRule, Named, Severity, TableError};
+use super::{Config, FindingRule, Named, Severity, TableError, globs};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
@@ -69,25 +69,10 @@ impl Severities {
 }
 
 fn compile(paths: &[Spanned<String>], config: &Config) -> Result<GlobSet, TableError> {
-    const LONGEST: usize = 500;
-    let mut set = GlobSetBuilder::new();
-    for path in paths {
-        let error = |cause: String| config.source().error(path.span(), cause);
-        let pattern = path.get_ref().trim_start_matches("./").trim_matches('/');
-        if pattern.len() > LONGEST {
-            return Err(error(format!("a path pattern may have at most {LONGEST} bytes")));
-        }
-        // A folder stands for everything under it.
-        for pattern in [pattern, &format!("{pattern}/**")] {
-            set.add(
-                GlobBuilder::new(pattern)
-                    .literal_separator(true)
-                    .build()
-                    .map_err(|it| error(it.to_string()))?,
-            );
-        }
-    }
-    set.build().map_err(|error| {
-        config.source().error(paths.first().map_or(0..0, Spanned::span), error.to_string())
-    })
+    let names = paths.iter().map(|it| it.get_ref().trim_start_matches("./").trim_matches('/'));
+    // A folder stands for everything under it.
+    let patterns: Vec<_> = names.flat_map(|name| [name.to_owned(), format!("{name}/**")]).collect();
+    let place = paths.first().map_or(0..0, Spanned::span);
+    globs::compile(patterns.iter().map(String::as_str), true)
+        .map_err(|cause| config.source().error(place, cause))
 }

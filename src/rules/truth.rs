@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use globset::{Glob, GlobMatcher};
+use globset::GlobSet;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
@@ -224,7 +224,7 @@ pub(crate) struct TruthRules {
     pub claims: Vec<Claim>,
     pub managers: BTreeMap<String, Manager>,
     pub tools: BTreeMap<String, Tool>,
-    ignored_paths: Vec<GlobMatcher>,
+    ignored_paths: Vec<GlobSet>,
     /// Each list as written, and its index once a check has needed it.
     lists: Vec<(String, OnceLock<Phrases>)>,
 }
@@ -237,9 +237,9 @@ impl TruthRules {
             let (entry, source) = (&config.tables.truth, config.source());
             rules.stale_after_days = entry.stale_after_days.unwrap_or(rules.stale_after_days);
             for pattern in &entry.ignore_paths {
-                let glob = Glob::new(pattern.get_ref())
-                    .map_err(|error| source.error(pattern.span(), error.to_string()))?;
-                rules.ignored_paths.push(glob.compile_matcher());
+                let glob = super::globs::compile([pattern.get_ref().as_str()], false)
+                    .map_err(|cause| source.error(pattern.span(), cause))?;
+                rules.ignored_paths.push(glob);
             }
             for (&list, words) in &entry.words {
                 rules.lists[list as usize].0.extend([",", words]);

@@ -202,6 +202,13 @@ pub(super) fn loose_row(analysis: &Analysis, line: usize) -> Option<Rich> {
     )
 }
 
+/// Two ledger rows as one, under the badge of the first.
+pub(super) fn joined(first: Rich, second: &Rich) -> Rich {
+    let remarks: String = second.text.chars().skip(BADGE_WIDTH).collect();
+    let role = if second.text.starts_with('!') { Role::Problem } else { Role::Muted };
+    first.and(Role::Muted, " · ").and(role, remarks)
+}
+
 /// "claude: all arrives", with a gauge where there is a budget.
 pub(super) fn arrival(analysis: &Analysis) -> Option<Rich> {
     const CELLS: usize = 8;

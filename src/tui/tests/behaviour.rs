@@ -253,7 +253,7 @@ fn a_change_on_disk_never_replaces_unsaved_work_or_hides_behind_an_old_verdict()
     let mut ui = Ui::open(SAMPLE);
     let change = |ui: &mut Ui, text: &str| {
         fs::write(&ui.file, text).unwrap();
-        ui.app.disk_changed(&[ui.file.clone()]);
+        ui.app.disk_changed(std::slice::from_ref(&ui.file));
     };
     ui.press("w");
     change(&mut ui, "Use tabs.\n");

@@ -58,12 +58,15 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, app: &App) {
             let starting = line.units_starting_in(&row.span);
             let loose =
                 audited.filter(|_| shown.is_first).and_then(|it| describe::loose_row(analysis, it));
-            let is_plain = !starting.clone().any(|unit| analysis.audit.needs_review(unit));
-            let summary = match (describe::ledger_row(analysis, starting.clone()), entry) {
-                _ if is_plain && let Some(loose) = loose.clone() => loose,
-                (Some(summary), _) if let Some(loose) = &loose => {
-                    summary.and(Role::Problem, format!(" · ! {}", &loose.text[BADGE_WIDTH..]))
-                }
+            let is_plain = !starting
+                .clone()
+                .any(|unit| analysis.audit.needs_review(unit) || analysis.is_problem(unit));
+            let summary = match (describe::ledger_row(analysis, starting.clone()), loose) {
+                (Some(summary), Some(loose)) if is_plain => Some(describe::joined(loose, &summary)),
+                (Some(summary), Some(loose)) => Some(describe::joined(summary, &loose)),
+                (summary, loose) => summary.or(loose),
+            };
+            let summary = match (summary, entry) {
                 (Some(summary), _) => summary,
                 (None, Some(entry)) if shown.is_first => {
                     describe::disposition_row(entry.disposition)
