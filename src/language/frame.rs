@@ -76,6 +76,11 @@ pub(crate) struct Complement {
     pub terms: Vec<Term>,
 }
 
+impl Complement {
+    /// Stands as the preposition of an adverb.
+    pub const MANNER: &str = "how";
+}
+
 /// One step comes before another. An empty step stands for everything else.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Order {
@@ -89,6 +94,8 @@ pub(crate) struct Order {
 pub(crate) struct Frame {
     pub force: Force,
     pub action: Option<Term>,
+    /// The action as its own verb names it, which may have other senses than its synonyms.
+    pub verb: Option<Term>,
     /// What the rule is about, when that is not the agent: "error messages should ...".
     pub subject: Vec<Term>,
     /// One entry for each thing in a list such as "npm or yarn".
@@ -110,6 +117,10 @@ pub(crate) struct Frame {
     pub total: bool,
     /// Admits exceptions: "by default".
     pub defeasible: bool,
+    /// Set against another clause by "but" or "otherwise", which limits it.
+    pub qualified: bool,
+    /// In the form of a statement, with no word of force.
+    pub describes: bool,
     /// To be done at once.
     pub immediate: bool,
     /// Its object is a pronoun that the sentence does not explain.
@@ -134,6 +145,7 @@ impl Frame {
         Self {
             force,
             action: None,
+            verb: None,
             subject: Vec::new(),
             objects: Vec::new(),
             complements: Vec::new(),
@@ -148,6 +160,8 @@ impl Frame {
             universal: false,
             total: false,
             defeasible: false,
+            qualified: false,
+            describes: false,
             immediate: false,
             unresolved: false,
             exclusive: false,
@@ -182,6 +196,8 @@ impl Frame {
             } else {
                 Vec::new()
             },
+            verb: None,
+            describes: false,
             names: Vec::new(),
             universal: false,
             tokens: 0..0,

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::clause::Clause;
-use super::frame::{Force, Frame, Guard};
+use super::clause::{Clause, Link};
+use super::frame::{Force, Frame, Guard, Term};
 use super::guard::GuardReading;
 use super::linking::{apply_lead_guard, carry_over};
 use super::phrase::{Phrase, Role};
@@ -24,13 +24,18 @@ impl Sentence<'_> {
     /// `label` is the words before a colon, which stand in for a missing object.
     pub fn parse(&mut self, clauses: &[Clause], lead: Lead, label: Range<usize>) -> Vec<Parsed> {
         let mut parsed: Vec<Parsed> = Vec::new();
+        let mut opening = Vec::new();
         for clause in clauses {
             let mut predicate = self.predicate(clause.core.clone());
             self.inherit_force(&mut predicate, clause, parsed.last(), lead);
             self.mark_actions(&predicate, label.clone());
             let guard = self.guard(clause.tokens(), &predicate);
             let base = self.base_frame(clause, &predicate, guard.as_ref());
-            let opening = self.phrases(clause.opening.clone());
+            // "In production, migrate and then start": a place holds for the clauses joined on.
+            match clause.link == Link::Stop || !clause.opening.is_empty() {
+                true => opening = self.opening_phrases(clause),
+                false => opening.retain(|it| it.role == Role::Complement),
+            }
             let mut frames = match guard.as_ref().filter(|guard| guard.is_predicate) {
                 Some(_) => self.guarded_frames(base, &predicate, &opening),
                 None => self.plain_frames(&base, &predicate, &opening),
@@ -53,7 +58,7 @@ impl Sentence<'_> {
                 frame.objects = self.listed_terms(label.clone());
             }
             // What is only a reason, or already over, is not what the rule is about.
-            let phrases = opening.into_iter().chain(self.phrases(predicate.rest.clone()));
+            let phrases = opening.iter().cloned().chain(self.phrases(predicate.rest.clone()));
             for phrase in phrases.filter(|it| matches!(it.role, Role::Reason | Role::After)) {
                 self.notes[phrase.tokens].iter_mut().for_each(|note| note.acts = false);
             }
@@ -67,6 +72,18 @@ impl Sentence<'_> {
         self.read_orders(clauses, &mut parsed);
         self.notes.iter_mut().for_each(|note| note.spent = false);
         parsed
+    }
+
+    fn opening_phrases(&self, clause: &Clause) -> Vec<Phrase> {
+        let mut phrases = self.phrases(clause.opening.clone());
+        // "Locally, use SQLite."
+        let first = clause.core.start;
+        if self.is(first, Word::Adverb)
+            && self.rules.relations.scope_family(self.text(first)).is_some()
+        {
+            phrases.push(Phrase { role: Role::Condition, marker: first, tokens: first..first + 1 });
+        }
+        phrases
     }
 
     fn mark_actions(&mut self, predicate: &Predicate, label: Range<usize>) {
@@ -126,8 +143,8 @@ impl Sentence<'_> {
         let has = |cue| self.has_cue(cue, tokens.clone());
         (base.exclusive, base.defeasible) = (has(Cue::Restraint), has(Cue::Defeasible));
         (base.immediate, base.universal) = (has(Cue::Immediate), has(Cue::Universal));
-
         base.total = has(Cue::Total);
+        base.describes = predicate.mood <= Mood::Habit && !has(Cue::Prescribes);
 
         let shouted =
             tokens.len() > 1 && self.words(tokens.clone()).all(|at| self.tokens[at].capital);
@@ -155,10 +172,11 @@ impl Sentence<'_> {
         let is_purpose = |it: &Phrase| {
             matches!(self.text(it.marker), "to" | "for" | "on") && it.role != Role::Object
         };
-        for phrase in phrases
-            .iter()
-            .filter(|it| matches!(it.role, Role::Condition | Role::Exception) && !is_purpose(it))
-        {
+        let is_setting = |it: &&Phrase| {
+            let opens = it.role == Role::Complement && it.tokens.end <= predicate.subject.start;
+            (opens || matches!(it.role, Role::Condition | Role::Exception)) && !is_purpose(it)
+        };
+        for phrase in phrases.iter().filter(is_setting) {
             self.place(&mut base, phrase);
         }
         let subject = Some(predicate.subject.clone())
@@ -187,6 +205,7 @@ impl Sentence<'_> {
                 for event in events.iter_mut().filter(|it| it.objects.is_empty()) {
                     *event = Frame {
                         action: event.action.take(),
+                        verb: event.verb.take(),
                         unresolved: false,
                         ..about[0].clone()
                     };
@@ -258,6 +277,21 @@ impl Sentence<'_> {
         )
     }
 
+    /// "Leave reviews unanswered": the term "unanswer", and the action that it rules out.
+    fn left_undone(&self, stated: &Frame) -> Option<(Term, Term)> {
+        stated
+            .action
+            .as_deref()
+            .filter(|it| matches!(*it, "leave" | "keep" | "stay" | "remain"))?;
+        stated.tokens.clone().find_map(|at| {
+            let ends = self.is_function_word(at + 1) || !self.is(at + 1, Word::Any);
+            let done =
+                Sentence::new(self.text(at).strip_prefix("un").filter(|_| ends)?, self.rules);
+            (done.is(0, Word::Verb) && done.is(0, Word::Participle))
+                .then(|| (self.notes[at].lemma.clone(), done.action(0, done.len()).1))
+        })
+    }
+
     /// A ban in the form of an order: "leave X alone", "keep replies free of emoji".
     fn implied_ban(&self, stated: &Frame) -> Option<Frame> {
         let words = |cue| {
@@ -266,12 +300,17 @@ impl Sentence<'_> {
                 .map(|parts| parts.into_iter().flat_map(|it| self.terms(it)).collect::<Vec<_>>())
         };
         let mut ban = Frame { force: Force::MustNot, ..stated.clone() };
+        ban.verb = None;
         let mut things = ban.objects.concat();
         things.append(&mut ban.subject);
         if let Some(cue) = words(Cue::Untouchable) {
             things.retain(|term| !cue.contains(term));
             ban.complements.retain(|it| it.terms.iter().any(|term| !cue.contains(term)));
             return Some(Frame { action: Some("edit".into()), objects: vec![things], ..ban });
+        }
+        if let Some((undone, action)) = self.left_undone(stated) {
+            things.retain(|term| *term != undone);
+            return Some(Frame { action: Some(action), objects: vec![things], ..ban });
         }
         let cue = words(Cue::FreeOf)?;
         things.retain(|term| !cue.contains(term));

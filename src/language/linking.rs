@@ -77,6 +77,10 @@ pub(super) fn carry_over(
     else {
         return;
     };
+    if clause.link == Link::But {
+        // "Mock the network, but never the clock": each clause limits the other.
+        previous.frames.iter_mut().chain(frames.iter_mut()).for_each(|it| it.qualified = true);
+    }
     let stated = previous.frames.iter_mut().filter(|frame| !frame.implied);
     if first.is_empty() && first.complements.is_empty() && first.guard != Guard::None {
         // "Deploy on green; no approval needed."

@@ -1,5 +1,7 @@
 //! Reads an English sentence into frames: force, action, object, guard and scope.
 
+mod amount;
+mod bound;
 mod clause;
 mod english;
 mod frame;
@@ -22,7 +24,7 @@ mod split;
 mod token;
 mod verbs;
 
-pub(crate) use frame::{Force, Frame, Guard, Order};
+pub(crate) use frame::{Complement, Force, Frame, Guard, Order};
 pub(crate) use kind::{Context, Kind, Unread};
 pub(crate) use quantity::{Bound, Quantity};
 pub(crate) use reading::{Reading, Status, read};

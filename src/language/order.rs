@@ -6,7 +6,7 @@ use super::clause::{Clause, Link};
 use super::frame::{Force, Frame, Order, Term};
 use super::framing::Parsed;
 use super::phrase::{Phrase, Role};
-use super::predicate::Predicate;
+use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
 use super::token::Mark;
 use crate::rules::{Cue, Word};
@@ -34,6 +34,7 @@ impl Sentence<'_> {
             let sequence = match (earlier, self.two_steps(clause, &step)) {
                 (Some(earlier), _) => Some((earlier.terms, step.terms.clone())),
                 (None, Some(pair)) => Some(pair),
+                _ if let Some(pair) = self.opening_step(&parsed.predicate) => Some(pair),
                 _ if !orders.is_empty() || clauses.len() > 1 => None,
                 _ if step.early.is_some() => Some((step.terms.clone(), Vec::new())),
                 _ => step.late.then(|| (Vec::new(), step.terms.clone())),
@@ -67,12 +68,15 @@ impl Sentence<'_> {
         {
             terms.extend(self.event(phrase.tokens.clone()));
         }
+        let follows_arrow = predicate.mood >= Mood::PossibleCommand
+            && self.mark(clause.opening.start.wrapping_sub(1)) == Some(Mark::Arrow)
+            && !self.contains(0..clause.opening.start, Word::Condition);
         let find = |class| clause.tokens().find(|&at| self.sequences(at, class));
         Step {
             terms,
             forbids,
             early: find(Word::Early),
-            late: find(Word::Late).is_some() || clause.link == Link::Then,
+            late: find(Word::Late).is_some() || clause.link == Link::Then || follows_arrow,
         }
     }
 
@@ -119,6 +123,19 @@ impl Sentence<'_> {
             .filter(|(first, then)| !first.is_empty() && !then.is_empty())
     }
 
+    /// "Start each fix with a test" puts the test before the fix.
+    fn opening_step(&self, predicate: &Predicate) -> Option<(Vec<Term>, Vec<Term>)> {
+        let verb = *predicate.verbs.first()?;
+        let starts = self.reads(verb, "start") || self.reads(verb, "begin");
+        let phrases = self.phrases(predicate.rest.clone());
+        let [whole, opening, ..] = &phrases[..] else { return None };
+        let is_opening = starts
+            && whole.role == Role::Object
+            && matches!(self.text(opening.marker), "with" | "by")
+            && !self.contains(opening.tokens.clone(), Word::Code);
+        is_opening.then(|| (self.event(opening.tokens.clone()), self.event(whole.tokens.clone())))
+    }
+
     /// "Run it first", but not "the first line".
     fn sequences(&self, at: usize, class: Word) -> bool {
         let Some(end) = self.end_of(at, class).filter(|_| self.in_main_text(at) && !self.glued(at))
@@ -126,6 +143,7 @@ impl Sentence<'_> {
             return false;
         };
         let opens = at == 0
+            || self.is(at - 1, Word::Only)
             || self.notes[at - 1].clause != self.notes[at].clause
             || self.mark(at - 1).is_some();
         let after_article = at > 0 && self.is(at - 1, Word::Determiner);
@@ -133,6 +151,7 @@ impl Sentence<'_> {
         !after_article
             && self.text(end) != "of"
             && (closes
+                || self.text(at) != "second" && at > 0 && self.is(at - 1, Word::Only)
                 || end > at + 1
                 || (opens && self.is_any(end, &[Word::Verb, Word::Addressee])))
     }

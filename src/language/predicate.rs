@@ -141,6 +141,10 @@ impl Sentence<'_> {
         match (command, finite) {
             // "No named imports from X" has a noun, not the verb "imports".
             (None, Some((_, Evidence::Weak))) if self.text(start) == "no" => self.fragment(range),
+            // Nor is "codes" the verb of "Reading codes aloud".
+            (None, Some((verb, Evidence::Weak))) if verb == start + 1 && self.is(start, Gerund) => {
+                self.fragment(range)
+            }
             (Some(Evidence::Strong), _) => self.with_verbs(Mood::Command, Force::Must, range),
             (None, Some((verb, _))) | (_, Some((verb, Evidence::Strong))) => {
                 self.statement(start..verb, verb..end)
@@ -155,7 +159,11 @@ impl Sentence<'_> {
         // "Inline styles not allowed", "Tests required".
         for at in range.clone().filter(|&at| self.in_main_text(at) && !self.glued(at)) {
             let Some((after, force)) = self.longest(at, VERDICTS) else { continue };
-            if after < end && self.mark(after).is_none() && !self.is_function_word(after) {
+            // "My OK" is a noun.
+            let is_noun = at > start && self.is(at - 1, Determiner);
+            if is_noun
+                || (after < end && self.mark(after).is_none() && !self.is_function_word(after))
+            {
                 continue;
             }
             let negated = at > start && self.is(at - 1, Negation);
@@ -242,7 +250,9 @@ impl Sentence<'_> {
             at = next;
         }
         let at = at.min(end);
-        if let Some((after, force)) = self.longest(at, VERDICTS).filter(|_| helper && at < end) {
+        // "The lead has to okay it" has a verb, and no verdict.
+        let judges = helper && (copula || modal.is_none());
+        if let Some((after, force)) = self.longest(at, VERDICTS).filter(|_| judges && at < end) {
             return self.judged(subject, force, negated, after.min(end)..end);
         }
         negated |= !subject.is_empty()

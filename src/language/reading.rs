@@ -189,12 +189,7 @@ fn outline(sentence: &Sentence, scoping: Range<usize>, lead: Lead) -> Reading {
             .filter(|&at| sentence.is(at, Word::Code))
             .flat_map(|at| sentence.terms(at..at + 1))
             .collect(),
-        is_situation: sentence.words(sentence.all()).next().is_some_and(|first| {
-            sentence.is_any(
-                first,
-                &[Word::Condition, Word::Preposition, Word::Before, Word::After, Word::Only],
-            )
-        }),
+        is_situation: sentence.names_situation(),
         lead: sentence.lead(sentence.all()),
         tone: sentence.tone(),
         answer: sentence.answer(),
@@ -218,7 +213,8 @@ fn is_sentence(code: &str) -> bool {
 
 /// Leaves out the clauses that only explain: "Avoid nesting; nobody can read it".
 fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
-    let strongest = parsed.iter().map(|clause| clause.predicate.mood).max();
+    let has_content = |clause: &&Parsed| clause.frames.iter().any(|it| !it.is_empty());
+    let strongest = parsed.iter().filter(has_content).map(|clause| clause.predicate.mood).max();
     let commands = strongest >= Some(Mood::Command);
     let rules = |clause: &Parsed| {
         !commands
@@ -284,6 +280,18 @@ impl Sentence<'_> {
         if is_clause && !only_leads { 0..0 } else { first..end }
     }
 
+    /// It opens with "when", "for" or the like, or is a bare path such as "services/search".
+    fn names_situation(&self) -> bool {
+        use Word::{After, Before, Condition, Only, Preposition};
+        let text = self.source();
+        let is_path =
+            text.contains('/') && !text.contains(|c: char| c.is_whitespace() || c.is_uppercase());
+        let first = self.words(self.all()).next();
+        is_path
+            || first
+                .is_some_and(|at| self.is_any(at, &[Condition, Preposition, Before, After, Only]))
+    }
+
     fn status(&self, text: &str, lead: Lead) -> Status {
         let struck = text.trim_start_matches(['*', '_', ' ']).starts_with("~~");
         // A quotation marked right or wrong shows a wording, and orders nothing.
@@ -296,11 +304,16 @@ impl Sentence<'_> {
                 .iter()
                 .any(|found| !self.tokens[found[0].start].quoted)
         };
+        let first = self.words(self.all()).next().unwrap_or(0);
+        let opens_exception = self
+            .cue_matches(Cue::OpensException, self.all())
+            .iter()
+            .any(|found| found[0].start == first);
         if struck || lead == Lead::Superseded || says(Cue::Superseded) {
             Status::Superseded
         } else if lead == Lead::Example || is_specimen || says(Cue::WrongExample) {
             Status::Example
-        } else if lead == Lead::Exception || says(Cue::MarkedException) {
+        } else if lead == Lead::Exception || opens_exception || says(Cue::MarkedException) {
             Status::Exception
         } else {
             Status::InForce
@@ -315,6 +328,7 @@ impl Sentence<'_> {
             && last.predicate.mood == Mood::Explicit
             && !last.predicate.passive
             && !self.reads(verb, "do")
+            && !last.guard.waives()
             && !self.is(verb, Word::Be)
             && (self.points_ahead() || self.terms(last.predicate.rest.clone()).is_empty());
         open.then(|| self.notes[verb].lemma.clone())

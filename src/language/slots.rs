@@ -62,9 +62,10 @@ impl Sentence<'_> {
         if actions.is_empty() {
             return vec![frame];
         }
+        let mut verbs = verbs.iter().map(|&verb| self.notes[verb].lemma.clone());
         actions
             .into_iter()
-            .map(|(_, action)| Frame { action: Some(action), ..frame.clone() })
+            .map(|(_, action)| Frame { action: Some(action), verb: verbs.next(), ..frame.clone() })
             .collect()
     }
 
@@ -97,15 +98,35 @@ impl Sentence<'_> {
         frames
     }
 
+    /// Adverbs after the objects say how, and are no part of the last one.
+    fn place_objects(&self, frame: &mut Frame, tokens: Range<usize>) {
+        let trails = |&at: &usize| {
+            self.mark(at).is_some()
+                || (self.is_any(at, &[Word::Adverb, Word::Particle]) && !self.glued(at))
+        };
+        // The "back" of "roll back" completes the verb.
+        let first = tokens.start + usize::from(self.is(tokens.start, Word::Particle));
+        let end = (first..tokens.end).rev().take_while(trails).last().unwrap_or(tokens.end);
+        frame.objects.extend(self.listed_terms(tokens.start..end));
+        let says_how = |&at: &usize| !self.is_any(at, &[Word::Early, Word::Late, Word::Particle]);
+        let terms: Vec<_> =
+            (end..tokens.end).filter(says_how).flat_map(|at| self.terms(at..at + 1)).collect();
+        if !terms.is_empty() {
+            frame.complements.push(Complement { preposition: Complement::MANNER.into(), terms });
+        }
+    }
+
     pub fn place(&self, frame: &mut Frame, phrase: &Phrase) {
         let terms = self.terms(phrase.tokens.clone());
         let is_guard = phrase.tokens.clone().any(|at| self.notes[at].spent);
         match phrase.role {
-            Role::Object => frame.objects.extend(self.listed_terms(phrase.tokens.clone())),
+            Role::Object => self.place_objects(frame, phrase.tokens.clone()),
             Role::Complement if !terms.is_empty() => {
-                frame
-                    .complements
-                    .push(Complement { preposition: self.text(phrase.marker).to_owned(), terms });
+                let preposition = match (self.text(phrase.marker), self.text(phrase.tokens.start)) {
+                    ("with", "no") => "without",
+                    (preposition, _) => preposition,
+                };
+                frame.complements.push(Complement { preposition: preposition.to_owned(), terms });
             }
             _ if is_guard => {}
             Role::Exception => frame.exception.get_or_insert_default().extend(terms),

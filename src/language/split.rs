@@ -94,7 +94,10 @@ fn sentence_end(
     let word = text[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '.').next().unwrap_or("");
     let lower_case_follows = next.starts_with(char::is_lowercase);
     let abbreviated = rules.lexicon.lists(Word::Abbreviation, &word.to_lowercase());
-    let continues = lower_case_follows && (closes_quote || word.len() == 1 || word.contains('.'));
+    // "Etc." may end a sentence, but not one that goes on in lower case or with code.
+    let goes_on = lower_case_follows || (next.starts_with('`') && text[after..].starts_with(')'));
+    let continues = (goes_on && word == "etc")
+        || (lower_case_follows && (closes_quote || word.len() == 1 || word.contains('.')));
     (!abbreviated && !continues).then_some(text.len() - tail.len())
 }
 

@@ -223,10 +223,16 @@ impl Scanner {
             (_, Some(mark)) => self.push(range, Shape::Mark(mark)),
             ('$' | '€' | '£', _) if before_number => self.push(range, Shape::Word),
             ('%', _) => self.push_as(range, "percent"),
+            ('+', _) if self.follows_amount(index) => self.push_as(range, "or-more"),
             ('<' | '≤', _) if before_number => self.push_as(range, "under"),
             ('>' | '≥', _) if before_number => self.push_as(range, "above"),
             _ => {}
         }
+    }
+
+    fn follows_amount(&self, index: usize) -> bool {
+        let previous = self.char_at(index.wrapping_sub(1));
+        (previous.is_ascii_digit() || previous == '%') && !self.char_at(index + 1).is_alphanumeric()
     }
 
     /// A number, a date or a version, then any unit written against it.

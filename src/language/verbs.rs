@@ -65,6 +65,10 @@ impl Sentence<'_> {
             return None;
         }
         let takes_object = next < end && self.starts_noun_phrase(next);
+        // "Have the customer restart it."
+        if self.text(verb) == "have" && verb == 0 && takes_object {
+            return Some(Evidence::Weak);
+        }
         if !self.is(verb, Verb) {
             let plain = self.tokens[verb].shape == Shape::Word
                 && self.in_main_text(verb)
@@ -102,6 +106,7 @@ impl Sentence<'_> {
             let new_subject = self.is(at, SubjectPronoun) && !self.is(at - 1, Preposition);
             if (self.is(at, Relative) && !self.is(at - 1, Preposition))
                 || (new_subject && !self.is(at, Pronoun))
+                || self.opens_bare_relative(at)
             {
                 in_relative = true;
                 continue;
@@ -114,6 +119,15 @@ impl Sentence<'_> {
             }
         }
         weak
+    }
+
+    /// The "a" of "every string a user can see".
+    fn opens_bare_relative(&self, at: usize) -> bool {
+        let after_noun = at > 1
+            && self.is(at - 2, Universal)
+            && self.mark(at - 1).is_none()
+            && !self.is_function_word(at - 1);
+        after_noun && matches!(self.text(at), "a" | "an" | "the")
     }
 
     fn finite_at(&self, at: usize, end: usize) -> Option<Evidence> {

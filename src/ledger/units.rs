@@ -10,6 +10,7 @@ use super::outline::{BOLD_TITLE, Heritage, Outline};
 use super::tag::{self, LEGEND};
 use super::{Disposition, Unit};
 use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Setting, Status, Tone};
+use crate::rules::Word;
 
 pub(super) struct UnitBuilder<'p, 'a> {
     parsed: &'p mut Parsed<'a>,
@@ -135,6 +136,13 @@ impl UnitBuilder<'_, '_> {
         }
         let is_entry = matches!(block.place, Place::ListItem | Place::LinkEntry);
         let mut heritage = if is_entry { outer.clone() } else { outer.without_force() };
+        // Code under "Don't:" shows the wrong way, comments and all.
+        if block.place == Place::Margin
+            && block.origin == Origin::Code
+            && outer.lead == Lead::Forbid
+        {
+            heritage.lead = Lead::Example;
+        }
         let mut place = block.place;
         let mut last = None;
         let spans = match block.place {
@@ -225,6 +233,16 @@ impl UnitBuilder<'_, '_> {
         if self.columns.iter().any(|column| column.tone == Tone::Rules) {
             heritage.tone = Tone::Rules;
         }
+        if let Some((place, step)) = self.step_of_row(block) {
+            self.push(block, place, &heritage.without_force(), Place::TableRow);
+            // What follows the number is read as it would be in a numbered list.
+            let rest = block.cells[1].start..block.span.end;
+            let block = Block { step: Some(step), ..block.clone() };
+            for span in self.whole(rest) {
+                self.push(&block, span, &heritage.without_force(), Place::ListItem);
+            }
+            return;
+        }
         let answered = leads.iter().zip(&cells).find_map(|(&lead, cell)| {
             // Under "Approver", any name is a yes.
             let names_someone = lead == Lead::Ask
@@ -253,6 +271,22 @@ impl UnitBuilder<'_, '_> {
         for span in self.whole(block.span.clone()) {
             self.push(block, span, &heritage, Place::TableRow);
         }
+    }
+
+    /// For a row that opens with "2" or "Second": that cell, and its place from 0.
+    fn step_of_row(&mut self, block: &Block) -> Option<(Range<usize>, usize)> {
+        let [place, _, ..] = &block.cells[..] else { return None };
+        let lexicon = &self.reader.rules().lexicon;
+        let is_headed =
+            self.columns.first()?.topic.iter().any(|it| lexicon.lists(Word::StepColumn, it));
+        let text = self.text(place.clone()).trim_matches(['*', '.', ' ']).to_lowercase();
+        let number = text.strip_prefix("step ").unwrap_or(&text);
+        if !(is_headed && number.parse::<u8>().is_ok()) && !lexicon.lists(Word::Ordinal, &text) {
+            return None;
+        }
+        let previous =
+            self.units.last().filter(|it| it.origin == Origin::Table).and_then(|it| it.step);
+        Some((self.whole(block.span.start..place.end).pop()?, previous.map_or(0, |it| it + 1)))
     }
 
     fn whole(&self, span: Range<usize>) -> Vec<Range<usize>> {

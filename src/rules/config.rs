@@ -26,6 +26,8 @@ pub(super) struct Tables {
     pub kinds: BTreeMap<String, String>,
     pub scopes: BTreeMap<String, String>,
     pub rivals: BTreeMap<String, RivalsEntry>,
+    pub related: BTreeMap<String, String>,
+    pub contraries: BTreeMap<String, Vec<String>>,
     pub units: BTreeMap<String, BTreeMap<String, f64>>,
     pub numbers: BTreeMap<String, f64>,
     pub cues: BTreeMap<Cue, Vec<Spanned<String>>>,

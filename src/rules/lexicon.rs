@@ -1,5 +1,7 @@
 //! Word classes, indexed by first word so that a sentence is looked up once for all of them.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::source::suggestion;
@@ -71,6 +73,12 @@ impl Lexicon {
     /// Whether `word` by itself is listed in `class`.
     pub fn lists(&self, class: Word, word: &str) -> bool {
         self.phrases(word).iter().any(|it| it.class == class.into() && it.rest.is_empty())
+    }
+
+    /// The name of the class among `groups` that lists `word` by itself.
+    pub(super) fn group_of(&self, word: &str, groups: &Range<usize>) -> Option<&str> {
+        let mut members = self.phrases(word).iter().filter(|it| it.rest.is_empty());
+        members.rfind(|it| groups.contains(&it.class.0)).map(|it| self.name(it.class))
     }
 
     pub fn irregular_base(&self, form: &str) -> Option<&str> {

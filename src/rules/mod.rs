@@ -8,6 +8,7 @@ mod pattern;
 mod relations;
 mod row;
 mod source;
+mod thesaurus;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -22,17 +23,19 @@ pub(crate) use pattern::{Pattern, Step};
 pub(crate) use relations::{Relations, Rivals};
 pub(crate) use row::GateRow;
 pub(crate) use source::{FORMAT_VERSION, Source, TableError, suggestion};
+pub(crate) use thesaurus::{Sense, Thesaurus, root};
 
 use config::WordLists;
 use lexicon::entries;
 use row::Patterns;
 
-const BUILT_IN: [(&str, &str); 8] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("rules/grammar.toml", include_str!("../../rules/grammar.toml")),
     ("rules/verbs.toml", include_str!("../../rules/verbs.toml")),
     ("rules/cues.toml", include_str!("../../rules/cues.toml")),
     ("rules/synonyms.toml", include_str!("../../rules/synonyms.toml")),
     ("rules/relations.toml", include_str!("../../rules/relations.toml")),
+    ("rules/related.toml", include_str!("../../rules/related.toml")),
     ("rules/subjects.toml", include_str!("../../rules/subjects.toml")),
     ("rules/gates.toml", include_str!("../../rules/gates.toml")),
     ("rules/findings.toml", include_str!("../../rules/findings.toml")),
@@ -47,6 +50,7 @@ pub(crate) struct RuleSet {
     /// The same for things.
     pub same_thing: Range<usize>,
     pub relations: Relations,
+    pub thesaurus: Thesaurus,
     pub rows: Vec<GateRow>,
     cues: Vec<Patterns>,
     findings: BTreeMap<FindingRule, FindingRow>,
@@ -82,6 +86,7 @@ impl RuleSet {
             same_action,
             same_thing,
             relations: Relations::default(),
+            thesaurus: Thesaurus::default(),
             rows: Vec::new(),
             cues: Cue::ALL.iter().map(|_| Patterns::default()).collect(),
             findings: BTreeMap::new(),
@@ -91,6 +96,9 @@ impl RuleSet {
                 rules.cues[cue as usize].extend(patterns, config.source(), &mut rules.lexicon)?;
             }
             rules.relations.extend(&config.tables);
+            rules
+                .thesaurus
+                .extend(&config.tables, |word| rules.lexicon.group_of(word, &rules.same_thing));
             rules.merge_rows(config, index < built_in.len())?;
             rules.findings.extend(config.tables.finding.clone());
         }

@@ -39,6 +39,7 @@ pub(crate) struct Relations {
     rivals_of: FxHashMap<String, Vec<usize>>,
     /// A unit's dimension, and its size in that dimension.
     units: FxHashMap<String, (String, f64)>,
+    dimensions: Vec<String>,
     numbers: FxHashMap<String, f64>,
 }
 
@@ -69,6 +70,7 @@ impl Relations {
             });
         }
         for (dimension, units) in &tables.units {
+            self.dimensions.push(dimension.clone());
             for (list, &size) in units {
                 self.units.extend(terms(list).map(|unit| (unit, (dimension.clone(), size))));
             }
@@ -82,6 +84,10 @@ impl Relations {
 
     pub fn is_implied(&self, action: &str, term: &str) -> bool {
         self.implied.get(action).is_some_and(|terms| terms.iter().any(|it| it == term))
+    }
+
+    pub fn implied(&self, action: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.implied.get(action).into_iter().flatten().map(String::as_str)
     }
 
     pub fn broader(&self, term: &str) -> impl Iterator<Item = &str> + Clone + use<'_> {
@@ -99,6 +105,11 @@ impl Relations {
 
     pub fn unit(&self, word: &str) -> Option<(&str, f64)> {
         self.units.get(word).map(|(dimension, size)| (dimension.as_str(), *size))
+    }
+
+    /// Whether amounts of `name` come from the table of units, and are not just things counted.
+    pub fn is_dimension(&self, name: &str) -> bool {
+        self.dimensions.iter().any(|it| it == name)
     }
 
     pub fn number(&self, word: &str) -> Option<f64> {

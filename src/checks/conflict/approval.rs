@@ -1,10 +1,16 @@
 //! One rule puts an approval or a check in front of an action, and another waives it.
 
+use super::Wording;
 use super::claim::Claim;
+use super::likeness::Likeness;
 use crate::language::Guard;
 use crate::rules::Word;
 
-pub(super) fn opposes(guarded: &Claim, free: &Claim) -> Option<String> {
+pub(super) fn opposes<'a>(
+    guarded: &Claim<'a>,
+    free: &Claim<'a>,
+    wording: Wording,
+) -> Option<String> {
     if free.force.forbids() {
         return None;
     }
@@ -13,7 +19,9 @@ pub(super) fn opposes(guarded: &Claim, free: &Claim) -> Option<String> {
         !guarded.is(Word::HollowVerb, term) && !matches!(term.as_str(), "run" | "first" | "wait")
     };
     let same_check = needed.iter().filter(names_a_check).any(|term| waived.contains(term));
-    let any_check = waived.iter().all(|term| matches!(term.as_str(), "verify" | "check" | "first"));
+    let any_check = waived
+        .iter()
+        .all(|term| matches!(term.as_str(), "verify" | "check" | "first" | "review" | "look"));
     let what = match (guarded.frame.guard, free.frame.guard) {
         (Guard::NeedsApproval, Guard::WaivesApproval | Guard::Standing) => "approval",
         (Guard::NeedsApproval, Guard::None)
@@ -35,5 +43,18 @@ pub(super) fn opposes(guarded: &Claim, free: &Claim) -> Option<String> {
                 .iter()
                 .flat_map(|it| &it.terms)
                 .all(|term| guarded.mentions(term) || !free.setting.contains(&term.as_str())));
-    overlap.then(|| format!("one needs {what} for {}, the other waives it", guarded.act()))
+    (overlap || (wording == Wording::Any && is_paraphrase(guarded, free)))
+        .then(|| format!("one needs {what} for {}, the other waives it", guarded.act()))
+}
+
+fn is_paraphrase<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
+    let likeness = Likeness::of(&guarded.gist, &free.gist);
+    let (of_guarded, of_free) = (likeness.one.covered, likeness.other.covered);
+    // Rules seldom waive approval in so many words, so less else need agree when one does.
+    let is_explicit = free.frame.guard.waives() && !guarded.frame.implied && !free.describes();
+    let is_alike = match is_explicit {
+        true => (of_guarded >= 0.45 && of_free >= 0.2) || (of_free >= 0.7 && of_guarded >= 0.3),
+        false => of_guarded >= 0.7 && of_free >= 0.4,
+    };
+    is_alike && likeness.shared() >= 0.7 && likeness.is_same_act() && !likeness.is_contrast()
 }

@@ -1,5 +1,6 @@
 //! A frame made ready for comparison: one action, one thing, and where it applies.
 
+use super::gist::Gist;
 use super::section::Section;
 use crate::language::{Force, Frame, Guard};
 use crate::rules::{RuleSet, Word};
@@ -25,6 +26,7 @@ pub(super) struct Claim<'a> {
     pub section: Section<'a>,
     /// From a description or a table of facts, which can contradict a rule but is not one.
     pub is_statement: bool,
+    pub gist: Gist<'a>,
 }
 
 impl<'a> Claim<'a> {
@@ -62,6 +64,7 @@ impl<'a> Claim<'a> {
             said: Vec::new(),
             section: section.clone(),
             is_statement,
+            gist: Gist::default(),
         };
         match frame.objects.is_empty() {
             true => vec![bare.about(&frame.subject, &[])],
@@ -74,6 +77,7 @@ impl<'a> Claim<'a> {
     }
 
     fn about(mut self, thing: &'a [String], subject: &'a [String]) -> Self {
+        let object = if self.frame.objects.is_empty() { &[] } else { thing };
         let mut thing: Terms = thing.iter().map(String::as_str).collect();
         // "No deploys", "issue a refund": the noun is the action.
         let is_light = self.action.is_none_or(|it| self.is(Word::LightVerb, it) || it == "create");
@@ -104,7 +108,16 @@ impl<'a> Claim<'a> {
         let mut claim = Self { thing, noun_is_implied, setting, ..self };
         let subject = claim.frame.subject.iter().map(String::as_str);
         claim.said = claim.terms().chain(subject).chain(claim.broader()).collect();
+        claim.gist = Gist::of(&claim, object);
         claim
+    }
+
+    /// The action that its verb names, where `action` may have come from a noun.
+    pub fn stated_action(&self) -> Option<&'a str> {
+        let action = self.frame.action.as_deref()?;
+        let opposite =
+            self.rules.relations.opposite(action).filter(|_| self.force != self.frame.force);
+        Some(opposite.unwrap_or(action))
     }
 
     pub fn is(&self, class: Word, term: &str) -> bool {
@@ -157,6 +170,11 @@ impl<'a> Claim<'a> {
         complements.any(|it| {
             prepositions.contains(&it.preposition.as_str()) && it.terms.iter().any(|it| it == term)
         })
+    }
+
+    /// It says what is so, and may not be meant as an order.
+    pub fn describes(&self) -> bool {
+        self.is_statement || self.frame.describes
     }
 
     /// It merely has or uses its thing.

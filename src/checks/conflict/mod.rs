@@ -4,7 +4,9 @@ mod approval;
 mod choice;
 mod claim;
 mod findings;
+mod gist;
 mod index;
+mod likeness;
 mod order;
 mod overlap;
 mod polarity;
@@ -32,6 +34,15 @@ const MOST_PER_RULE: usize = 5;
 struct Site {
     pub file: usize,
     pub unit: usize,
+}
+
+/// How alike two rules must be in wording to count as being about one thing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Wording {
+    /// Term for term. Sentences written in one breath mostly complete each other.
+    Same,
+    /// A paraphrase will do.
+    Any,
 }
 
 #[derive(Debug)]
@@ -96,7 +107,8 @@ fn compare(files: &[Subject]) -> Comparison {
         {
             continue;
         }
-        if let Some(cause) = opposition(&claims[one], &claims[other]) {
+        let wording = wording_needed(files, firsts);
+        if let Some(cause) = opposition(&claims[one], &claims[other], wording) {
             *reported.entry(firsts.1).or_default() += 1;
             conflicts.insert(
                 firsts,
@@ -147,17 +159,29 @@ fn are_separate(
     !is_child && !are_steps
 }
 
-fn opposition(one: &Claim, other: &Claim) -> Option<String> {
-    let either_way =
-        |test: fn(&Claim, &Claim) -> Option<String>| test(one, other).or_else(|| test(other, one));
+fn wording_needed(files: &[Subject], (first, second): (Site, Site)) -> Wording {
+    let ledger = files[first.file].ledger;
+    let in_one_breath = first.file == second.file && {
+        let [earlier, later] = [first, second].map(|site| &ledger.units[site.unit]);
+        *ledger.lines.lines_of(&earlier.span).end() >= ledger.first_line(second.unit)
+            || (earlier.block == later.block && earlier.place == Place::ListItem)
+    };
+    let is_unfinished =
+        [first, second].iter().any(|it| files[it.file].ledger.units[it.unit].introduces());
+    if in_one_breath || is_unfinished { Wording::Same } else { Wording::Any }
+}
+
+fn opposition<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
+    let either_way = |test: fn(&Claim<'a>, &Claim<'a>, Wording) -> Option<String>| {
+        test(one, other, wording).or_else(|| test(other, one, wording))
+    };
     let are_rules = !one.is_statement && !other.is_statement;
+    let has_a_rule = !one.is_statement || !other.is_statement;
     let cause = either_way(approval::opposes)
-        .or_else(|| order::opposes(one, other))
         .filter(|_| are_rules)
-        .or_else(|| threshold::opposes(one, other))
-        .or_else(|| {
-            either_way(polarity::opposes).filter(|_| !one.is_statement || !other.is_statement)
-        });
+        .or_else(|| order::opposes(one, other, wording).filter(|_| has_a_rule))
+        .or_else(|| threshold::opposes(one, other, wording))
+        .or_else(|| either_way(polarity::opposes).filter(|_| has_a_rule));
     match cause {
         Some(cause) => (!one.is_apart_from(other, &[])).then_some(cause),
         None => either_way(choice::opposes),

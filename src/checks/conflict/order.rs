@@ -1,6 +1,9 @@
 //! Two rules put the same steps in opposite orders.
 
+use super::Wording;
 use super::claim::{Claim, Terms};
+use super::gist::{Gist, Idea};
+use super::likeness::Likeness;
 use crate::language::Order;
 use crate::rules::Word;
 
@@ -28,7 +31,7 @@ fn likeness(claim: &Claim, one: &Terms, other: &Terms) -> usize {
     if shared * 2 >= one.len().min(other.len()) && !differ { shared } else { 0 }
 }
 
-pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
+pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
     // "When loading ..." and "when clearing ...".
     let own_case = |one: &Claim, other: &Claim| {
         let is_step = |term: &String| {
@@ -46,7 +49,11 @@ pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
         .orders
         .iter()
         .flat_map(|mine| other.frame.orders.iter().map(move |theirs| (mine, theirs)));
-    let (mine, theirs) = pairs.find(|(mine, theirs)| reversed(one, mine, theirs))?;
+    let (mine, theirs) = pairs.find(|(mine, theirs)| {
+        !may_repeat(one, mine, theirs)
+            && (reversed(one, mine, theirs)
+                || (wording == Wording::Any && is_paraphrase(one, mine, other, theirs)))
+    })?;
     Some(format!("one puts \"{mine}\", the other \"{theirs}\""))
 }
 
@@ -68,15 +75,66 @@ fn reversed(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
         }
         _ => true,
     };
-    // Tests can be run both before and after a change.
-    let is_check = |step: &Terms, written: &[String]| {
-        step.iter().any(|it| claim.is(Word::Repeatable, it))
-            && !written.iter().any(|it| claim.is(Word::MakingVerb, it))
+    opposed && like(&a, &d) + like(&b, &c) > like(&a, &c) + like(&b, &d)
+}
+
+/// Tests can be run both before and after a change.
+fn may_repeat(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
+    let has = |terms: &[String], class| terms.iter().any(|it| claim.is(class, it));
+    let checks_a_change = |order: &Order| {
+        has(&order.first, Word::Repeatable)
+            && !has(&order.first, Word::MakingVerb)
+            && step(claim, &order.then).iter().any(|it| claim.is(Word::ChangingVerb, it))
     };
-    let is_change = |step: &Terms| step.iter().any(|it| claim.is(Word::ChangingVerb, it));
-    let repeats = (is_check(&a, &mine.first) && is_change(&b))
-        || (is_check(&c, &theirs.first) && is_change(&d));
-    opposed
-        && like(&a, &d) + like(&b, &c) > like(&a, &c) + like(&b, &d)
-        && (mine.exclusive || theirs.exclusive || !repeats)
+    !mine.exclusive && !theirs.exclusive && (checks_a_change(mine) || checks_a_change(theirs))
+}
+
+/// The two steps of an order, each less what it shares with the other.
+pub(super) fn step_gists<'a>(claim: &Claim<'a>, order: &'a Order) -> [Gist<'a>; 2] {
+    let [first, then] = [&order.first, &order.then].map(|terms| Gist::of_terms(claim, terms));
+    [(&first, &then), (&then, &first)].map(|(step, other)| {
+        let mut own = step.only(|idea| {
+            !claim.is(Word::Completion, idea.term)
+                && other.ideas.iter().all(|it| it.root != idea.root)
+        });
+        // "Before any change": a vague word is all that some steps have.
+        own.ideas
+            .iter_mut()
+            .filter(|it| claim.is(Word::ChangingVerb, it.term))
+            .for_each(|it| it.weight = 1.0);
+        own
+    })
+}
+
+fn step_likeness(claim: &Claim, likeness: &Likeness) -> f32 {
+    // "Outline the article" and "proofread the article"; "reload nginx" and "reload the page".
+    let is_verb =
+        |idea: &Idea| claim.is(Word::PlainVerb, idea.term) || claim.is(Word::NounVerb, idea.term);
+    let differ =
+        likeness.one.own().any(|mine| likeness.other.own().any(|it| is_verb(it) == is_verb(mine)));
+    let overlap = (likeness.most() * 2.0 + likeness.least()) / 3.0;
+    match () {
+        () if likeness.shared() < 0.45 || likeness.is_other_kind() => 0.0,
+        () if differ && likeness.shared() < 1.5 => 0.0,
+        () => overlap,
+    }
+}
+
+fn is_paraphrase<'a>(
+    one: &Claim<'a>,
+    mine: &'a Order,
+    other: &Claim<'a>,
+    theirs: &'a Order,
+) -> bool {
+    let ([a, b], [c, d]) = (step_gists(one, mine), step_gists(other, theirs));
+    let like = |mine, theirs| step_likeness(one, &Likeness::of(mine, theirs));
+    let (crossed, straight) = ([like(&a, &d), like(&b, &c)], like(&a, &c) + like(&b, &d));
+    let is_open = |order: &Order| order.first.is_empty() || order.then.is_empty();
+    if is_open(mine) || is_open(theirs) {
+        // "Happy path first" and "happy path last".
+        let is_insisted = mine.exclusive && theirs.exclusive;
+        return is_insisted && crossed[0].max(crossed[1]) >= 0.7 && straight == 0.0;
+    }
+    let sum = crossed[0] + crossed[1];
+    crossed[0].min(crossed[1]) >= 0.25 && sum >= 0.8 && sum > straight * 1.5
 }

@@ -129,6 +129,8 @@ impl<'a> Claim<'a> {
             !other.frame.universal || listed.iter().any(|term| other.mentions(term))
         };
         is_narrower
-            && (self.frame.defeasible || self.frame.exception.as_ref().is_some_and(may_be_listed))
+            && (self.frame.defeasible
+                || self.frame.qualified
+                || self.frame.exception.as_ref().is_some_and(may_be_listed))
     }
 }

@@ -1,19 +1,23 @@
 //! One rule forbids what another orders or allows.
 
+use super::Wording;
 use super::claim::Claim;
-use crate::language::{Force, Guard};
+use super::gist::{FULL, Part};
+use super::likeness::Likeness;
+use crate::language::{Force, Frame, Guard};
 
-pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
+pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
     let unguarded = ban.frame.guard == Guard::None && !other.frame.guard.needs();
     // A ban on an amount is a limit, and limits are compared as such.
     if !unguarded
+        || matches!(ban.force, Force::Must | Force::May | Force::Prefer)
         || !ban.frame.quantities.is_empty()
         || other.force.forbids()
         || other.force == Force::NeedNot
     {
         return None;
     }
-    if ban.frame.unresolved || (ban.frame.total && !other.frame.universal) {
+    if ban.frame.total && !other.frame.universal {
         return None;
     }
     // "Don't run yarn directly" leaves room for a command that goes through it.
@@ -50,6 +54,8 @@ pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
         (Force::MustNot, _) => ban_is_wider,
         _ => false,
     };
+    let opposed = (opposed && !ban.frame.unresolved)
+        || (wording == Wording::Any && is_paraphrase(ban, other));
     let refusal = match ban.force {
         Force::NeedNot => "waives",
         Force::Avoid => "advises against",
@@ -57,4 +63,36 @@ pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
     };
     let demand = if other.force == Force::May { "allows" } else { "asks for" };
     opposed.then(|| format!("one {refusal} {}, the other {demand} it", ban.act()))
+}
+
+fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
+    // "Never file an expense with no receipt" is no ban on expenses, or on receipts.
+    let is_negated =
+        |claim: &Claim| [Frame::NOT, Frame::IN_SEQUENCE, "non"].iter().any(|it| claim.says(it));
+    if is_negated(ban)
+        || is_negated(other)
+        || other.frame.implied
+        || (ban.force == Force::NeedNot && other.force != Force::Must)
+    {
+        return false;
+    }
+    let likeness = Likeness::of(&ban.gist, &other.gist);
+    let (of_ban, of_other) = (likeness.one.covered, likeness.other.covered);
+    let is_firm = ban.force == Force::MustNot && !ban.describes() && !other.describes();
+    let is_alike = match is_firm {
+        true => of_ban >= 0.65 && of_other >= 0.3,
+        false => of_ban >= 0.75 && of_other >= 0.6,
+    };
+    // "Use comments" leaves room for "no obvious comments".
+    let is_sweeping = other.frame.universal && !other.frame.exclusive;
+    let is_narrower = likeness.one.narrowing().any(|it| match it.part {
+        Part::Subject => false,
+        Part::Action => it.weight == FULL,
+        _ => !is_sweeping,
+    });
+    is_alike
+        && !is_narrower
+        && likeness.shared() >= 1.3
+        && likeness.is_same_act()
+        && !likeness.is_contrast()
 }

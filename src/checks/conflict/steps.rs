@@ -2,6 +2,7 @@
 
 use crate::checks::Subject;
 use crate::language::{Frame, Order};
+use crate::ledger::{Origin, Unit};
 
 /// A step is ordered against this many of the steps before it.
 const REACH: usize = 4;
@@ -11,9 +12,10 @@ pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
     let units = &subject.ledger.units;
     let mut earlier: Vec<usize> = Vec::new();
     let mut frames = Vec::new();
-    for (index, unit) in
-        units.iter().enumerate().filter(|(_, unit)| unit.span.start == unit.block.start)
-    {
+    let opens_step = |(_, unit): &(usize, &Unit)| {
+        unit.span.start == unit.block.start || unit.origin == Origin::Table
+    };
+    for (index, unit) in units.iter().enumerate().filter(opens_step) {
         let Some(number) = unit.step else { continue };
         if number == 0 || earlier.last().is_some_and(|&last| units[last].parent != unit.parent) {
             earlier.clear();

@@ -1,6 +1,9 @@
 //! Two rules set different limits on one quantity.
 
+use super::Wording;
 use super::claim::{Claim, Terms};
+use super::gist::Gist;
+use super::likeness::Likeness;
 use crate::language::{Bound, Quantity};
 use crate::rules::Word;
 
@@ -22,10 +25,13 @@ fn limits(claim: &Claim) -> Vec<Quantity> {
     let bounded = |limit: Quantity| {
         if limit.bound == Bound::Exactly { Quantity { bound: implied, ..limit } } else { limit }
     };
-    claim.frame.limits().into_iter().map(bounded).collect()
+    // "Reject passwords under 12 characters" allows 12 or more.
+    let is_refusal = claim.force.forbids() && !claim.frame.force.forbids();
+    let allowed = |limit: Quantity| if is_refusal { limit.complement() } else { Some(limit) };
+    claim.frame.limits().into_iter().filter_map(allowed).map(bounded).collect()
 }
 
-pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
+pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
     if one.frame.quantities.is_empty() || other.frame.quantities.is_empty() {
         return None;
     }
@@ -39,19 +45,60 @@ pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
     let same_terms = named(one, other) && named(other, one);
     let mut pairs = mine.iter().flat_map(|first| theirs.iter().map(move |second| (first, second)));
     let (first, second) = pairs.find(|&(first, second)| {
+        let is_bare = [first, second].iter().any(|it| it.dimension.is_empty());
         let comparable = first.selects == second.selects
-            && (first.dimension == second.dimension
-                || ([first, second].iter().any(|it| it.dimension.is_empty()) && same_terms));
+            && (first.dimension == second.dimension || (is_bare && same_terms));
         let disagree = !first.overlaps(second)
             || (first.bound == second.bound && is_range(&mine) == is_range(&theirs));
-        comparable
-            && disagree
-            && !same_limit(first, second)
-            && (measures_all_of(one, first, other, second)
+        let same_thing = || {
+            measures_all_of(one, first, other, second)
                 || measures_all_of(other, second, one, first)
-                || limits_same_noun(one, first, other, second))
+                || limits_same_noun(one, first, other, second)
+        };
+        disagree
+            && !same_limit(first, second)
+            && ((comparable && same_thing())
+                || (wording == Wording::Any && is_paraphrase(one, first, other, second)))
     })?;
     Some(format!("one says {first}, the other {second}"))
+}
+
+fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity) -> bool {
+    let (mine, theirs) = (measured_gist(one, first), measured_gist(other, second));
+    // "Maximum parameters: 3" names what "six parameters" counts.
+    let counts = |limit: &Quantity, claim: &Claim, bare: &Quantity, named: &Claim| {
+        let unit = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas.remove(0);
+        let is_counted = claim.rules.relations.is_dimension(&limit.dimension);
+        match bare.dimension.is_empty() {
+            true => is_counted || named.gist.mentions(&unit),
+            false => {
+                !is_counted
+                    && Gist::of_terms(named, std::slice::from_ref(&bare.dimension)).mentions(&unit)
+            }
+        }
+    };
+    let comparable = first.dimension == second.dimension
+        || counts(first, one, second, other)
+        || counts(second, other, first, one);
+    let likeness = Likeness::of(&mine, &theirs);
+    let are_figures = (first.bound == Bound::Exactly && second.bound == Bound::Exactly)
+        || one.is_statement
+        || other.is_statement;
+    let is_alike = match are_figures {
+        true => likeness.least() >= 0.7,
+        false => likeness.most() >= 0.55 && likeness.least() >= 0.3,
+    };
+    comparable
+        && first.selects == second.selects
+        && is_alike
+        && likeness.shared() >= 0.75
+        && !likeness.is_contrast()
+}
+
+fn measured_gist<'a>(claim: &Claim<'a>, limit: &'a Quantity) -> Gist<'a> {
+    let mut gist = claim.gist.only(|it| !claim.is(Word::Measure, it.term));
+    gist.context.extend(Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas);
+    gist
 }
 
 /// Whether `wide` limits everything that `narrow` limits.

@@ -1,0 +1,42 @@
+//! Two ways of doing one thing that rule each other out: "keep replies short", "give long answers".
+
+use super::Choices;
+use crate::checks::conflict::claim::{Claim, Terms};
+use crate::checks::conflict::gist::{Gist, Idea, Part};
+use crate::checks::conflict::likeness::Likeness;
+
+pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
+    let (mine, theirs) = (opposed(&one.gist, &other.gist), opposed(&other.gist, &one.gist));
+    // "For trips under four hours" picks out cases that we cannot set against words.
+    let counts = one.frame.quantities.is_empty() != other.frame.quantities.is_empty();
+    if mine.is_empty() || theirs.is_empty() || counts {
+        return None;
+    }
+    let rest = |claim: &Claim<'a>, values: &Terms| claim.gist.only(|it| !values.contains(&it.term));
+    let (my_rest, their_rest) = (rest(one, &mine), rest(other, &theirs));
+    let likeness = Likeness::of(&my_rest, &their_rest);
+    let is_alike = match one.describes() || other.describes() {
+        true => likeness.least() >= 0.7 && likeness.shared() >= 1.3,
+        false => likeness.most() >= 0.7 && likeness.least() >= 0.4,
+    };
+    (is_alike && likeness.shared() >= 0.75 && !likeness.is_contrast()).then_some((mine, theirs))
+}
+
+/// The words of `gist` whose contrary `other` chooses.
+fn opposed<'a>(gist: &Gist<'a>, other: &Gist<'a>) -> Terms<'a> {
+    let is_opposed = |mine: &&Idea| choices(other, gist).any(|it| it.is_contrary_to(mine));
+    choices(gist, other).filter(is_opposed).map(|it| it.term).collect()
+}
+
+/// The words that `other` lacks, less those that only say which cases the rule is for.
+fn choices<'g, 'a>(gist: &'g Gist<'a>, other: &'g Gist) -> impl Iterator<Item = &'g Idea<'a>> {
+    gist.ideas.iter().filter(|idea| {
+        let selects = matches!(
+            idea.part,
+            Part::Subject
+                | Part::Condition
+                | Part::Complement("for" | "of" | "without" | "than" | "over")
+        );
+        !selects && idea.is_sided() && other.ideas.iter().all(|it| it.root != idea.root)
+    })
+}

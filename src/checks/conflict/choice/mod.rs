@@ -1,0 +1,32 @@
+//! Two rules fill the same slot with different things.
+
+mod contraries;
+mod rivals;
+mod values;
+
+pub(super) use rivals::families;
+
+use super::Wording;
+use super::claim::{Claim, Terms};
+use crate::language::Force;
+
+/// What each of two rules chooses.
+type Choices<'a> = (Terms<'a>, Terms<'a>);
+
+pub(super) fn chooses(claim: &Claim) -> bool {
+    matches!(claim.force, Force::Must | Force::Prefer) && !claim.frame.implied
+}
+
+pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
+    if !chooses(one) || !chooses(other) {
+        return None;
+    }
+    let paraphrased =
+        || contraries::chosen(one, other).or_else(|| values::in_paraphrases(one, other));
+    let (mine, theirs) = rivals::chosen(one, other)
+        .or_else(|| values::in_like_wordings(one, other))
+        .or_else(|| (wording == Wording::Any).then(paraphrased)?)?;
+    let apart = one.is_apart_from(other, &[&mine[..], &theirs[..]].concat());
+    (!apart)
+        .then(|| format!("one chooses \"{}\", the other \"{}\"", mine.join(" "), theirs.join(" ")))
+}

@@ -1,0 +1,161 @@
+//! Two values for one slot, when neither is in the tables: "as CBOR" and "as JSON".
+
+use super::Choices;
+use crate::checks::conflict::claim::{Claim, Terms};
+use crate::checks::conflict::gist::{Gist, Part};
+use crate::checks::conflict::likeness::{Likeness, Side};
+use crate::checks::conflict::overlap::MEANS;
+use crate::rules::Word;
+
+const PLACES: &[&str] = &["in", "into", "to", "under", "on", "at", "from", "inside", "against"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slot {
+    Object,
+    /// "as JSON"
+    Form,
+    /// "with Black"
+    Means,
+    /// "in Dropbox"
+    Place,
+}
+
+/// The one part of the claim that holds all of `value`.
+fn slot(claim: &Claim, value: &Terms) -> Option<Slot> {
+    let holds_value = |terms: &[String]| value.iter().all(|term| terms.iter().any(|it| it == term));
+    let complement = claim.frame.complements.iter().find(|it| holds_value(&it.terms));
+    let after = |prepositions: &[&str]| {
+        complement.is_some_and(|it| prepositions.contains(&it.preposition.as_str()))
+    };
+    match () {
+        () if value.iter().all(|term| claim.thing.contains(term)) => {
+            (claim.frame.objects.len() == 1).then_some(Slot::Object)
+        }
+        () if after(&["as"]) => Some(Slot::Form),
+        () if after(MEANS) => Some(Slot::Means),
+        () => after(PLACES).then_some(Slot::Place),
+    }
+}
+
+/// What a claim has that the other lacks, when all of that is in one slot.
+struct Value<'c, 'a> {
+    claim: &'c Claim<'a>,
+    terms: Terms<'a>,
+    slot: Slot,
+}
+
+impl<'c, 'a> Value<'c, 'a> {
+    fn of(claim: &'c Claim<'a>, other: &Claim) -> Option<Self> {
+        let terms = claim.thing.iter().chain(&claim.setting).copied();
+        let terms: Terms = terms.filter(|term| !other.says(term) && !term.contains(' ')).collect();
+        let slot = slot(claim, &terms).filter(|_| !terms.is_empty())?;
+        Some(Self { claim, terms, slot })
+    }
+
+    fn is_named(&self) -> bool {
+        self.terms.iter().any(|it| self.claim.is_name(it))
+    }
+
+    /// "Use X for S", "S must be Y", "do S with Z".
+    fn has_a_purpose(&self, shares_label: bool) -> bool {
+        let claim = self.claim;
+        let is_purpose = |term: &&str| {
+            claim.has_after(&["for", "as"], term) || claim.frame.subject.iter().any(|it| it == term)
+        };
+        self.slot == Slot::Means
+            || (claim.action.is_none() && (shares_label || claim.setting.iter().any(is_purpose)))
+    }
+}
+
+/// The two are alike term for term, but for one value.
+pub(super) fn in_like_wordings<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
+    if one.action != other.action && !one.has_only() && !other.has_only() {
+        return None;
+    }
+    let (mine, theirs) = (Value::of(one, other)?, Value::of(other, one)?);
+    let shares_terms = one.thing.iter().chain(&one.setting).any(|term| other.says(term));
+    let label = one.section.titles.first().filter(|_| one.frame.action.is_none());
+    let shares_label = label.is_some_and(|label| label.iter().all(|term| other.says(term)));
+    let exclusive = (shares_terms || shares_label) && are_exclusive(&mine, &theirs, shares_label);
+    exclusive.then_some((mine.terms, theirs.terms))
+}
+
+/// Whether the slot has room for only one of the two.
+fn are_exclusive(mine: &Value, theirs: &Value, shares_label: bool) -> bool {
+    let (one, other) = (mine.claim, theirs.claim);
+    let both = |test: fn(&Claim) -> bool| test(one) && test(other);
+    let same_verb = one.action == other.action;
+    let named = mine.is_named() && theirs.is_named();
+    let insists = one.frame.universal || other.frame.universal;
+    match (mine.slot, theirs.slot) {
+        (Slot::Form, Slot::Form) => same_verb || both(|it| it.has_only()),
+        (Slot::Means, Slot::Means) => {
+            // "The straight-line method" and "the declining-balance method".
+            let same_kind = same_verb && means_noun(one) == means_noun(other);
+            // There is one way to hash a password, and many to test one.
+            let one_way = same_verb && !one.has_only() && !one.thing.is_empty() && !adds(one);
+            (same_verb || both(|it| it.has_only())) && (named || insists || same_kind || one_way)
+        }
+        // "95% in `billing/`" and "60% in `admin/`": the place says where the amount holds.
+        (Slot::Place, Slot::Place) if one.thing.is_empty() || !one.frame.quantities.is_empty() => {
+            false
+        }
+        (Slot::Place, Slot::Place)
+            if both(|it| matches!(it.action, Some("store" | "keep") | None)) =>
+        {
+            named || insists
+        }
+        (Slot::Place, Slot::Place) => same_verb && named && !adds(one),
+        (Slot::Object, Slot::Object | Slot::Means) | (Slot::Means, Slot::Object) => {
+            let are_sole = both(|it| {
+                it.frame.universal || it.setting.iter().any(|term| it.has_after(&["as"], term))
+            });
+            (named || are_sole)
+                && mine.has_a_purpose(shares_label)
+                && theirs.has_a_purpose(shares_label)
+        }
+        _ => false,
+    }
+}
+
+fn means_noun<'a>(claim: &Claim<'a>) -> Option<&'a String> {
+    let mut complements = claim.frame.complements.iter();
+    complements.find(|it| MEANS.contains(&it.preposition.as_str()))?.terms.last()
+}
+
+fn adds(claim: &Claim) -> bool {
+    claim.action.is_some_and(|action| claim.is(Word::AddingVerb, action))
+}
+
+/// The two are alike in gist, but for one complement.
+pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
+    if adds(one) || adds(other) || one.frame.quantities.len() + other.frame.quantities.len() > 0 {
+        return None;
+    }
+    let whole = Likeness::of(&one.gist, &other.gist);
+    let (my_slot, mine, my_rest) = last_complement(&one.gist, &whole.one)?;
+    let (their_slot, theirs, their_rest) = last_complement(&other.gist, &whole.other)?;
+    let both = |test: fn(&str) -> bool| test(my_slot) && test(their_slot);
+    let named = mine.iter().any(|it| one.is_name(it)) && theirs.iter().any(|it| other.is_name(it));
+    let insists = one.frame.universal || other.frame.universal;
+    let is_way = both(|it| MEANS.contains(&it) || it == "as" || it == "in")
+        && (named || insists || !both(|it| it == "in"));
+    let is_place = named && both(|it| PLACES.contains(&it) || it == "off");
+    let rest = Likeness::of(&my_rest, &their_rest);
+    let is_alike = rest.least() >= 0.6 && rest.most() >= 0.75 && rest.shared() >= 1.2;
+    ((is_way || is_place) && is_alike && !rest.is_contrast()).then_some((mine, theirs))
+}
+
+/// The last complement with words of its own: its preposition, those words, and the gist without it.
+fn last_complement<'a>(
+    gist: &Gist<'a>,
+    side: &Side<'_, 'a>,
+) -> Option<(&'a str, Terms<'a>, Gist<'a>)> {
+    let preposition = side.own().rev().find_map(|it| match it.part {
+        Part::Complement(preposition) => Some(preposition),
+        _ => None,
+    })?;
+    let part = Part::Complement(preposition);
+    let terms = side.own().filter(|it| it.part == part).map(|it| it.term).collect();
+    Some((preposition, terms, gist.only(|it| it.part != part)))
+}

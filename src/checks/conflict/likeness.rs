@@ -1,0 +1,176 @@
+//! Pairs off the words of two gists, to tell how far they are about one thing.
+
+use super::gist::{Gist, Idea, NEAR, Part, Weight};
+
+/// What the other gist has for one idea.
+#[derive(Debug, Clone, Copy)]
+struct Echo<'a> {
+    /// How nearly its own words say the idea, from 0 to 1, and where the nearest stands.
+    said: f32,
+    part: Option<Part<'a>>,
+    /// The same, with the help of its titles.
+    mentioned: f32,
+}
+
+/// One gist, as it stands to another.
+#[derive(Debug)]
+pub(super) struct Side<'g, 'a> {
+    ideas: &'g [Idea<'a>],
+    echoes: Vec<Echo<'a>>,
+    /// The share of it that the other also says, from 0 to 1.
+    pub covered: f32,
+    shared: Weight,
+}
+
+impl<'g, 'a> Side<'g, 'a> {
+    fn new(gist: &'g Gist<'a>, other: &Gist<'a>) -> Self {
+        // A word that both have is spoken for, and cannot also stand for a related one.
+        let is_free = |it: &&Idea| gist.ideas.iter().all(|mine| mine.root != it.root);
+        let free: Vec<_> = other.ideas.iter().filter(is_free).collect();
+        let echo = |idea: &Idea| {
+            let same = other
+                .ideas
+                .iter()
+                .filter(|it| it.root == idea.root || it.wider.contains(&idea.root));
+            let nearness = same.chain(free.iter().copied()).map(|it| (idea.nearness(it), it.part));
+            let best = nearness
+                .filter(|it| it.0 > 0.0)
+                .reduce(|best, it| if it.0 > best.0 { it } else { best });
+            let said = best.map_or(0.0, |it| it.0);
+            let titled = other.context.iter().map(|it| idea.nearness(it) * NEAR);
+            Echo { said, part: best.map(|it| it.1), mentioned: titled.fold(said, f32::max) }
+        };
+        let echoes: Vec<_> = gist.ideas.iter().map(echo).collect();
+        let (mut total, mut covered, mut shared) = (0.0, 0.0, 0.0);
+        for (at, (idea, echo)) in gist.ideas.iter().zip(&echoes).enumerate() {
+            if gist.ideas[..at].iter().all(|it| it.root != idea.root) {
+                total += idea.weight;
+                covered += idea.weight * echo.mentioned;
+                shared += idea.weight * echo.said;
+            }
+        }
+        let covered = if total > 0.0 { covered / total } else { 0.0 };
+        Self { ideas: &gist.ideas, echoes, covered, shared }
+    }
+
+    fn telling(&self) -> impl DoubleEndedIterator<Item = (&'g Idea<'a>, &Echo<'a>)> + Clone {
+        self.ideas.iter().zip(&self.echoes).filter(|(idea, _)| idea.is_telling())
+    }
+
+    /// Its telling words that the other has nothing for.
+    pub fn own(&self) -> impl DoubleEndedIterator<Item = &'g Idea<'a>> + Clone {
+        self.telling().filter(|(_, echo)| echo.mentioned == 0.0).map(|(idea, _)| idea)
+    }
+
+    /// The same, with those for which the other has only a broader word.
+    pub fn narrowing(&self) -> impl Iterator<Item = &'g Idea<'a>> + Clone {
+        let least = |idea: &Idea| if idea.is_name { NEAR + 0.01 } else { NEAR * NEAR - 0.01 };
+        self.telling()
+            .filter(move |(idea, echo)| echo.mentioned < least(idea))
+            .map(|(idea, _)| idea)
+    }
+
+    fn verb(&self) -> Option<(&'g Idea<'a>, &Echo<'a>)> {
+        self.telling().find(|(idea, _)| idea.part == Part::Action)
+    }
+
+    /// The last telling word of its object or, failing that, of its subject.
+    fn noun(&self) -> Option<(&'g Idea<'a>, &Echo<'a>)> {
+        let last = |part| self.telling().rfind(|(idea, _)| idea.part == part);
+        last(Part::Thing).or_else(|| last(Part::Subject))
+    }
+
+    /// Each word that the other lacks, with the word that it stands before.
+    fn modifiers(&self) -> impl Iterator<Item = &'g [Idea<'a>; 2]> {
+        let pairs = self.ideas.array_windows().zip(&self.echoes);
+        pairs
+            .filter(|([word, noun], echo)| {
+                word.part == noun.part && word.weight > 0.0 && noun.weight > 0.0 && echo.said < 1.0
+            })
+            .map(|(pair, _)| pair)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Likeness<'g, 'a> {
+    pub one: Side<'g, 'a>,
+    pub other: Side<'g, 'a>,
+}
+
+impl<'g, 'a> Likeness<'g, 'a> {
+    pub fn of(one: &'g Gist<'a>, other: &'g Gist<'a>) -> Self {
+        Self { one: Side::new(one, other), other: Side::new(other, one) }
+    }
+
+    /// How much both say, where one telling word in common is 1.
+    pub fn shared(&self) -> Weight {
+        self.one.shared.min(self.other.shared)
+    }
+
+    pub fn least(&self) -> f32 {
+        self.one.covered.min(self.other.covered)
+    }
+
+    pub fn most(&self) -> f32 {
+        self.one.covered.max(self.other.covered)
+    }
+
+    /// Whether what the first does is what the second does, and not something it only speaks of.
+    pub fn is_same_act(&self) -> bool {
+        let is_aside =
+            |echo: &Echo| matches!(echo.part, Some(Part::Condition | Part::Complement("without")));
+        let verb_agrees = match (self.one.verb(), self.other.verb()) {
+            (Some((_, echo)), Some((_, theirs))) => {
+                echo.part == Some(Part::Action)
+                    || theirs.part == Some(Part::Action)
+                    || (echo.said > 0.0 && theirs.said > 0.0 && !is_aside(echo))
+                    || matches!(echo.part, Some(Part::Complement("by")))
+            }
+            (Some((_, echo)), None) => !is_aside(echo),
+            (None, Some((verb, echo))) => {
+                echo.said > 0.0
+                    || verb.weight < 1.0
+                    || self
+                        .one
+                        .noun()
+                        .is_some_and(|(_, it)| matches!(it.part, Some(Part::Complement(_))))
+            }
+            (None, None) => true,
+        };
+        // "If a port is blocked, open it": with no noun of its own, a rule is about its condition's.
+        let noun_agrees =
+            self.other.noun().is_none() || self.one.noun().is_none_or(|(_, echo)| !is_aside(echo));
+        verb_agrees && noun_agrees
+    }
+
+    /// Whether each puts a word of its own in the same place, as rules for different cases do.
+    pub fn is_contrast(&self) -> bool {
+        let same_place = self.one.own().any(|mine| {
+            self.other.own().any(|theirs| {
+                (mine.is_name && theirs.is_name)
+                    || (mine.part == theirs.part
+                        && !matches!(mine.part, Part::Thing | Part::Subject))
+            })
+        });
+        let sides = [&self.one, &self.other];
+        let own_nouns =
+            sides.iter().all(|side| side.noun().is_some_and(|(_, echo)| echo.mentioned == 0.0));
+        let own_code = sides.iter().all(|side| {
+            side.ideas
+                .iter()
+                .zip(&side.echoes)
+                .any(|(idea, echo)| idea.term.contains(' ') && echo.said == 0.0)
+        });
+        same_place || own_nouns || own_code || self.is_other_kind()
+    }
+
+    /// "The test ledger" and "the live ledger".
+    pub fn is_other_kind(&self) -> bool {
+        self.one.modifiers().any(|[mine, noun]| {
+            self.other.modifiers().any(|[theirs, their_noun]| {
+                noun.root == their_noun.root
+                    && mine.nearness(theirs).max(theirs.nearness(mine)) == 0.0
+            })
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! Finds the words that make a limit of a number: "under", "or more", "is the maximum".
+
+use std::ops::Range;
+
+use super::quantity::Bound;
+use super::sentence::Sentence;
+use super::token::Mark;
+use crate::rules::Word;
+
+/// How far from a number the word that bounds it may stand: "the maximum line length is 120".
+const REACH: usize = 10;
+
+/// Each class with its bound, and whether it leaves out the number itself.
+pub(super) const BOUNDS: &[(Word, (Bound, bool))] = &[
+    (Word::AtMost, (Bound::AtMost, false)),
+    (Word::AtLeast, (Bound::AtLeast, false)),
+    (Word::Below, (Bound::AtMost, true)),
+    (Word::Above, (Bound::AtLeast, true)),
+];
+const BOUNDS_BEHIND: &[(Word, Bound)] =
+    &[(Word::OrLess, Bound::AtMost), (Word::OrMore, Bound::AtLeast)];
+
+pub(super) struct BoundWords {
+    pub tokens: Range<usize>,
+    pub bound: Bound,
+    pub strict: bool,
+}
+
+impl Sentence<'_> {
+    /// The bound of the amount that takes up `amount`, looking no further than `room`.
+    pub fn bound_of(&self, amount: Range<usize>, room: Range<usize>) -> Option<BoundWords> {
+        self.bound_behind(amount.end, room.end)
+            .or_else(|| self.bound_before(amount.start, room.start))
+            .or_else(|| self.bound_later(amount.end..room.end))
+    }
+
+    fn bound_behind(&self, mut at: usize, end: usize) -> Option<BoundWords> {
+        // "Two reviewers, minimum, ..." but not "3 retries, max delay 5 s".
+        let set_off = self.mark(at) == Some(Mark::Comma);
+        at += usize::from(set_off);
+        let (after, bound) = self.longest(at, BOUNDS_BEHIND).filter(|_| at < end)?;
+        (!set_off || after >= end || self.mark(after).is_some()).then_some(BoundWords {
+            tokens: at..after,
+            bound,
+            strict: false,
+        })
+    }
+
+    /// The nearest word of bound before a number. Only "limit" and its like reach over other words.
+    pub fn bound_before(&self, number: usize, floor: usize) -> Option<BoundWords> {
+        let starts = number.saturating_sub(REACH).max(floor)..number;
+        let mut cues: Vec<_> = starts
+            .filter_map(|at| self.longest(at, BOUNDS).map(|(end, bound)| (at..end, bound)))
+            .collect();
+        cues.retain(|(span, _)| {
+            let between = span.end..number;
+            let adjacent = between.clone().all(|at| {
+                self.is_any(at, &[Word::Adverb, Word::Determiner])
+                    || matches!(self.text(at), "about" | "around" | "$")
+            });
+            let reaches = !self.is(span.start, Word::Preposition)
+                && !between.clone().any(|at| self.mark(at) == Some(Mark::Semicolon));
+            span.end <= number && (adjacent || reaches)
+        });
+        // "No more than" outranks the "more than" inside it.
+        let last_end = cues.iter().map(|(span, _)| span.end).max()?;
+        let (tokens, (bound, strict)) = cues.into_iter().find(|(span, _)| span.end == last_end)?;
+        Some(BoundWords { tokens, bound, strict })
+    }
+
+    /// "One reaction per message max", "one gigabyte is the size limit".
+    fn bound_later(&self, rest: Range<usize>) -> Option<BoundWords> {
+        let rest = rest.start..rest.end.min(rest.start + REACH);
+        let rest = rest.take_while(|&at| self.mark(at).is_none() && !self.is(at, Word::Number));
+        let mut is_predicate = false;
+        for at in rest {
+            let closing = self.longest(at, BOUNDS_BEHIND).filter(|&(end, _)| {
+                (end >= self.len() || self.mark(end).is_some()) && self.text(at) != "or"
+            });
+            let named = self
+                .longest(at, &BOUNDS[..2])
+                .filter(|_| is_predicate && !self.is(at, Word::Preposition));
+            if let Some((end, bound)) = closing.or(named.map(|(end, (bound, _))| (end, bound))) {
+                return Some(BoundWords { tokens: at..end, bound, strict: false });
+            }
+            is_predicate |= self.is(at, Word::Be);
+        }
+        None
+    }
+}
