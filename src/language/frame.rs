@@ -108,6 +108,8 @@ pub(crate) struct Frame {
     pub guard_words: String,
     pub guard_terms: Vec<Term>,
     pub quantities: Vec<Quantity>,
+    /// Those in its exception: "unless it is over $100".
+    pub excepted_amounts: Vec<Quantity>,
     pub orders: Vec<Order>,
     /// The terms that are written as names or code.
     pub names: Vec<Term>,
@@ -155,6 +157,7 @@ impl Frame {
             guard_words: String::new(),
             guard_terms: Vec::new(),
             quantities: Vec::new(),
+            excepted_amounts: Vec::new(),
             orders: Vec::new(),
             names: Vec::new(),
             universal: false,
@@ -190,6 +193,7 @@ impl Frame {
         let plain = |it: &Quantity| Quantity { written: String::new(), ..it.clone() };
         Self {
             quantities: self.quantities.iter().map(plain).collect(),
+            excepted_amounts: self.excepted_amounts.iter().map(plain).collect(),
             guard_words: String::new(),
             guard_terms: if self.guard == Guard::NeedsCheck {
                 self.guard_terms.clone()

@@ -8,6 +8,7 @@ use super::guard::GuardReading;
 use super::linking::{apply_lead_guard, carry_over};
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
+use super::quantity::Quantity;
 use super::sentence::Sentence;
 use super::setting::Lead;
 use crate::rules::{Cue, Word};
@@ -78,9 +79,7 @@ impl Sentence<'_> {
         let mut phrases = self.phrases(clause.opening.clone());
         // "Locally, use SQLite."
         let first = clause.core.start;
-        if self.is(first, Word::Adverb)
-            && self.rules.relations.scope_family(self.text(first)).is_some()
-        {
+        if self.is(first, Word::Adverb) && self.rules.relations.names_situation(self.text(first)) {
             phrases.push(Phrase { role: Role::Condition, marker: first, tokens: first..first + 1 });
         }
         phrases
@@ -131,11 +130,14 @@ impl Sentence<'_> {
         phrases.retain(|it| matches!(it.role, Role::Condition | Role::Relative | Role::Exception));
         for (mut quantity, words) in self.quantities(tokens.clone()) {
             let role = phrases.iter().find(|it| it.tokens.contains(&words[0])).map(|it| it.role);
-            let counts_approvals = self.notes[words[0]].spent;
+            let counts_approvals =
+                self.notes[words[0]].spent || quantity.dimension == Quantity::APPROVALS;
             quantity.selects = role.is_some()
                 || clause.opening.contains(&words[0])
                 || (base.guard != Guard::None && !counts_approvals);
-            if role != Some(Role::Exception) {
+            if role == Some(Role::Exception) {
+                base.excepted_amounts.push(quantity);
+            } else {
                 base.quantities.push(quantity);
                 words.into_iter().for_each(|at| self.notes[at].counted = true);
             }
@@ -195,7 +197,9 @@ impl Sentence<'_> {
                     |end, next| if next.marker == end { next.tokens.end } else { end },
                 )
         });
-        let about = subject.clone().map(|it| self.event_frames(&base, it));
+        let object =
+            purpose.clone().filter(|_| predicate.verbs.iter().any(|&it| self.reads(it, "run")));
+        let about = subject.clone().or(object).map(|it| self.event_frames(&base, it));
         match (
             event.or(purpose.filter(|_| subject.is_none())).map(|it| self.event_frames(&base, it)),
             about,

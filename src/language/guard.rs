@@ -64,6 +64,12 @@ impl Sentence<'_> {
     /// The guard of "only commit when asked" leaves out the `action` that stands within it.
     fn guard_span(&self, parts: &Match, action: Option<usize>) -> Range<usize> {
         let all = extent(parts);
+        // What stands between the words of "run ... by me" is what needs the approval.
+        if let [verb, next, ..] = &parts[..]
+            && self.reads(verb.start, "run")
+        {
+            return next.start..all.end;
+        }
         let Some(verb) = action.filter(|verb| all.contains(verb)) else { return all };
         let next_part = parts
             .iter()

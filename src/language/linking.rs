@@ -77,12 +77,15 @@ pub(super) fn carry_over(
     else {
         return;
     };
-    if clause.link == Link::But {
+    if clause.link == Link::But && mood >= Mood::PossibleCommand {
         // "Mock the network, but never the clock": each clause limits the other.
         previous.frames.iter_mut().chain(frames.iter_mut()).for_each(|it| it.qualified = true);
     }
     let stated = previous.frames.iter_mut().filter(|frame| !frame.implied);
-    if first.is_empty() && first.complements.is_empty() && first.guard != Guard::None {
+    let only_guards = first.is_empty() && first.complements.is_empty();
+    if (only_guards || first.force == Force::NeedNot && first.action.is_none())
+        && first.guard != Guard::None
+    {
         // "Deploy on green; no approval needed."
         stated
             .filter(|frame| !(frame.force.forbids() && first.guard.waives()))

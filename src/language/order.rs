@@ -58,6 +58,19 @@ impl Sentence<'_> {
         }
     }
 
+    /// The half of an order that a title such as "Before merging" or "After a deploy:" gives.
+    pub fn timing(&self) -> Option<Order> {
+        let first = self.words(self.all()).next()?;
+        let (start, is_before) =
+            self.longest(first, &[(Word::Before, true), (Word::After, false)])?;
+        let end = (start..self.len()).find(|&at| self.mark(at).is_some()).unwrap_or(self.len());
+        let is_title =
+            self.mark(end) != Some(Mark::Comma) || self.mark(self.len() - 1) == Some(Mark::Colon);
+        let event = Some(self.event(start..end)).filter(|it| is_title && !it.is_empty())?;
+        let (first, then) = if is_before { (Vec::new(), event) } else { (event, Vec::new()) };
+        Some(Order { first, then, exclusive: false })
+    }
+
     fn step(&self, clause: &Clause, predicate: &Predicate) -> Step {
         let (rest, forbids) = (predicate.rest.clone(), predicate.force.forbids());
         let mut terms = self.event(clause.core.start..rest.start);
@@ -103,6 +116,10 @@ impl Sentence<'_> {
             };
             let other =
                 Some(self.event(phrase.tokens)).filter(|it| !it.is_empty() && !step.is_empty())?;
+            // "Before any other" is first of all.
+            let is_the_rest = other.iter().all(|it| matches!(it.as_str(), "other" | "else"));
+            let (other, exclusive) =
+                if is_the_rest { (Vec::new(), true) } else { (other, exclusive) };
             let (first, then) =
                 if step_is_first { (step.to_vec(), other) } else { (other, step.to_vec()) };
             Some(Order { first, then, exclusive })
@@ -148,10 +165,16 @@ impl Sentence<'_> {
             || self.mark(at - 1).is_some();
         let after_article = at > 0 && self.is(at - 1, Word::Determiner);
         let closes = end >= self.len() || self.mark(end).is_some() || self.is_function_word(end);
+        // "One second" and "second line" are no steps.
+        let is_other_word = self.text(at) == "second"
+            && (!closes
+                || at > 0 && self.is_any(at - 1, &[Word::Number, Word::Preposition])
+                || self.notes[at].counted);
         !after_article
+            && !is_other_word
             && self.text(end) != "of"
             && (closes
-                || self.text(at) != "second" && at > 0 && self.is(at - 1, Word::Only)
+                || at > 0 && self.is(at - 1, Word::Only)
                 || end > at + 1
                 || (opens && self.is_any(end, &[Word::Verb, Word::Addressee])))
     }

@@ -87,8 +87,15 @@ impl Sentence<'_> {
         let in_main = matches!(current.role, Role::Object | Role::Complement);
         let after_comma = at > current.tokens.start + usize::from(current.role == Role::Aside)
             && self.mark(at - 1) == Some(Mark::Comma);
-        if self.text(at) == "not" && in_main && at > current.tokens.start {
-            return Some((at + 1, Role::Instead));
+        if self.text(at) == "not" && at > current.tokens.start {
+            // "Before the merge, not after" adds nothing to the order.
+            let repeats = after_comma && matches!(current.role, Role::Before | Role::After);
+            if in_main || repeats {
+                return Some((at + 1, if repeats { Role::Aside } else { Role::Instead }));
+            }
+        }
+        if self.text(at) == "as" && after_comma && self.finite_verb(at + 1..self.len()).is_some() {
+            return Some((at + 1, Role::Reason));
         }
         if matches!(self.text(at), "e.g" | "i.e" | "vs" | "versus" | "such" | "including")
             && self.is_in_prose(at)

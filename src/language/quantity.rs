@@ -25,6 +25,8 @@ pub(crate) struct Quantity {
 
 impl Quantity {
     pub const UNIT: i64 = 1000;
+    /// The dimension of "two reviewers".
+    pub const APPROVALS: &str = "approvals";
 
     /// The amounts that satisfy it.
     pub fn range(&self) -> (i64, i64) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::frame::{Frame, Guard, Term};
+use super::frame::{Frame, Guard, Order, Term};
 use super::framing::Parsed;
 use super::kind::{Clues, Context, Kind, Unread};
 use super::predicate::Mood;
@@ -47,6 +47,8 @@ pub(crate) struct Reading {
     pub names: Vec<Term>,
     /// It opens with "when", "for" or the like, and so names a situation.
     pub is_situation: bool,
+    /// From an opening "Before merging:". The empty step is whatever it introduces.
+    pub timing: Option<Order>,
     /// What it says of whatever stands under it.
     pub lead: Lead,
     pub tone: Tone,
@@ -77,6 +79,7 @@ impl Reading {
             topic: Vec::new(),
             names: Vec::new(),
             is_situation: false,
+            timing: None,
             lead: Lead::None,
             tone: Tone::Neutral,
             open_verb: None,
@@ -111,7 +114,10 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         sentence = completed_by(verb, sentence);
     }
     sentence.open_up_brackets();
-    let label = sentence.label();
+    // In "Rotate keys | Security lead", under "Who approves", the first cell is the act.
+    let is_answered =
+        setting.place == Place::TableRow && matches!(setting.lead, Lead::Ask | Lead::Free);
+    let label = if is_answered { 0..0 } else { sentence.label() };
     let lead = match (sentence.lead(label.clone()), sentence.lead_of_mark(0)) {
         (Lead::None, Lead::None) => setting.lead,
         (Lead::None, lead) | (lead, _) => lead,
@@ -129,9 +135,11 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
     let parsed = sentence.parse(&clauses, lead, scoping);
     let describes = sentence.has_cue(Cue::ToneDescribes, label.clone()) && label.len() == 1;
     let (place, tone) = (setting.place, if describes { Tone::Describes } else { setting.tone });
+    let label_end = label.end;
     let kind = Clues { sentence: &sentence, parsed: &parsed, label, place, lead, tone }.kind();
     let is_instruction = kind == Kind::Instruction || place == Place::Given;
-    let may_rule = tone != Tone::Describes && place != Place::Margin;
+    let is_sweeping = sentence.is(label_end, Word::Universal);
+    let may_rule = (tone != Tone::Describes || is_sweeping) && place != Place::Margin;
     let is_statement = may_rule
         && kind == Kind::Context(Context::Description)
         && parsed.iter().all(|it| {
@@ -190,6 +198,7 @@ fn outline(sentence: &Sentence, scoping: Range<usize>, lead: Lead) -> Reading {
             .flat_map(|at| sentence.terms(at..at + 1))
             .collect(),
         is_situation: sentence.names_situation(),
+        timing: sentence.timing(),
         lead: sentence.lead(sentence.all()),
         tone: sentence.tone(),
         answer: sentence.answer(),

@@ -100,7 +100,9 @@ impl Sentence<'_> {
         // A relative clause in the subject brings a verb of its own.
         let mut in_relative = self.is(range.start, Relative) && !self.is(range.start, Determiner);
         for at in (range.start + 1..range.end).filter(|&at| self.in_main_text(at)) {
-            if self.is_any(at, &[Reason, Condition, Exception]) {
+            // In "nothing ships until CI has passed", the second verb is not the main one.
+            let is_past_verb = weak.is_some() && self.is_any(at, &[Until, Before, After]);
+            if is_past_verb || self.is_any(at, &[Reason, Condition, Exception]) {
                 break;
             }
             let new_subject = self.is(at, SubjectPronoun) && !self.is(at - 1, Preposition);
@@ -135,6 +137,7 @@ impl Sentence<'_> {
         if self.glued(at) && !self.is(previous, VerbPrefix)
             || self.glued(next)
             || self.text(previous) == "to"
+            || (self.is(previous, Number) && self.is(at, NounVerb))
         {
             return None;
         }

@@ -99,6 +99,7 @@ named_enum! {
         ChangingVerb = "changing-verb",
         Completion = "completion",
         SelfEvidentUnit = "self-evident-unit",
+        CountedUnit = "counted-unit",
         Topic = "topic",
         Yes = "yes",
         No = "no",

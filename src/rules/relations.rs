@@ -34,7 +34,7 @@ pub(crate) struct Relations {
     implied: FxHashMap<String, Vec<String>>,
     /// A term, and the broader terms that take it in.
     broader: FxHashMap<String, Vec<String>>,
-    scope_family: FxHashMap<String, String>,
+    scope_families: FxHashMap<String, Vec<String>>,
     rivals: Vec<Rivals>,
     rivals_of: FxHashMap<String, Vec<usize>>,
     /// A unit's dimension, and its size in that dimension.
@@ -58,7 +58,8 @@ impl Relations {
             terms(list).for_each(|term| self.broader.entry(term).or_default().push(broad.clone()));
         }
         for (family, list) in &tables.scopes {
-            self.scope_family.extend(terms(list).map(|term| (term, family.clone())));
+            terms(list)
+                .for_each(|term| self.scope_families.entry(term).or_default().push(family.clone()));
         }
         for entry in tables.rivals.values() {
             for member in entry.members() {
@@ -94,8 +95,12 @@ impl Relations {
         self.broader.get(term).into_iter().flatten().map(String::as_str)
     }
 
-    pub fn scope_family(&self, term: &str) -> Option<&str> {
-        self.scope_family.get(term).map(String::as_str)
+    pub fn scope_families(&self, term: &str) -> &[String] {
+        self.scope_families.get(term).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn names_situation(&self, term: &str) -> bool {
+        self.scope_families.contains_key(term)
     }
 
     /// The families that `term` is a member of, each with its number.

@@ -66,13 +66,24 @@ impl<'a> Claim<'a> {
             is_statement,
             gist: Gist::default(),
         };
+        let mut claims = bare.clone().for_each_thing();
+        // "Never disable a test" means "keep it enabled", and also forbids whatever is like disabling.
+        if opposite.is_some() && frame.force.forbids() {
+            claims.extend(
+                Self { force: frame.force, action: frame.action.as_deref(), ..bare }
+                    .for_each_thing(),
+            );
+        }
+        claims
+    }
+
+    fn for_each_thing(self) -> Vec<Self> {
+        let frame = self.frame;
         match frame.objects.is_empty() {
-            true => vec![bare.about(&frame.subject, &[])],
-            false => frame
-                .objects
-                .iter()
-                .map(|object| bare.clone().about(object, &frame.subject))
-                .collect(),
+            true => vec![self.about(&frame.subject, &[])],
+            false => {
+                frame.objects.iter().map(|it| self.clone().about(it, &frame.subject)).collect()
+            }
         }
     }
 
@@ -170,6 +181,10 @@ impl<'a> Claim<'a> {
         complements.any(|it| {
             prepositions.contains(&it.preposition.as_str()) && it.terms.iter().any(|it| it == term)
         })
+    }
+
+    pub fn has_a(&self, preposition: &str) -> bool {
+        self.frame.complements.iter().any(|it| it.preposition == preposition)
     }
 
     /// It says what is so, and may not be meant as an order.

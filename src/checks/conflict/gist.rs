@@ -22,6 +22,8 @@ pub(super) enum Part<'a> {
     /// After this preposition.
     Complement(&'a str),
     Condition,
+    /// What an amount counts.
+    Unit,
 }
 
 #[derive(Debug, Clone)]
@@ -32,11 +34,13 @@ pub(super) struct Idea<'a> {
     /// The roots of the terms that take it in, and of the words within it if it is code.
     pub wider: Vec<&'a str>,
     pub weight: Weight,
+    /// How much it means that another rule has it too. See `rarity`.
+    pub rarity: f32,
     pub part: Part<'a>,
     /// Written as a name or as code, so no other word can stand for it.
     pub is_name: bool,
-    /// The family of situations that it names one of.
-    family: Option<&'a str>,
+    /// The families of situations that it names one of.
+    families: &'a [String],
 }
 
 impl<'a> Idea<'a> {
@@ -63,6 +67,7 @@ impl<'a> Idea<'a> {
         let root = root(term);
         let senses = rules.thesaurus.senses(root, None).collect();
         Self {
+            rarity: 1.0,
             term,
             root,
             senses,
@@ -70,8 +75,12 @@ impl<'a> Idea<'a> {
             weight,
             part,
             is_name,
-            family: rules.relations.scope_family(term),
+            families: rules.relations.scope_families(term),
         }
+    }
+
+    pub fn placed(self, part: Part<'a>) -> Self {
+        Self { part, ..self }
     }
 
     pub fn is_telling(&self) -> bool {
@@ -86,7 +95,7 @@ impl<'a> Idea<'a> {
             () if other.wider.contains(&self.root) => 0.9,
             () if self.is_name && other.is_name => 0.0,
             // Words that name different situations are related, and never the same.
-            () if self.family.is_some() && self.family == other.family => 0.0,
+            () if self.families.iter().any(|it| other.families.contains(it)) => 0.0,
             () if self.senses.iter().any(|it| other.senses.contains(it)) => NEAR,
             () if self.wider.contains(&other.root) => 0.6,
             () => 0.0,

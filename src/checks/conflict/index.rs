@@ -3,8 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Claim;
-use super::{choice, order, threshold};
-use crate::rules::Sense;
+use super::{choice, neighbours, order, threshold};
 
 /// With more candidates than this under one key, a claim meets only a sample and is reported as a gap.
 const MOST_CANDIDATES: usize = 300;
@@ -98,68 +97,8 @@ pub(super) fn candidates(claims: &[Claim]) -> Candidates {
             pairs.extend(others.map(|&other| (number.min(other), number.max(other))));
         }
     }
-    pairs.extend(by_gist(claims));
+    pairs.extend(neighbours::pairs(claims));
     let mut pairs: Vec<_> = pairs.into_iter().collect();
     pairs.sort_unstable();
     Candidates { pairs, crowded }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Meaning<'a> {
-    Root(&'a str),
-    Sense(Sense),
-}
-
-/// What a claim can be to another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
-    Bans,
-    Orders,
-    Guards,
-    Waives,
-    Limits,
-    Sequences,
-    Chooses,
-}
-
-fn roles(claim: &Claim) -> impl Iterator<Item = (Role, Role)> {
-    use Role::*;
-    let frame = claim.frame;
-    let bans = claim.force.forbids() || claim.force == crate::language::Force::NeedNot;
-    [
-        (bans && !frame.guard.needs(), Bans, Orders),
-        (!bans && !frame.guard.needs(), Orders, Bans),
-        (frame.guard.needs(), Guards, Waives),
-        (frame.guard.waives() || frame.immediate, Waives, Guards),
-        (!frame.quantities.is_empty(), Limits, Limits),
-        (!frame.orders.is_empty(), Sequences, Sequences),
-        (choice::chooses(claim), Chooses, Chooses),
-    ]
-    .into_iter()
-    .filter_map(|(applies, role, opposite)| applies.then_some((role, opposite)))
-}
-
-fn by_gist(claims: &[Claim]) -> Vec<(usize, usize)> {
-    let mut index: FxHashMap<(Role, Meaning), Vec<usize>> = FxHashMap::default();
-    let mut pairs = Vec::new();
-    for (number, claim) in claims.iter().enumerate() {
-        let steps: Vec<_> =
-            claim.frame.orders.iter().flat_map(|it| order::step_gists(claim, it)).collect();
-        let ideas = claim.gist.telling().chain(steps.iter().flat_map(|it| it.telling()));
-        let meanings: Vec<_> = ideas
-            .flat_map(|idea| {
-                let roots = idea.wider.iter().copied().chain([idea.root]).map(Meaning::Root);
-                roots.chain(idea.senses.iter().copied().map(Meaning::Sense))
-            })
-            .collect();
-        for (role, opposite) in roles(claim) {
-            for &meaning in &meanings {
-                let others = index.get(&(opposite, meaning)).into_iter().flatten();
-                pairs.extend(others.filter(|&&it| it != number).map(|&it| (it, number)));
-                let members = index.entry((role, meaning)).or_default();
-                members.extend((members.last() != Some(&number)).then_some(number));
-            }
-        }
-    }
-    pairs
 }

@@ -1,6 +1,6 @@
 //! Pairs off the words of two gists, to tell how far they are about one thing.
 
-use super::gist::{Gist, Idea, NEAR, Part, Weight};
+use super::gist::{FULL, Gist, Idea, NEAR, Part, Weight};
 
 /// What the other gist has for one idea.
 #[derive(Debug, Clone, Copy)]
@@ -46,7 +46,7 @@ impl<'g, 'a> Side<'g, 'a> {
             if gist.ideas[..at].iter().all(|it| it.root != idea.root) {
                 total += idea.weight;
                 covered += idea.weight * echo.mentioned;
-                shared += idea.weight * echo.said;
+                shared += idea.weight * idea.rarity * echo.said;
             }
         }
         let covered = if total > 0.0 { covered / total } else { 0.0 };
@@ -120,16 +120,17 @@ impl<'g, 'a> Likeness<'g, 'a> {
         let is_aside =
             |echo: &Echo| matches!(echo.part, Some(Part::Condition | Part::Complement("without")));
         let verb_agrees = match (self.one.verb(), self.other.verb()) {
-            (Some((_, echo)), Some((_, theirs))) => {
+            (Some((_, echo)), Some((verb, theirs))) => {
                 echo.part == Some(Part::Action)
                     || theirs.part == Some(Part::Action)
                     || (echo.said > 0.0 && theirs.said > 0.0 && !is_aside(echo))
-                    || matches!(echo.part, Some(Part::Complement("by")))
+                    || matches!(echo.part, Some(Part::Complement("by" | "as")))
+                    || (verb.weight < FULL && echo.part == Some(Part::Thing))
             }
             (Some((_, echo)), None) => !is_aside(echo),
             (None, Some((verb, echo))) => {
                 echo.said > 0.0
-                    || verb.weight < 1.0
+                    || verb.weight < FULL
                     || self
                         .one
                         .noun()

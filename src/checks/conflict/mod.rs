@@ -7,12 +7,16 @@ mod findings;
 mod gist;
 mod index;
 mod likeness;
+mod neighbours;
 mod order;
 mod overlap;
 mod polarity;
+mod rarity;
+mod scope;
 mod section;
 mod steps;
 mod threshold;
+mod trigger;
 
 use std::collections::BTreeMap;
 
@@ -23,7 +27,7 @@ pub(super) use section::Section;
 
 use super::Subject;
 use crate::language::{Frame, Place, Status};
-use crate::ledger::Unit;
+use crate::ledger::{Origin, Unit};
 use claim::Claim;
 
 /// A rule is reported against at most this many earlier ones, or the findings would grow as a square.
@@ -93,6 +97,7 @@ fn compare(files: &[Subject]) -> Comparison {
             sites[made.clone()].iter_mut().for_each(|copies| copies.push(Site { file, unit }));
         }
     }
+    rarity::weigh(&mut claims);
     let candidates = index::candidates(&claims);
     let (mut conflicts, mut reported) = (BTreeMap::new(), BTreeMap::<Site, usize>::new());
     for (mut one, mut other) in candidates.pairs {
@@ -166,8 +171,11 @@ fn wording_needed(files: &[Subject], (first, second): (Site, Site)) -> Wording {
         *ledger.lines.lines_of(&earlier.span).end() >= ledger.first_line(second.unit)
             || (earlier.block == later.block && earlier.place == Place::ListItem)
     };
-    let is_unfinished =
-        [first, second].iter().any(|it| files[it.file].ledger.units[it.unit].introduces());
+    let is_unfinished = [first, second].iter().any(|it| {
+        let units = &files[it.file].ledger.units;
+        units[it.unit].introduces()
+            && units.get(it.unit + 1).is_some_and(|next| next.origin != Origin::Code)
+    });
     if in_one_breath || is_unfinished { Wording::Same } else { Wording::Any }
 }
 
@@ -177,13 +185,14 @@ fn opposition<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Optio
     };
     let are_rules = !one.is_statement && !other.is_statement;
     let has_a_rule = !one.is_statement || !other.is_statement;
+    let in_order = || order::opposes(one, other, wording).filter(|_| has_a_rule);
     let cause = either_way(approval::opposes)
         .filter(|_| are_rules)
-        .or_else(|| order::opposes(one, other, wording).filter(|_| has_a_rule))
         .or_else(|| threshold::opposes(one, other, wording))
-        .or_else(|| either_way(polarity::opposes).filter(|_| has_a_rule));
-    match cause {
-        Some(cause) => (!one.is_apart_from(other, &[])).then_some(cause),
-        None => either_way(choice::opposes),
-    }
+        .or_else(|| either_way(polarity::opposes).filter(|_| has_a_rule))
+        .filter(|_| !one.is_apart_from(other, &[]));
+    cause
+        .or_else(in_order)
+        .or_else(|| either_way(trigger::opposes))
+        .or_else(|| either_way(choice::opposes))
 }

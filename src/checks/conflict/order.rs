@@ -2,7 +2,7 @@
 
 use super::Wording;
 use super::claim::{Claim, Terms};
-use super::gist::{Gist, Idea};
+use super::gist::{FULL, Gist, Idea};
 use super::likeness::Likeness;
 use crate::language::Order;
 use crate::rules::Word;
@@ -54,7 +54,16 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
             && (reversed(one, mine, theirs)
                 || (wording == Wording::Any && is_paraphrase(one, mine, other, theirs)))
     })?;
-    Some(format!("one puts \"{mine}\", the other \"{theirs}\""))
+    let steps = [mine, theirs].into_iter().flat_map(|it| it.first.iter().chain(&it.then));
+    // What the opening says is scope, though the step may say it too.
+    let values: Terms = steps
+        .map(String::as_str)
+        .filter(|&it| {
+            !one.has_after(&["in", "on", "for"], it) && !other.has_after(&["in", "on", "for"], it)
+        })
+        .collect();
+    (!one.is_apart_from(other, &values))
+        .then(|| format!("one puts \"{mine}\", the other \"{theirs}\""))
 }
 
 fn reversed(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
@@ -83,6 +92,7 @@ fn may_repeat(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
     let has = |terms: &[String], class| terms.iter().any(|it| claim.is(class, it));
     let checks_a_change = |order: &Order| {
         has(&order.first, Word::Repeatable)
+            && order.first.first().is_some_and(|it| it != "read")
             && !has(&order.first, Word::MakingVerb)
             && step(claim, &order.then).iter().any(|it| claim.is(Word::ChangingVerb, it))
     };
@@ -98,25 +108,33 @@ pub(super) fn step_gists<'a>(claim: &Claim<'a>, order: &'a Order) -> [Gist<'a>; 
                 && other.ideas.iter().all(|it| it.root != idea.root)
         });
         // "Before any change": a vague word is all that some steps have.
-        own.ideas
-            .iter_mut()
-            .filter(|it| claim.is(Word::ChangingVerb, it.term))
-            .for_each(|it| it.weight = 1.0);
+        let is_vague = own.telling().next().is_none();
+        for idea in &mut own.ideas {
+            let is_noun = claim.is(Word::GenericNoun, idea.term)
+                || idea.term == "work"
+                || idea.term == "code";
+            if claim.is(Word::ChangingVerb, idea.term) || (is_vague && is_noun) {
+                idea.weight = FULL;
+            }
+        }
         own
     })
 }
 
-fn step_likeness(claim: &Claim, likeness: &Likeness) -> f32 {
+fn step_likeness(claim: &Claim, mine: &Gist, theirs: &Gist) -> f32 {
+    let likeness = Likeness::of(mine, theirs);
     // "Outline the article" and "proofread the article"; "reload nginx" and "reload the page".
     let is_verb =
         |idea: &Idea| claim.is(Word::PlainVerb, idea.term) || claim.is(Word::NounVerb, idea.term);
-    let differ =
-        likeness.one.own().any(|mine| likeness.other.own().any(|it| is_verb(it) == is_verb(mine)));
-    let overlap = (likeness.most() * 2.0 + likeness.least()) / 3.0;
-    match () {
-        () if likeness.shared() < 0.45 || likeness.is_other_kind() => 0.0,
-        () if differ && likeness.shared() < 1.5 => 0.0,
-        () => overlap,
+    let differ = [mine, theirs].iter().all(|step| step.telling().count() <= 2)
+        && likeness
+            .one
+            .own()
+            .any(|mine| likeness.other.own().any(|it| is_verb(it) == is_verb(mine)));
+    match differ || likeness.shared() < 0.45 || likeness.is_other_kind() && likeness.least() >= 0.5
+    {
+        true => 0.0,
+        false => (likeness.most() * 2.0 + likeness.least()) / 3.0,
     }
 }
 
@@ -127,14 +145,32 @@ fn is_paraphrase<'a>(
     theirs: &'a Order,
 ) -> bool {
     let ([a, b], [c, d]) = (step_gists(one, mine), step_gists(other, theirs));
-    let like = |mine, theirs| step_likeness(one, &Likeness::of(mine, theirs));
-    let (crossed, straight) = ([like(&a, &d), like(&b, &c)], like(&a, &c) + like(&b, &d));
+    // What both put first, or both put last, is no sign of a reversal.
+    let less = |step: &Gist<'a>, twin: &Gist| {
+        step.only(|idea| twin.ideas.iter().all(|it| it.root != idea.root))
+    };
     let is_open = |order: &Order| order.first.is_empty() || order.then.is_empty();
-    if is_open(mine) || is_open(theirs) {
+    let is_open = is_open(mine) || is_open(theirs);
+    let [a, b, c, d] = if is_open {
+        [a, b, c, d]
+    } else {
+        [less(&a, &c), less(&b, &d), less(&c, &a), less(&d, &b)]
+    };
+    let like = |mine, theirs| step_likeness(one, mine, theirs);
+    let (crossed, straight) = ([like(&a, &d), like(&b, &c)], like(&a, &c) + like(&b, &d));
+    if is_open {
         // "Happy path first" and "happy path last".
         let is_insisted = mine.exclusive && theirs.exclusive;
-        return is_insisted && crossed[0].max(crossed[1]) >= 0.7 && straight == 0.0;
+        let is_reversed = crossed[0].max(crossed[1]) >= 0.7 && straight == 0.0;
+        return is_insisted && (is_reversed || are_contrary(&a, &c) || are_contrary(&b, &d));
     }
     let sum = crossed[0] + crossed[1];
-    crossed[0].min(crossed[1]) >= 0.25 && sum >= 0.8 && sum > straight * 1.5
+    crossed[0].min(crossed[1]) >= 0.3 && sum >= 0.95 && sum > straight * 1.5
+}
+
+/// "The oldest ticket first" and "the newest ticket first".
+fn are_contrary(mine: &Gist, theirs: &Gist) -> bool {
+    let is_opposed =
+        mine.ideas.iter().any(|idea| theirs.ideas.iter().any(|it| it.is_contrary_to(idea)));
+    is_opposed && Likeness::of(mine, theirs).shared() >= 0.75
 }

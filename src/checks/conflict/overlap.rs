@@ -1,7 +1,6 @@
-//! Whether two claims speak of the same act, and of the same situation.
+//! Whether one claim speaks of everything that another does, term for term.
 
-use super::claim::{Claim, Terms};
-use crate::language::Frame;
+use super::claim::Claim;
 use crate::rules::Word;
 
 pub(super) const MEANS: &[&str] = &["with", "using", "via", "through", "by"];
@@ -76,61 +75,5 @@ impl<'a> Claim<'a> {
             || self.frame.objects.iter().flatten().all(|it| self.is(Word::Vague, it));
         names_no_other
             || (is_open && (self.is(Word::ActionNoun, action) || !self.setting.is_empty()))
-    }
-
-    /// Whether the two are evidently for different situations. `values` are what they choose between.
-    pub fn is_apart_from(&self, other: &Self, values: &[&str]) -> bool {
-        let own_scope = |one: &Self, other: &Self| {
-            one.section.scope.iter().any(|term| !other.mentions(term) && !one.says(term))
-        };
-        let families = |one: &Self, other: &Self| -> Terms {
-            let terms = one
-                .terms()
-                .chain(one.section.terms())
-                .filter(|term| !other.mentions(term) && !values.contains(term));
-            terms.filter_map(|term| self.rules.relations.scope_family(term)).collect()
-        };
-        let their_families = families(other, self);
-        // "During business hours" and "outside business hours".
-        let negated = self.setting.contains(&Frame::NOT) != other.setting.contains(&Frame::NOT)
-            && self.setting.iter().any(|term| other.setting.contains(term));
-        // "On startup" and "on shutdown".
-        let own_case = |one: &Self, other: &Self, preposition| {
-            one.setting.iter().any(|term| {
-                one.has_after(&[preposition], term)
-                    && !other.mentions(term)
-                    && !values.contains(term)
-            })
-        };
-        let other_cases = ["on", "for"]
-            .into_iter()
-            .any(|it| own_case(self, other, it) && own_case(other, self, it));
-        let selections = |claim: &Self| claim.frame.quantities.iter().filter(|it| it.selects);
-        let other_amounts = selections(self).any(|one| {
-            selections(other).any(|it| it.dimension == one.dimension && !it.overlaps(one))
-        });
-
-        (own_scope(self, other) && own_scope(other, self))
-            || self.section.contrasts_with(&other.section)
-            || families(self, other).iter().any(|family| their_families.contains(family))
-            || negated
-            || other_cases
-            || other_amounts
-            || self.excepts(other, values)
-            || other.excepts(self, values)
-    }
-
-    /// Whether `other` may be the exception that this claim allows for.
-    fn excepts(&self, other: &Self, values: &[&str]) -> bool {
-        let mut terms = other.terms().chain(other.section.scope.iter().copied());
-        let is_narrower = terms.any(|term| !self.mentions(term) && !values.contains(&term))
-            || other.frame.quantities.iter().any(|it| it.selects);
-        let may_be_listed = |listed: &Vec<String>| {
-            !other.frame.universal || listed.iter().any(|term| other.mentions(term))
-        };
-        is_narrower
-            && (self.frame.defeasible
-                || self.frame.qualified
-                || self.frame.exception.as_ref().is_some_and(may_be_listed))
     }
 }

@@ -11,7 +11,7 @@ pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
     // A ban on an amount is a limit, and limits are compared as such.
     if !unguarded
         || matches!(ban.force, Force::Must | Force::May | Force::Prefer)
-        || !ban.frame.quantities.is_empty()
+        || !(ban.frame.quantities.is_empty() || waives_for_some(ban, other))
         || other.force.forbids()
         || other.force == Force::NeedNot
     {
@@ -95,4 +95,15 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         && likeness.shared() >= 1.3
         && likeness.is_same_act()
         && !likeness.is_contrast()
+}
+
+/// "No receipt is needed under $100" and "expenses over $25 need a receipt" meet in between.
+fn waives_for_some(ban: &Claim, other: &Claim) -> bool {
+    let ([mine], [theirs]) = (&ban.frame.quantities[..], &other.frame.quantities[..]) else {
+        return false;
+    };
+    ban.force == Force::NeedNot
+        && mine.dimension == theirs.dimension
+        && mine.amount != theirs.amount
+        && mine.overlaps(theirs)
 }

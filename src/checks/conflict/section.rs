@@ -10,6 +10,8 @@ const MOST_ANCESTORS: usize = 12;
 /// A title word in one of these names a subject, not a situation.
 const SUBJECT_WORDS: [Word; 5] =
     [Word::Topic, Word::PlainVerb, Word::NounVerb, Word::NeutralLabel, Word::Measure];
+/// So does one that ends like "reliability" or "governance".
+const ABSTRACT_ENDINGS: [&str; 6] = ["ity", "ness", "ance", "ence", "ship", "ics"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Section<'a> {
@@ -44,10 +46,13 @@ impl<'a> Section<'a> {
         {
             let is = |class, term: &str| rules.lexicon.lists(class, term);
             let names_situation = |term: &&str| {
-                let in_family =
-                    rules.relations.scope_family(term).is_some() && !is(Word::Topic, term);
-                !is(Word::Vague, term)
-                    && (is_situation || in_family || !SUBJECT_WORDS.iter().any(|&it| is(it, term)))
+                let in_family = rules.relations.names_situation(term) && !is(Word::Topic, term);
+                let names_subject = SUBJECT_WORDS.iter().any(|&it| is(it, term))
+                    || terms.len() == 1
+                        && ABSTRACT_ENDINGS
+                            .iter()
+                            .any(|it| term.len() > it.len() + 3 && term.ends_with(it));
+                !is(Word::Vague, term) && (is_situation || in_family || !names_subject)
             };
             section.scope.extend(
                 terms.iter().map(String::as_str).filter(|it| scopes && names_situation(it)),

@@ -1,4 +1,4 @@
-//! Turns the steps of a numbered list into the orders that they state.
+//! The orders that a layout states: a numbered list, or a title such as "Before merging".
 
 use crate::checks::Subject;
 use crate::language::{Frame, Order};
@@ -7,8 +7,35 @@ use crate::ledger::{Origin, Unit};
 /// A step is ordered against this many of the steps before it.
 const REACH: usize = 4;
 
-/// For each numbered step, a frame that holds only its place after the earlier ones.
+/// Frames that hold only an order, each with its unit.
 pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
+    let mut frames = numbered(subject);
+    frames.extend(
+        (0..subject.ledger.units.len()).filter_map(|unit| Some((unit, timed(subject, unit)?))),
+    );
+    frames
+}
+
+/// The first frame of an instruction that orders something done, and does not itself say when.
+fn plain_step(unit: &Unit) -> Option<&Frame> {
+    unit.reading.frames.first().filter(|frame| {
+        unit.is_instruction()
+            && frame.action.is_some()
+            && !frame.force.forbids()
+            && frame.orders.is_empty()
+    })
+}
+
+fn timed(subject: &Subject, unit: usize) -> Option<Frame> {
+    let units = &subject.ledger.units;
+    let frame = plain_step(&units[unit])?;
+    let titled = || units[units[unit].parent?].reading.timing.as_ref();
+    let mut order = units[unit].reading.timing.as_ref().or_else(titled)?.clone();
+    *if order.first.is_empty() { &mut order.first } else { &mut order.then } = frame.deed();
+    Some(Frame::of_orders(frame, vec![order]))
+}
+
+fn numbered(subject: &Subject) -> Vec<(usize, Frame)> {
     let units = &subject.ledger.units;
     let mut earlier: Vec<usize> = Vec::new();
     let mut frames = Vec::new();
@@ -21,17 +48,7 @@ pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
             earlier.clear();
         }
         let in_procedure = unit.parent.is_none_or(|it| !units[it].reading.lists_rules());
-        let is_step = |frame: &&Frame| {
-            frame.action.is_some() && !frame.force.forbids() && frame.orders.is_empty()
-        };
-        let Some(frame) = unit
-            .reading
-            .frames
-            .first()
-            .filter(|it| in_procedure && unit.is_instruction() && is_step(it))
-        else {
-            continue;
-        };
+        let Some(frame) = plain_step(unit).filter(|_| in_procedure) else { continue };
         let order = |&it: &usize| Order {
             first: units[it].reading.frames[0].deed(),
             then: frame.deed(),

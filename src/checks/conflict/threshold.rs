@@ -2,7 +2,7 @@
 
 use super::Wording;
 use super::claim::{Claim, Terms};
-use super::gist::Gist;
+use super::gist::{Gist, Part};
 use super::likeness::Likeness;
 use crate::language::{Bound, Quantity};
 use crate::rules::Word;
@@ -81,12 +81,14 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
         || counts(first, one, second, other)
         || counts(second, other, first, one);
     let likeness = Likeness::of(&mine, &theirs);
+    let is_fact =
+        |claim: &Claim, limit: &Quantity| claim.is_statement && limit.bound == Bound::Exactly;
     let are_figures = (first.bound == Bound::Exactly && second.bound == Bound::Exactly)
-        || one.is_statement
-        || other.is_statement;
+        || is_fact(one, first)
+        || is_fact(other, second);
     let is_alike = match are_figures {
         true => likeness.least() >= 0.7,
-        false => likeness.most() >= 0.55 && likeness.least() >= 0.3,
+        false => likeness.most() >= 0.55 && likeness.least() >= 0.35,
     };
     comparable
         && first.selects == second.selects
@@ -97,7 +99,14 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
 
 fn measured_gist<'a>(claim: &Claim<'a>, limit: &'a Quantity) -> Gist<'a> {
     let mut gist = claim.gist.only(|it| !claim.is(Word::Measure, it.term));
-    gist.context.extend(Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas);
+    let counted = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas;
+    // "At least 15 tests" is about tests, but "80 lines" could be of anything.
+    let is_unit = claim.rules.relations.is_dimension(&limit.dimension)
+        || claim.is(Word::CountedUnit, &limit.dimension);
+    match is_unit || limit.dimension.is_empty() {
+        true => gist.context.extend(counted),
+        false => gist.ideas.extend(counted.into_iter().map(|it| it.placed(Part::Unit))),
+    }
     gist
 }
 

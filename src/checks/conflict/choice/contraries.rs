@@ -14,6 +14,12 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
     }
     let rest = |claim: &Claim<'a>, values: &Terms| claim.gist.only(|it| !values.contains(&it.term));
     let (my_rest, their_rest) = (rest(one, &mine), rest(other, &theirs));
+    // The way is what is chosen, so verbs that differ only lead up to it.
+    let shared_verb = |gist: &Gist<'a>, other| {
+        gist.only(|it| it.part != Part::Action || Gist::mentions(other, it))
+    };
+    let (my_rest, their_rest) =
+        (shared_verb(&my_rest, &their_rest), shared_verb(&their_rest, &my_rest));
     let likeness = Likeness::of(&my_rest, &their_rest);
     let is_alike = match one.describes() || other.describes() {
         true => likeness.least() >= 0.7 && likeness.shared() >= 1.3,

@@ -75,7 +75,11 @@ pub(super) fn in_like_wordings<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option
     let (mine, theirs) = (Value::of(one, other)?, Value::of(other, one)?);
     let shares_terms = one.thing.iter().chain(&one.setting).any(|term| other.says(term));
     let label = one.section.titles.first().filter(|_| one.frame.action.is_none());
-    let shares_label = label.is_some_and(|label| label.iter().all(|term| other.says(term)));
+    let shares_label = label.is_some_and(|label| {
+        let insist = one.frame.universal && other.frame.universal;
+        label.iter().all(|term| other.says(term))
+            || (insist && other.section.titles.first() == Some(label))
+    });
     let exclusive = (shares_terms || shares_label) && are_exclusive(&mine, &theirs, shares_label);
     exclusive.then_some((mine.terms, theirs.terms))
 }
@@ -129,7 +133,13 @@ fn adds(claim: &Claim) -> bool {
 
 /// The two are alike in gist, but for one complement.
 pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
-    if adds(one) || adds(other) || one.frame.quantities.len() + other.frame.quantities.len() > 0 {
+    // "Be careful with X" leaves room for care with Y.
+    let is_a_state = [one, other].iter().any(|it| it.frame.action.as_deref() == Some("be"));
+    if is_a_state
+        || adds(one)
+        || adds(other)
+        || one.frame.quantities.len() + other.frame.quantities.len() > 0
+    {
         return None;
     }
     let whole = Likeness::of(&one.gist, &other.gist);

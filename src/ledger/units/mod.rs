@@ -1,5 +1,7 @@
 //! Reads each block, in its setting, into units.
 
+mod table;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,16 +11,14 @@ use super::markdown::Parsed;
 use super::outline::{BOLD_TITLE, Heritage, Outline};
 use super::tag::{self, LEGEND};
 use super::{Disposition, Unit};
-use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Setting, Status, Tone};
-use crate::rules::Word;
+use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Status};
+use table::Table;
 
 pub(super) struct UnitBuilder<'p, 'a> {
     parsed: &'p mut Parsed<'a>,
     reader: &'p mut Reader,
     outline: Outline,
-    /// The header cells of the table being read.
-    columns: Vec<Arc<Reading>>,
-    header: Option<usize>,
+    table: Table,
     /// Whether the last block was a paragraph that introduces the next.
     just_introduced: bool,
     units: Vec<Unit>,
@@ -26,15 +26,13 @@ pub(super) struct UnitBuilder<'p, 'a> {
 
 pub(super) fn read_units(parsed: &mut Parsed, reader: &mut Reader) -> Vec<Unit> {
     let blocks = std::mem::take(&mut parsed.blocks);
-    let (outline, columns, units) = (Outline::default(), Vec::new(), Vec::new());
     let mut builder = UnitBuilder {
         parsed,
         reader,
-        outline,
-        columns,
-        header: None,
+        outline: Outline::default(),
+        table: Table::default(),
         just_introduced: false,
-        units,
+        units: Vec::new(),
     };
     for block in &blocks {
         let first = builder.units.len();
@@ -192,101 +190,6 @@ impl UnitBuilder<'_, '_> {
         {
             Arc::make_mut(&mut self.units[index - 1].reading).status = reading.status;
         }
-    }
-
-    fn row(&mut self, block: &Block) {
-        let mut heritage = self.outline.for_block(block.place, block.depth);
-        self.just_introduced = false;
-        let alone = Setting { place: Place::Heading, ..Setting::default() };
-        let mut cells = Vec::new();
-        if block.is_header || self.columns.iter().any(|column| column.lead != Lead::None) {
-            for cell in &block.cells {
-                cells.push(self.reader.read(self.parsed.prose.get(cell.clone()).trim(), &alone));
-            }
-        }
-        if block.is_header {
-            (self.columns, self.header) = (cells, None);
-            let only_titles = self.columns.iter().all(|it| {
-                it.lead != Lead::None
-                    || it.frames.iter().all(|frame| {
-                        frame.objects.is_empty()
-                            && frame.complements.is_empty()
-                            && !frame.guard.waives()
-                    })
-                    || matches!(it.kind, Kind::Context(_))
-            });
-            for span in self.whole(block.span.clone()) {
-                let index = self.push(block, span, &heritage.without_force(), Place::TableRow);
-                if only_titles {
-                    let topic = self.units[index].reading.topic.clone();
-                    self.units[index].reading = Arc::new(Reading {
-                        topic,
-                        ..Reading::of_kind(Kind::Context(Context::Topic))
-                    });
-                }
-                self.header = Some(index);
-            }
-            return;
-        }
-        heritage.parent = self.header.or(heritage.parent);
-        let leads: Vec<Lead> = self.columns.iter().map(|column| column.lead).collect();
-        if self.columns.iter().any(|column| column.tone == Tone::Rules) {
-            heritage.tone = Tone::Rules;
-        }
-        if let Some((place, step)) = self.step_of_row(block) {
-            self.push(block, place, &heritage.without_force(), Place::TableRow);
-            // What follows the number is read as it would be in a numbered list.
-            let rest = block.cells[1].start..block.span.end;
-            let block = Block { step: Some(step), ..block.clone() };
-            for span in self.whole(rest) {
-                self.push(&block, span, &heritage.without_force(), Place::ListItem);
-            }
-            return;
-        }
-        let answered = leads.iter().zip(&cells).find_map(|(&lead, cell)| {
-            // Under "Approver", any name is a yes.
-            let names_someone = lead == Lead::Ask
-                && !cell.topic.is_empty()
-                && cell.topic.len() <= 3
-                && cell.kind != Kind::Instruction;
-            Some(lead.answered(cell.answer.or(names_someone.then_some(true))?))
-                .filter(|_| lead != Lead::None)
-        });
-        if answered.is_none() && leads.iter().any(|&lead| lead.gives_force()) {
-            // "Do" and "Don't" columns: each cell is a rule of its own.
-            for (cell, lead) in block.cells.iter().zip(leads) {
-                let tone = if lead == Lead::None { Tone::Neutral } else { heritage.tone };
-                for span in self.whole(cell.clone()) {
-                    self.push(
-                        block,
-                        span,
-                        &Heritage { lead, tone, verb: None, ..heritage },
-                        Place::TableRow,
-                    );
-                }
-            }
-            return;
-        }
-        heritage.lead = answered.unwrap_or(heritage.lead);
-        for span in self.whole(block.span.clone()) {
-            self.push(block, span, &heritage, Place::TableRow);
-        }
-    }
-
-    /// For a row that opens with "2" or "Second": that cell, and its place from 0.
-    fn step_of_row(&mut self, block: &Block) -> Option<(Range<usize>, usize)> {
-        let [place, _, ..] = &block.cells[..] else { return None };
-        let lexicon = &self.reader.rules().lexicon;
-        let is_headed =
-            self.columns.first()?.topic.iter().any(|it| lexicon.lists(Word::StepColumn, it));
-        let text = self.text(place.clone()).trim_matches(['*', '.', ' ']).to_lowercase();
-        let number = text.strip_prefix("step ").unwrap_or(&text);
-        if !(is_headed && number.parse::<u8>().is_ok()) && !lexicon.lists(Word::Ordinal, &text) {
-            return None;
-        }
-        let previous =
-            self.units.last().filter(|it| it.origin == Origin::Table).and_then(|it| it.step);
-        Some((self.whole(block.span.start..place.end).pop()?, previous.map_or(0, |it| it + 1)))
     }
 
     fn whole(&self, span: Range<usize>) -> Vec<Range<usize>> {

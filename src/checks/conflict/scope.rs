@@ -1,0 +1,73 @@
+//! Whether two claims are evidently for different situations.
+//!
+//! `values` are the terms that the two disagree over, which therefore set no scope.
+
+use super::claim::{Claim, Terms};
+use crate::language::Frame;
+
+impl Claim<'_> {
+    pub fn is_apart_from(&self, other: &Self, values: &[&str]) -> bool {
+        // "During business hours" and "outside business hours".
+        let negated = self.setting.contains(&Frame::NOT) != other.setting.contains(&Frame::NOT)
+            && self.setting.iter().any(|term| other.setting.contains(term));
+        let selections = |claim: &Self| claim.frame.quantities.iter().filter(|it| it.selects);
+        let other_amounts = selections(self).any(|one| {
+            selections(other).any(|it| it.dimension == one.dimension && !it.overlaps(one))
+        });
+        negated
+            || other_amounts
+            || self.is_scoped_apart(other, values)
+            || self.excepts(other, values)
+            || other.excepts(self, values)
+    }
+
+    /// By their titles, or by naming different members of one family of situations.
+    pub fn is_scoped_apart(&self, other: &Self, values: &[&str]) -> bool {
+        let own_scope = |one: &Self, other: &Self| {
+            one.section.scope.iter().any(|term| !other.mentions(term) && !one.says(term))
+        };
+        let families = |one: &Self, other: &Self| -> Terms {
+            let terms = one.terms().chain(one.section.terms());
+            let own = terms.filter(|term| !other.mentions(term) && !values.contains(term));
+            own.flat_map(|term| self.rules.relations.scope_families(term))
+                .map(String::as_str)
+                .collect()
+        };
+        let their_families = families(other, self);
+        // "On startup" and "on shutdown".
+        let own_case = |one: &Self, other: &Self, preposition| {
+            one.setting.iter().any(|term| {
+                one.has_after(&[preposition], term)
+                    && !values.contains(term)
+                    && !other.has_word_for(one, term)
+            })
+        };
+        (own_scope(self, other) && own_scope(other, self))
+            || self.section.contrasts_with(&other.section)
+            || families(self, other).iter().any(|family| their_families.contains(family))
+            || ["on", "for"]
+                .into_iter()
+                .any(|it| own_case(self, other, it) && own_case(other, self, it))
+    }
+
+    /// Whether it mentions a term of `owner`, or a word related to it.
+    fn has_word_for(&self, owner: &Self, term: &str) -> bool {
+        let idea = owner.gist.ideas.iter().find(|it| it.term == term);
+        self.mentions(term)
+            || idea.is_some_and(|it| self.gist.only(|mine| !owner.says(mine.term)).mentions(it))
+    }
+
+    /// Whether `other` may be the exception that this claim allows for.
+    fn excepts(&self, other: &Self, values: &[&str]) -> bool {
+        let mut terms = other.terms().chain(other.section.scope.iter().copied());
+        let is_narrower = terms.any(|term| !self.mentions(term) && !values.contains(&term))
+            || other.frame.quantities.iter().any(|it| it.selects);
+        let may_be_listed = |listed: &Vec<String>| {
+            !other.frame.universal || listed.iter().any(|term| other.mentions(term))
+        };
+        is_narrower
+            && (self.frame.defeasible
+                || self.frame.qualified
+                || self.frame.exception.as_ref().is_some_and(may_be_listed))
+    }
+}
