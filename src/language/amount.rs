@@ -155,6 +155,7 @@ impl Sentence<'_> {
             {
                 Some((0.25, at + 4))
             }
+            "the" if previous == "within" && is_period(at + 1) => Some((1.0, at + 1)),
             "a" | "an" if at > 0 && self.text(at + 1) != "second" => {
                 let unit = at + 1 + usize::from(matches!(self.text(at + 1), "full" | "whole"));
                 let is_amount = unit > at + 1
@@ -220,8 +221,11 @@ impl Sentence<'_> {
                     && !self.is(it, Word::Verb)
                     && !self.is_function_word(it))
         });
-        let is_name =
-            follows_a_name && !measure.is_known && cue.is_none_or(|it| it.tokens.end != start);
+        let is_plural_label =
+            self.text(after) == "s" && previous.is_some_and(|it| self.is(it, Word::Numbered));
+        let is_name = follows_a_name
+            && (!measure.is_known || is_plural_label)
+            && cue.is_none_or(|it| it.tokens.end != start);
         let numbers_a_step = at == 0 && self.mark(after) == Some(Mark::Stop);
         let is_remark = self.notes[at].aside && cue.is_none();
         let is_ordinal = matches!(self.text(after), "st" | "nd" | "rd" | "th") && cue.is_none();

@@ -184,7 +184,9 @@ impl Sentence<'_> {
         let starts = match self.command_at(at, right.end) {
             Some(Evidence::Strong) => true,
             Some(Evidence::Weak) if link != Link::Comma => {
-                contrast || (self.is(at + 1, Preposition) && self.is(at, RiskyVerb))
+                // "Revert it and push."
+                let stands_alone = at + 1 == right.end || self.is(at + 1, Preposition);
+                contrast || (stands_alone && self.is(at, RiskyVerb))
             }
             _ => {
                 let next_comma = right.clone().find(|&it| self.is_comma(it)).unwrap_or(right.end);

@@ -119,7 +119,7 @@ pub(crate) struct Frame {
     pub total: bool,
     /// Admits exceptions: "by default".
     pub defeasible: bool,
-    /// Set against another clause by "but" or "otherwise", which limits it.
+    /// Set against another clause by "but", "or" or "otherwise", which limits it.
     pub qualified: bool,
     /// In the form of a statement, with no word of force.
     pub describes: bool,

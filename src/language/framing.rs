@@ -291,7 +291,7 @@ impl Sentence<'_> {
             let ends = self.is_function_word(at + 1) || !self.is(at + 1, Word::Any);
             let done =
                 Sentence::new(self.text(at).strip_prefix("un").filter(|_| ends)?, self.rules);
-            (done.is(0, Word::Verb) && done.is(0, Word::Participle))
+            (done.is(0, Word::Verb) && done.is_any(0, &[Word::Participle, Word::OwnParticiple]))
                 .then(|| (self.notes[at].lemma.clone(), done.action(0, done.len()).1))
         })
     }

@@ -77,7 +77,8 @@ pub(super) fn carry_over(
     else {
         return;
     };
-    if clause.link == Link::But && mood >= Mood::PossibleCommand {
+    let is_alternative = clause.link == Link::Or && !before.force.forbids();
+    if (clause.link == Link::But || is_alternative) && mood >= Mood::PossibleCommand {
         // "Mock the network, but never the clock": each clause limits the other.
         previous.frames.iter_mut().chain(frames.iter_mut()).for_each(|it| it.qualified = true);
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::clause::{Clause, Link};
 use super::frame::{Force, Frame, Order, Term};
 use super::framing::Parsed;
+use super::lemma::Form;
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
@@ -37,6 +38,7 @@ impl Sentence<'_> {
                 _ if let Some(pair) = self.opening_step(&parsed.predicate) => Some(pair),
                 _ if !orders.is_empty() || clauses.len() > 1 => None,
                 _ if step.early.is_some() => Some((step.terms.clone(), Vec::new())),
+                _ if self.awaits_previous(&parsed.predicate) => None,
                 _ => step.late.then(|| (Vec::new(), step.terms.clone())),
             };
             orders.extend(sequence.map(|(first, then)| {
@@ -81,7 +83,7 @@ impl Sentence<'_> {
         {
             terms.extend(self.event(phrase.tokens.clone()));
         }
-        let follows_arrow = predicate.mood >= Mood::PossibleCommand
+        let follows_arrow = predicate.mood >= Mood::Command
             && self.mark(clause.opening.start.wrapping_sub(1)) == Some(Mark::Arrow)
             && !self.contains(0..clause.opening.start, Word::Condition);
         let find = |class| clause.tokens().find(|&at| self.sequences(at, class));
@@ -89,8 +91,25 @@ impl Sentence<'_> {
             terms,
             forbids,
             early: find(Word::Early),
-            late: find(Word::Late).is_some() || clause.link == Link::Then || follows_arrow,
+            late: find(Word::Late).is_some()
+                || clause.link == Link::Then
+                || follows_arrow
+                || self.awaits_previous(predicate),
         }
+    }
+
+    /// "... once it works", "... after that": whatever came before is what is waited for.
+    fn awaits_previous(&self, predicate: &Predicate) -> bool {
+        self.phrases(predicate.rest.clone()).into_iter().any(|phrase| {
+            let is_wait = phrase.role == Role::After || self.text(phrase.marker) == "when";
+            let is_done = |term: &Term| self.rules.lexicon.lists(Word::Completion, term);
+            is_wait
+                && matches!(
+                    self.text(phrase.tokens.start),
+                    "it" | "they" | "them" | "that" | "this" | "you"
+                )
+                && self.terms(phrase.tokens).iter().all(is_done)
+        })
     }
 
     /// Those that "before", "after" and "until" give.
@@ -166,10 +185,11 @@ impl Sentence<'_> {
         let after_article = at > 0 && self.is(at - 1, Word::Determiner);
         let closes = end >= self.len() || self.mark(end).is_some() || self.is_function_word(end);
         // "One second" and "second line" are no steps.
-        let is_other_word = self.text(at) == "second"
-            && (!closes
-                || at > 0 && self.is_any(at - 1, &[Word::Number, Word::Preposition])
-                || self.notes[at].counted);
+        let is_other_word = (end == at + 1 && self.form(at) != Some(Form::Base))
+            || self.text(at) == "second"
+                && (!closes
+                    || at > 0 && self.is_any(at - 1, &[Word::Number, Word::Preposition])
+                    || self.notes[at].counted);
         !after_article
             && !is_other_word
             && self.text(end) != "of"

@@ -54,7 +54,11 @@ impl Sentence<'_> {
             let opened = match self.mark(at) {
                 Some(Mark::Open) => {
                     outer = current.role;
-                    Some((at + 1, Role::Aside))
+                    // "Use gh (not curl)".
+                    match self.text(at + 1) == "not" && outer == Role::Object {
+                        true => Some((at + 2, Role::Instead)),
+                        false => Some((at + 1, Role::Aside)),
+                    }
                 }
                 Some(Mark::Close) => Some((at + 1, outer)),
                 _ => self.phrase_at(at, &current),
@@ -141,6 +145,10 @@ impl Sentence<'_> {
             let (next, term) = match group {
                 _ if self.notes[at].spent || self.notes[at].counted || self.mark(at).is_some() => {
                     (at + 1, None)
+                }
+                // A non-root user is not a kind of root user.
+                _ if self.text(at) == "non" && self.glued(at + 1) && at + 1 < range.end => {
+                    (at + 2, Some(format!("non-{}", self.notes[at + 1].lemma)))
                 }
                 Some((end, name)) if empty.is_none_or(|empty| empty <= end) => (end, Some(name)),
                 _ if empty.is_some() => (empty.unwrap_or(at + 1), None),

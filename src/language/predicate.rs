@@ -119,6 +119,9 @@ impl Sentence<'_> {
             Some(Form::Base | Form::Ed)
                 if !takes_noun
                     && !embeds
+                    && (self.is(verb, Verb)
+                        || !self.is(verb, Name)
+                        || self.is(start - 1, Name) && verb + 1 < end)
                     && self.is(verb, Any)
                     && (self.is(verb, Verb) || !self.is_function_word(verb)) =>
             {

@@ -145,10 +145,12 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         && parsed.iter().all(|it| {
             it.predicate.is_present && !sentence.contains(it.predicate.subject.clone(), Word::Code)
         });
+    let has_one_amount =
+        parsed.iter().flat_map(|it| &it.frames).flat_map(|it| &it.quantities).count() == 1;
     let is_setting = may_rule
         && kind == Kind::Context(Context::Reference)
         && !whole.label.is_empty()
-        && whole.topic.len() <= whole.label.len() + 3
+        && (whole.topic.len() <= whole.label.len() + 3 || has_one_amount)
         && !text.contains("://");
     // "Docs are written in Markdown" is no order, but an order can contradict it.
     let states_a_practice = !matches!(place, Place::Heading | Place::LinkEntry)
@@ -267,6 +269,10 @@ impl Sentence<'_> {
         let only_code_follows = self.words(end..self.len()).all(|at| self.is(at, Word::Code));
         let is_clause = match predicate.mood {
             Mood::Fragment => false,
+            // "Live ledger:" orders nobody to live.
+            _ if end - first <= 3 && self.rules.relations.names_situation(self.text(first)) => {
+                false
+            }
             Mood::PossibleCommand => {
                 !only_code_follows
                     && end - first > 4

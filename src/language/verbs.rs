@@ -76,14 +76,19 @@ impl Sentence<'_> {
                 && !self.is_any(verb, &[Adverb, Filler, NeutralLabel, Empty, Reason]);
             let coined = ["ize", "ify"].iter().any(|it| self.text(verb).ends_with(it));
             let article = ["the", "all", "your", "every", "it", "them"].contains(&self.text(next));
-            return (plain && (coined || (takes_object && article))).then_some(Evidence::Weak);
+            let is_first_step = self.text(next) == "first"
+                && (self.mark(next + 1).is_some() || self.is(next + 1, Conjunction));
+            return (plain && (coined || is_first_step || (takes_object && article)))
+                .then_some(Evidence::Weak);
         }
         let is_noun = next < end
             && (self.text(next) == "of"
                 || self.text(next) == "'s"
                 || (self.glued(next) && !self.is_any(next, &[Verb, Particle]))
                 || (self.glued(next) && self.form(next) != Some(Form::Base))
-                || (self.is_any(next, FINITE) && !self.is(verb, Be)));
+                || (self.is_any(next, FINITE) && !self.is(verb, Be))
+                // "Press releases must not ..."
+                || (self.is(next, Plural) && next + 1 < end && self.is_any(next + 1, &[ModalMust, ModalMay]) && !self.is(verb, FaintVerb)));
         if is_noun {
             return None;
         }
@@ -101,7 +106,8 @@ impl Sentence<'_> {
         let mut in_relative = self.is(range.start, Relative) && !self.is(range.start, Determiner);
         for at in (range.start + 1..range.end).filter(|&at| self.in_main_text(at)) {
             // In "nothing ships until CI has passed", the second verb is not the main one.
-            let is_past_verb = weak.is_some() && self.is_any(at, &[Until, Before, After]);
+            let is_past_verb = self.is_any(at, &[Until, Before, After])
+                && (weak.is_some() || self.command_at(range.start, range.end).is_some());
             if is_past_verb || self.is_any(at, &[Reason, Condition, Exception]) {
                 break;
             }
@@ -132,12 +138,16 @@ impl Sentence<'_> {
         after_noun && matches!(self.text(at), "a" | "an" | "the")
     }
 
+    fn is_count(&self, at: usize) -> bool {
+        self.is(at, Number) || self.rules.relations.number(self.text(at)).is_some_and(|it| it > 1.0)
+    }
+
     fn finite_at(&self, at: usize, end: usize) -> Option<Evidence> {
         let (previous, next) = (at - 1, at + 1);
         if self.glued(at) && !self.is(previous, VerbPrefix)
             || self.glued(next)
             || self.text(previous) == "to"
-            || (self.is(previous, Number) && self.is(at, NounVerb))
+            || (self.is_count(previous) && !self.is(at, PlainVerb) && !self.is_any(at, FINITE))
         {
             return None;
         }

@@ -101,6 +101,9 @@ named_enum! {
         SelfEvidentUnit = "self-evident-unit",
         CountedUnit = "counted-unit",
         Topic = "topic",
+        GlobalFlag = "global-flag",
+        HooklessFlag = "hookless-flag",
+        UnaskedFlag = "unasked-flag",
         Yes = "yes",
         No = "no",
     }

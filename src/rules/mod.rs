@@ -105,6 +105,11 @@ impl RuleSet {
         Ok(rules)
     }
 
+    /// The term that stands for `word` in a frame.
+    pub fn term_for<'a>(&'a self, word: &'a str) -> &'a str {
+        self.lexicon.group_of(word, &self.same_thing).unwrap_or(word)
+    }
+
     pub fn cue(&self, cue: Cue) -> &[Pattern] {
         &self.cues[cue as usize].compiled
     }

@@ -2,6 +2,7 @@
 
 use super::Wording;
 use super::claim::Claim;
+use super::gist::Part;
 use super::likeness::Likeness;
 use crate::language::Guard;
 use crate::rules::Word;
@@ -56,5 +57,19 @@ fn is_paraphrase<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
         true => (of_guarded >= 0.45 && of_free >= 0.2) || (of_free >= 0.7 && of_guarded >= 0.3),
         false => of_guarded >= 0.7 && of_free >= 0.4,
     };
-    is_alike && likeness.shared() >= 0.7 && likeness.is_same_act() && !likeness.is_contrast()
+    let is_same_act =
+        is_alike && likeness.shared() >= 0.7 && likeness.is_same_act() && !likeness.is_contrast();
+    is_same_act || (is_explicit && is_same_occasion(guarded, free))
+}
+
+/// "If X, stop and ask" and "if X, carry on without asking" name no act but the occasion.
+fn is_same_occasion<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
+    let [mine, theirs] =
+        [guarded, free].map(|claim| claim.gist.only(|it| it.part == Part::Condition));
+    let likeness = Likeness::of(&mine, &theirs);
+    guarded.thing.is_empty()
+        && free.thing.is_empty()
+        && likeness.least() >= 0.6
+        && likeness.shared() >= 1.5
+        && !likeness.is_contrast()
 }

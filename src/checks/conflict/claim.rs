@@ -1,6 +1,7 @@
 //! A frame made ready for comparison: one action, one thing, and where it applies.
 
 use super::gist::Gist;
+use super::order;
 use super::section::Section;
 use crate::language::{Force, Frame, Guard};
 use crate::rules::{RuleSet, Word};
@@ -27,6 +28,8 @@ pub(super) struct Claim<'a> {
     /// From a description or a table of facts, which can contradict a rule but is not one.
     pub is_statement: bool,
     pub gist: Gist<'a>,
+    /// The two steps of each of the frame's orders.
+    pub steps: Vec<[Gist<'a>; 2]>,
 }
 
 impl<'a> Claim<'a> {
@@ -65,6 +68,7 @@ impl<'a> Claim<'a> {
             section: section.clone(),
             is_statement,
             gist: Gist::default(),
+            steps: Vec::new(),
         };
         let mut claims = bare.clone().for_each_thing();
         // "Never disable a test" means "keep it enabled", and also forbids whatever is like disabling.
@@ -120,6 +124,7 @@ impl<'a> Claim<'a> {
         let subject = claim.frame.subject.iter().map(String::as_str);
         claim.said = claim.terms().chain(subject).chain(claim.broader()).collect();
         claim.gist = Gist::of(&claim, object);
+        claim.steps = claim.frame.orders.iter().map(|it| order::step_gists(&claim, it)).collect();
         claim
     }
 

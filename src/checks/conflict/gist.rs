@@ -60,9 +60,10 @@ impl<'a> Idea<'a> {
             () => FULL,
         };
         let mut wider: Vec<_> = rules.relations.broader(term).map(root).collect();
-        if is_name && term.contains(|c: char| c.is_ascii_punctuation()) {
+        if is_name && !term.starts_with("non-") && term.contains(|c: char| c.is_ascii_punctuation())
+        {
             let words = term.split(|c: char| !c.is_alphanumeric()).filter(|it| it.len() > 2);
-            wider.extend(words.take(4).map(root));
+            wider.extend(words.take(4).map(|it| root(rules.term_for(it))));
         }
         let root = root(term);
         let senses = rules.thesaurus.senses(root, None).collect();
@@ -131,7 +132,11 @@ impl<'a> Gist<'a> {
             .iter()
             .flat_map(|it| placed(&it.terms, Part::Complement(&it.preposition)));
         let action = claim.stated_action().map(|it| (it, Part::Action));
-        let words = placed(&frame.subject, Part::Subject)
+        // "Reporting currency: EUR" is about what its label names.
+        let is_labelled =
+            frame.subject.is_empty() && (frame.action.is_none() || frame.objects.is_empty());
+        let subject = if is_labelled { claim.section.label } else { &frame.subject };
+        let words = placed(subject, Part::Subject)
             .chain(action)
             .chain(placed(object, Part::Thing))
             .chain(complements)
@@ -163,6 +168,11 @@ impl<'a> Gist<'a> {
     /// Whether it or its context has a word for `idea`.
     pub fn mentions(&self, idea: &Idea) -> bool {
         self.ideas.iter().chain(&self.context).any(|it| idea.nearness(it) > 0.0)
+    }
+
+    /// Whether the two have any word in common, or a related one. Cheap, so it is asked first.
+    pub fn touches(&self, other: &Self) -> bool {
+        self.ideas.iter().any(|idea| other.mentions(idea))
     }
 
     /// A copy with only the ideas that pass `test`.

@@ -46,7 +46,7 @@ impl<'g, 'a> Side<'g, 'a> {
             if gist.ideas[..at].iter().all(|it| it.root != idea.root) {
                 total += idea.weight;
                 covered += idea.weight * echo.mentioned;
-                shared += idea.weight * idea.rarity * echo.said;
+                shared += idea.weight * idea.rarity * echo.said.max(echo.mentioned * NEAR);
             }
         }
         let covered = if total > 0.0 { covered / total } else { 0.0 };
@@ -104,7 +104,7 @@ impl<'g, 'a> Likeness<'g, 'a> {
 
     /// How much both say, where one telling word in common is 1.
     pub fn shared(&self) -> Weight {
-        self.one.shared.min(self.other.shared)
+        self.one.shared.midpoint(self.other.shared)
     }
 
     pub fn least(&self) -> f32 {
@@ -120,9 +120,8 @@ impl<'g, 'a> Likeness<'g, 'a> {
         let is_aside =
             |echo: &Echo| matches!(echo.part, Some(Part::Condition | Part::Complement("without")));
         let verb_agrees = match (self.one.verb(), self.other.verb()) {
-            (Some((_, echo)), Some((verb, theirs))) => {
-                echo.part == Some(Part::Action)
-                    || theirs.part == Some(Part::Action)
+            (Some((mine, echo)), Some((verb, theirs))) => {
+                mine.nearness(verb).max(verb.nearness(mine)) > 0.0
                     || (echo.said > 0.0 && theirs.said > 0.0 && !is_aside(echo))
                     || matches!(echo.part, Some(Part::Complement("by" | "as")))
                     || (verb.weight < FULL && echo.part == Some(Part::Thing))
@@ -162,7 +161,15 @@ impl<'g, 'a> Likeness<'g, 'a> {
                 .zip(&side.echoes)
                 .any(|(idea, echo)| idea.term.contains(' ') && echo.said == 0.0)
         });
-        same_place || own_nouns || own_code || self.is_other_kind()
+        same_place || own_nouns || own_code || self.is_other_kind() || self.is_minimal_pair()
+    }
+
+    /// A paraphrase changes many words. To change only a modifier, even to a related one, is to mean it.
+    fn is_minimal_pair(&self) -> bool {
+        [&self.one, &self.other].iter().all(|side| {
+            side.echoes.iter().filter(|it| it.said < 1.0).count() == 1
+                && side.modifiers().next().is_some()
+        })
     }
 
     /// "The test ledger" and "the live ledger".

@@ -3,6 +3,8 @@
 mod approval;
 mod choice;
 mod claim;
+mod commands;
+mod figure;
 mod findings;
 mod gist;
 mod index;
@@ -72,6 +74,7 @@ pub(crate) fn examines(unit: &Unit) -> bool {
 /// Compares the rules of the first file with each other and with those of the rest.
 fn compare(files: &[Subject]) -> Comparison {
     let steps: Vec<_> = files.iter().map(steps::frames).collect();
+    let commands: Vec<_> = files.iter().map(commands::frames).collect();
     let (mut claims, mut sites) = (Vec::new(), Vec::<Vec<Site>>::new());
     // Copies of a rule are compared once, and reported together.
     let mut known: FxHashMap<(usize, &Frame, Section, bool), std::ops::Range<usize>> =
@@ -85,9 +88,11 @@ fn compare(files: &[Subject]) -> Comparison {
         for (unit, frame) in stated
             .chain(steps[file].iter().map(|(unit, frame)| (*unit, frame)))
             .filter(|&(unit, _)| examines(&units[unit]))
+            .chain(commands[file].iter().map(|(unit, frame)| (*unit, frame)))
         {
+            let is_statement = !units[unit].is_instruction() && units[unit].place != Place::Code;
             let made = known
-                .entry((file, frame, Section::of(subject, unit), !units[unit].is_instruction()))
+                .entry((file, frame, Section::of(subject, unit), is_statement))
                 .or_insert_with_key(|(_, _, section, is_statement)| {
                     let first = claims.len();
                     claims.extend(Claim::all_of(frame, section, *is_statement, subject.rules));
@@ -194,5 +199,6 @@ fn opposition<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Optio
     cause
         .or_else(in_order)
         .or_else(|| either_way(trigger::opposes))
+        .or_else(|| either_way(figure::opposes))
         .or_else(|| either_way(choice::opposes))
 }

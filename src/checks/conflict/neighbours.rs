@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::choice;
 use super::claim::Claim;
 use super::gist::Part;
-use super::{choice, order};
 use crate::language::Force;
 use crate::rules::{Sense, root};
 
@@ -64,14 +64,14 @@ fn roles(claim: &Claim) -> Vec<Role> {
 }
 
 fn meanings<'a>(claim: &Claim<'a>) -> Vec<Meaning<'a>> {
-    let steps: Vec<_> =
-        claim.frame.orders.iter().flat_map(|it| order::step_gists(claim, it)).collect();
     let counted = claim.frame.quantities.iter().map(|it| Meaning::Root(root(&it.dimension)));
     let mut meanings: Vec<_> = counted.collect();
-    for idea in claim.gist.telling().chain(steps.iter().flat_map(|it| it.telling())) {
+    for idea in claim.gist.telling().chain(claim.steps.iter().flatten().flat_map(|it| it.telling()))
+    {
         meanings.extend(idea.wider.iter().chain([&idea.root]).map(|&it| Meaning::Root(it)));
         meanings.extend(idea.senses.iter().copied().map(Meaning::Sense));
     }
+    meanings.extend(claim.section.label.iter().map(|it| Meaning::Root(root(it))));
     meanings
 }
 

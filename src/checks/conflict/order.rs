@@ -44,16 +44,13 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
     if own_case(one, other) && own_case(other, one) {
         return None;
     }
-    let mut pairs = one
-        .frame
-        .orders
-        .iter()
-        .flat_map(|mine| other.frame.orders.iter().map(move |theirs| (mine, theirs)));
-    let (mine, theirs) = pairs.find(|(mine, theirs)| {
-        !may_repeat(one, mine, theirs)
-            && (reversed(one, mine, theirs)
-                || (wording == Wording::Any && is_paraphrase(one, mine, other, theirs)))
-    })?;
+    let mut pairs = orders(one).flat_map(|mine| orders(other).map(move |theirs| (mine, theirs)));
+    let (Ordered { order: mine, .. }, Ordered { order: theirs, .. }) =
+        pairs.find(|&(mine, theirs)| {
+            !may_repeat(one, mine.order, theirs.order)
+                && (reversed(one, mine.order, theirs.order)
+                    || (wording == Wording::Any && is_paraphrase(one, mine, theirs)))
+        })?;
     let steps = [mine, theirs].into_iter().flat_map(|it| it.first.iter().chain(&it.then));
     // What the opening says is scope, though the step may say it too.
     let values: Terms = steps
@@ -110,10 +107,7 @@ pub(super) fn step_gists<'a>(claim: &Claim<'a>, order: &'a Order) -> [Gist<'a>; 
         // "Before any change": a vague word is all that some steps have.
         let is_vague = own.telling().next().is_none();
         for idea in &mut own.ideas {
-            let is_noun = claim.is(Word::GenericNoun, idea.term)
-                || idea.term == "work"
-                || idea.term == "code";
-            if claim.is(Word::ChangingVerb, idea.term) || (is_vague && is_noun) {
+            if claim.is(Word::ChangingVerb, idea.term) || (is_vague && idea.weight > 0.0) {
                 idea.weight = FULL;
             }
         }
@@ -126,7 +120,9 @@ fn step_likeness(claim: &Claim, mine: &Gist, theirs: &Gist) -> f32 {
     // "Outline the article" and "proofread the article"; "reload nginx" and "reload the page".
     let is_verb =
         |idea: &Idea| claim.is(Word::PlainVerb, idea.term) || claim.is(Word::NounVerb, idea.term);
-    let differ = [mine, theirs].iter().all(|step| step.telling().count() <= 2)
+    let shares_a_word =
+        mine.telling().any(|idea| theirs.ideas.iter().any(|it| it.root == idea.root));
+    let differ = (!shares_a_word || [mine, theirs].iter().all(|step| step.telling().count() <= 2))
         && likeness
             .one
             .own()
@@ -138,34 +134,39 @@ fn step_likeness(claim: &Claim, mine: &Gist, theirs: &Gist) -> f32 {
     }
 }
 
-fn is_paraphrase<'a>(
-    one: &Claim<'a>,
-    mine: &'a Order,
-    other: &Claim<'a>,
-    theirs: &'a Order,
-) -> bool {
-    let ([a, b], [c, d]) = (step_gists(one, mine), step_gists(other, theirs));
+fn is_paraphrase<'a>(claim: &Claim, mine: Ordered<'_, 'a>, theirs: Ordered<'_, 'a>) -> bool {
+    let ([a, b], [c, d]) = (mine.steps, theirs.steps);
+    let like = |mine: &Gist<'a>, theirs: &Gist<'a>| step_likeness(claim, mine, theirs);
+    if [mine.order, theirs.order].iter().any(|it| it.first.is_empty() || it.then.is_empty()) {
+        // "Happy path first" and "happy path last".
+        let is_reversed = || like(a, d).max(like(b, c)) >= 0.7 && like(a, c) + like(b, d) == 0.0;
+        let is_insisted = mine.order.exclusive && theirs.order.exclusive;
+        return is_insisted && (is_reversed() || are_contrary(a, c) || are_contrary(b, d));
+    }
+    if !a.touches(d) || !b.touches(c) {
+        return false;
+    }
     // What both put first, or both put last, is no sign of a reversal.
     let less = |step: &Gist<'a>, twin: &Gist| {
         step.only(|idea| twin.ideas.iter().all(|it| it.root != idea.root))
     };
-    let is_open = |order: &Order| order.first.is_empty() || order.then.is_empty();
-    let is_open = is_open(mine) || is_open(theirs);
-    let [a, b, c, d] = if is_open {
-        [a, b, c, d]
-    } else {
-        [less(&a, &c), less(&b, &d), less(&c, &a), less(&d, &b)]
-    };
-    let like = |mine, theirs| step_likeness(one, mine, theirs);
+    let [a, b, c, d] = [less(a, c), less(b, d), less(c, a), less(d, b)];
     let (crossed, straight) = ([like(&a, &d), like(&b, &c)], like(&a, &c) + like(&b, &d));
-    if is_open {
-        // "Happy path first" and "happy path last".
-        let is_insisted = mine.exclusive && theirs.exclusive;
-        let is_reversed = crossed[0].max(crossed[1]) >= 0.7 && straight == 0.0;
-        return is_insisted && (is_reversed || are_contrary(&a, &c) || are_contrary(&b, &d));
-    }
     let sum = crossed[0] + crossed[1];
-    crossed[0].min(crossed[1]) >= 0.3 && sum >= 0.95 && sum > straight * 1.5
+    let shared = Likeness::of(&a, &d).shared() + Likeness::of(&b, &c).shared();
+    let is_evident = (sum >= 0.9 && shared >= 2.0) || (sum >= 1.15 && shared >= 1.5);
+    crossed[0].min(crossed[1]) >= 0.3 && is_evident && sum > straight * 1.5
+}
+
+/// An order with the gists of its steps.
+#[derive(Clone, Copy)]
+struct Ordered<'c, 'a> {
+    order: &'a Order,
+    steps: &'c [Gist<'a>; 2],
+}
+
+fn orders<'c, 'a>(claim: &'c Claim<'a>) -> impl Iterator<Item = Ordered<'c, 'a>> {
+    claim.frame.orders.iter().zip(&claim.steps).map(|(order, steps)| Ordered { order, steps })
 }
 
 /// "The oldest ticket first" and "the newest ticket first".

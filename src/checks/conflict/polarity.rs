@@ -43,7 +43,9 @@ pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
             let is_particular = ban.thing.len() > 1 || ban.thing.iter().any(|it| ban.is_name(it));
             let outright =
                 other.frame.universal || (other.frame.conditions.is_empty() && is_particular);
-            same || (same_thing && (ban_is_wider || other_is_wider) && ban.frame.implied)
+            same || (same_thing
+                && (ban_is_wider || other_is_wider && !other.thing.is_empty())
+                && ban.frame.implied)
                 || (ban_is_wider && outright)
         }
         // "Always X" against "never X in tests"; but "use comments" allows "no obvious comments".
@@ -68,11 +70,11 @@ pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
 fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     // "Never file an expense with no receipt" is no ban on expenses, or on receipts.
     let is_negated =
-        |claim: &Claim| [Frame::NOT, Frame::IN_SEQUENCE, "non"].iter().any(|it| claim.says(it));
+        |claim: &Claim| [Frame::NOT, Frame::IN_SEQUENCE].iter().any(|it| claim.says(it));
     if is_negated(ban)
         || is_negated(other)
         || other.frame.implied
-        || (ban.force == Force::NeedNot && other.force != Force::Must)
+        || (ban.force == Force::NeedNot && (other.force != Force::Must || ban.frame.unresolved))
     {
         return false;
     }
@@ -81,10 +83,12 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     let is_firm = ban.force == Force::MustNot && !ban.describes() && !other.describes();
     let is_alike = match is_firm {
         true => of_ban >= 0.65 && of_other >= 0.3,
+        false if other.frame.action.is_none() => likeness.least() >= 0.75,
         false => of_ban >= 0.75 && of_other >= 0.6,
     };
     // "Use comments" leaves room for "no obvious comments".
-    let is_sweeping = other.frame.universal && !other.frame.exclusive;
+    let is_sweeping =
+        other.frame.universal && !other.frame.exclusive && other.frame.action.is_some();
     let is_narrower = likeness.one.narrowing().any(|it| match it.part {
         Part::Subject => false,
         Part::Action => it.weight == FULL,

@@ -18,8 +18,10 @@ pub(super) fn weigh(claims: &mut [Claim]) {
         roots.dedup();
         roots.into_iter().for_each(|root| *uses.entry(root).or_default() += 1);
     }
-    for idea in claims.iter_mut().flat_map(|claim| &mut claim.gist.ideas) {
-        let count = uses[idea.root];
+    let gists =
+        claims.iter_mut().flat_map(|it| it.steps.iter_mut().flatten().chain([&mut it.gist]));
+    for idea in gists.flat_map(|gist| &mut gist.ideas) {
+        let count = uses.get(idea.root).copied().unwrap_or(0);
         idea.rarity = RARITY.iter().find(|it| count <= it.0).map_or(COMMON, |it| it.1);
     }
 }

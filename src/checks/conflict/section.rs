@@ -19,6 +19,8 @@ pub(crate) struct Section<'a> {
     pub scope: Terms<'a>,
     /// The terms of each title above, which the sentence need not repeat.
     pub titles: Vec<&'a [String]>,
+    /// The words before its own colon.
+    pub label: &'a [String],
     /// The terms of a table's header, which only names its columns.
     columns: &'a [String],
 }
@@ -30,17 +32,25 @@ impl<'a> Section<'a> {
         let ancestors =
             || ledger.ancestors(unit).take(MOST_ANCESTORS).map(|parent| &ledger.units[parent]);
         let header = ancestors().find(|parent| parent.place == Place::TableRow);
+        let in_subsection = ancestors().any(|parent| parent.heading_level > 1);
+        let names_a_case = |terms: &[String]| {
+            terms.len() <= 2 && terms.iter().any(|it| rules.relations.names_situation(it))
+        };
         let above = ancestors().filter(|parent| parent.place != Place::TableRow).map(|parent| {
             let reading = &parent.reading;
             let is_title = reading.kind != Kind::Instruction
                 || reading.is_situation
                 || (parent.introduces() && reading.topic.len() <= 2);
-            // Every rule of a file shares its title.
-            let scopes = !(subject.has_one_title && parent.heading_level == 1);
+            // Every rule of a file shares its title, and the chapters of a joined file are far off.
+            let is_chapter = parent.heading_level == 1 && (subject.has_one_title || in_subsection);
+            let scopes = !is_chapter || (!subject.has_one_title && names_a_case(&reading.topic));
             (if is_title { &reading.topic } else { &reading.label }, reading.is_situation, scopes)
         });
-        let mut section =
-            Self { columns: header.map_or(&[], |it| &it.reading.topic), ..Self::default() };
+        let mut section = Self {
+            label: &own.label,
+            columns: header.map_or(&[], |it| &it.reading.topic),
+            ..Self::default()
+        };
         for (terms, is_situation, scopes) in
             [(&own.label, own.is_situation, true)].into_iter().chain(above)
         {

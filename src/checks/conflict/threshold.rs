@@ -36,7 +36,9 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         return None;
     }
     let (mine, theirs) = (limits(one), limits(other));
-    let is_range = |limits: &[Quantity]| limits.iter().any(|it| it.bound != limits[0].bound);
+    let is_range = |limits: &[Quantity], end: &Quantity| {
+        limits.iter().any(|it| it.dimension == end.dimension && it.bound != end.bound)
+    };
     // A bare number takes its unit from the other rule only if both name the very same thing.
     let named = |one: &Claim, other: &Claim| {
         let terms = measured(one);
@@ -49,7 +51,9 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         let comparable = first.selects == second.selects
             && (first.dimension == second.dimension || (is_bare && same_terms));
         let disagree = !first.overlaps(second)
-            || (first.bound == second.bound && is_range(&mine) == is_range(&theirs));
+            || (first.bound == second.bound && is_range(&mine, first) == is_range(&theirs, second));
+        // "2-3 examples" and "3-5 examples" are rough guides, in other words, to the same.
+        let is_rough = is_range(&mine, first) && first.overlaps(second);
         let same_thing = || {
             measures_all_of(one, first, other, second)
                 || measures_all_of(other, second, one, first)
@@ -58,7 +62,9 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         disagree
             && !same_limit(first, second)
             && ((comparable && same_thing())
-                || (wording == Wording::Any && is_paraphrase(one, first, other, second)))
+                || (wording == Wording::Any
+                    && !is_rough
+                    && is_paraphrase(one, first, other, second)))
     })?;
     Some(format!("one says {first}, the other {second}"))
 }
@@ -88,7 +94,7 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
         || is_fact(other, second);
     let is_alike = match are_figures {
         true => likeness.least() >= 0.7,
-        false => likeness.most() >= 0.55 && likeness.least() >= 0.35,
+        false => likeness.most() >= 0.55 && likeness.least() >= 0.3,
     };
     comparable
         && first.selects == second.selects

@@ -8,7 +8,7 @@ use crate::language::{Bound, Force, Guard, Quantity};
 use crate::rules::Word;
 
 /// The amount that must be reached before the claim lets its action happen.
-fn earliest<'a>(claim: &Claim<'a>) -> Option<&'a Quantity> {
+pub(super) fn earliest<'a>(claim: &Claim<'a>) -> Option<&'a Quantity> {
     let frame = claim.frame;
     let amounts = match claim.force.forbids() {
         true if frame.guard == Guard::NeedsCheck => &frame.quantities,

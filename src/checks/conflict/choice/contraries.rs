@@ -12,7 +12,9 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
     if mine.is_empty() || theirs.is_empty() || counts {
         return None;
     }
-    let rest = |claim: &Claim<'a>, values: &Terms| claim.gist.only(|it| !values.contains(&it.term));
+    let rest = |claim: &Claim<'a>, values: &Terms| {
+        claim.gist.only(|it| !values.iter().any(|value| is_in_phrase(&claim.gist, value, it)))
+    };
     let (my_rest, their_rest) = (rest(one, &mine), rest(other, &theirs));
     // The way is what is chosen, so verbs that differ only lead up to it.
     let shared_verb = |gist: &Gist<'a>, other| {
@@ -23,7 +25,7 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
     let likeness = Likeness::of(&my_rest, &their_rest);
     let is_alike = match one.describes() || other.describes() {
         true => likeness.least() >= 0.7 && likeness.shared() >= 1.3,
-        false => likeness.most() >= 0.7 && likeness.least() >= 0.4,
+        false => likeness.most() >= 0.55 && likeness.least() >= 0.35,
     };
     (is_alike && likeness.shared() >= 0.75 && !likeness.is_contrast()).then_some((mine, theirs))
 }
@@ -45,4 +47,10 @@ fn choices<'g, 'a>(gist: &'g Gist<'a>, other: &'g Gist) -> impl Iterator<Item = 
         );
         !selects && idea.is_sided() && other.ideas.iter().all(|it| it.root != idea.root)
     })
+}
+
+/// Whether `idea` is the word `value`, or part of a phrase with it, as in "second person".
+fn is_in_phrase(gist: &Gist, value: &str, idea: &Idea) -> bool {
+    let sides = gist.ideas.iter().filter(|it| it.term == value).flat_map(|it| &it.senses);
+    sides.filter(|it| it.question.is_some()).any(|side| idea.senses.contains(side))
 }

@@ -26,6 +26,16 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
     let (mine, theirs) = rivals::chosen(one, other)
         .or_else(|| values::in_like_wordings(one, other))
         .or_else(|| (wording == Wording::Any).then(paraphrased)?)?;
+    // One address or path, written at two lengths.
+    let holds = |long: &Terms, short: &Terms| {
+        long.iter().any(|it| {
+            it.contains('/')
+                && short.iter().any(|part| part.contains(['.', '/']) && it.contains(part))
+        })
+    };
+    if holds(&mine, &theirs) || holds(&theirs, &mine) {
+        return None;
+    }
     let apart = one.is_apart_from(other, &[&mine[..], &theirs[..]].concat());
     (!apart)
         .then(|| format!("one chooses \"{}\", the other \"{}\"", mine.join(" "), theirs.join(" ")))

@@ -7,6 +7,11 @@ use crate::checks::conflict::likeness::Likeness;
 use crate::language::Complement;
 use crate::rules::{Rivals, Word};
 
+/// `kebab-case.ts` shows a casing, where `next.js` is a name.
+fn without_extension(term: &str) -> &str {
+    term.split_once('.').map(|it| it.0).filter(|it| it.ends_with("case")).unwrap_or(term)
+}
+
 /// The members of `family` that the frame chooses. One named in a condition is not chosen.
 fn members<'a>(claim: &Claim<'a>, family: &Rivals) -> Terms<'a> {
     let frame = claim.frame;
@@ -31,7 +36,7 @@ fn members<'a>(claim: &Claim<'a>, family: &Rivals) -> Terms<'a> {
     let counted = frame.quantities.iter().map(|it| &it.dimension);
     terms
         .chain(counted)
-        .map(String::as_str)
+        .map(|term| without_extension(term))
         .filter(|term| family.members.iter().any(|it| it == term))
         .collect()
 }
@@ -66,7 +71,7 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
 /// Whether `claim` is for something that `other` is not for.
 fn is_special<'a>(claim: &Claim<'a>, other: &Claim<'a>, family: &'a Rivals) -> bool {
     let job = Gist::of_terms(claim, &family.about);
-    let is_member = |term: &str| family.members.iter().any(|it| it == term);
+    let is_member = |term: &str| family.members.iter().any(|it| it == without_extension(term));
     // "With opaque cursors", "Tailwind utility classes".
     let describes_member = |idea: &Idea| {
         matches!(idea.part, Part::Complement(_))
@@ -76,7 +81,9 @@ fn is_special<'a>(claim: &Claim<'a>, other: &Claim<'a>, family: &'a Rivals) -> b
     let is_idle = |idea: &Idea| {
         is_member(idea.term)
             || family.about.iter().any(|it| it == idea.term)
-            || (job.mentions(idea) && !(idea.part == Part::Complement("for") && other.has_a("for")))
+            || (job.mentions(idea)
+                && !idea.is_name
+                && !(idea.part == Part::Complement("for") && other.has_a("for")))
             || describes_member(idea)
             || idea.part == Part::Complement(Complement::MANNER)
             || claim.is(Word::HavingVerb, idea.term)
@@ -91,5 +98,5 @@ pub(in crate::checks::conflict) fn families<'a>(
 ) -> impl Iterator<Item = (usize, &'a Rivals)> + Clone {
     let (relations, counted) =
         (&claim.rules.relations, claim.frame.quantities.iter().map(|it| it.dimension.as_str()));
-    claim.terms().chain(counted).flat_map(|term| relations.rivals(term))
+    claim.terms().chain(counted).flat_map(|term| relations.rivals(without_extension(term)))
 }

@@ -109,7 +109,9 @@ fn are_exclusive(mine: &Value, theirs: &Value, shares_label: bool) -> bool {
         {
             named || insists
         }
-        (Slot::Place, Slot::Place) => same_verb && named && !adds(one),
+        (Slot::Place, Slot::Place) => {
+            same_verb && named && (!adds(one) || both(|it| it.frame.universal))
+        }
         (Slot::Object, Slot::Object | Slot::Means) | (Slot::Means, Slot::Object) => {
             let are_sole = both(|it| {
                 it.frame.universal || it.setting.iter().any(|term| it.has_after(&["as"], term))
@@ -152,7 +154,12 @@ pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<C
         && (named || insists || !both(|it| it == "in"));
     let is_place = named && both(|it| PLACES.contains(&it) || it == "off");
     let rest = Likeness::of(&my_rest, &their_rest);
-    let is_alike = rest.least() >= 0.6 && rest.most() >= 0.75 && rest.shared() >= 1.2;
+    let is_fact = one.describes() || other.describes();
+    let is_alike = (named || !is_fact)
+        && whole.least() >= 0.3
+        && rest.least() >= if both(|it| it == "as") { 0.45 } else { 0.6 }
+        && rest.most() >= 0.75
+        && rest.shared() >= 1.2;
     ((is_way || is_place) && is_alike && !rest.is_contrast()).then_some((mine, theirs))
 }
 

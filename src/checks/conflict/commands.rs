@@ -1,0 +1,78 @@
+//! What a command orders when an instruction says to run it: a tool, a sequence, a skipped check.
+
+use crate::checks::Subject;
+use crate::checks::gate::read_given;
+use crate::language::{Force, Frame, Place, Status};
+use crate::ledger::{Origin, Unit};
+use crate::rules::{RuleSet, Word};
+
+/// A longer block is a script or a menu, and not something that is simply to be run.
+const MOST_LINES: usize = 3;
+
+/// The frames of each command, with its unit.
+pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
+    let units = &subject.ledger.units;
+    let mut frames = Vec::new();
+    for (index, lead_in) in units.iter().enumerate().filter(|(_, it)| orders_a_command(it)) {
+        let block = (index + 1..units.len()).take_while(|&it| units[it].origin == Origin::Code);
+        let block = block.filter(|&it| !units[it].text.starts_with(['`', '~']));
+        let lines: Vec<_> = block.take(MOST_LINES + 1).collect();
+        // A comment may mark a line as the wrong way.
+        if lines.len() > MOST_LINES || lines.iter().any(|&it| units[it].place != Place::Code) {
+            continue;
+        }
+        for line in lines {
+            let sentences = in_words(&units[line].text, &lead_in.reading.topic, subject.rules);
+            let read = sentences.iter().flat_map(|it| read_given(it, subject.rules).frames);
+            frames.extend(read.filter(|it| !it.implied).map(|frame| (line, frame)));
+        }
+    }
+    frames
+}
+
+fn orders_a_command(unit: &Unit) -> bool {
+    let orders = |frame: &Frame| {
+        frame.force == Force::Must && frame.conditions.is_empty() && !frame.guard.needs()
+    };
+    unit.is_instruction()
+        && unit.introduces()
+        && unit.reading.status == Status::InForce
+        && unit.reading.frames.iter().all(orders)
+}
+
+/// The command as sentences. `purpose` is what its lead-in says it is for.
+fn in_words(line: &str, purpose: &[String], rules: &RuleSet) -> Vec<String> {
+    let commands: Vec<Vec<&str>> = line
+        .trim_start_matches("$ ")
+        .split("&&")
+        .map(|command| command.split_whitespace().collect())
+        .collect();
+    let mut sentences: Vec<_> = commands
+        .array_windows()
+        .map(|[first, then]| format!("First run `{}`, then run `{}`", task(first), task(then)))
+        .collect();
+    for words in &commands {
+        let [program, task, ..] = words[..] else { continue };
+        let has = |class| words.iter().any(|it| rules.lexicon.lists(class, it));
+        let does_its_job =
+            rules.relations.rivals(program).any(|(_, it)| it.about.iter().any(|it| it == task));
+        if does_its_job && !has(Word::GlobalFlag) {
+            sentences.push(format!("Use `{program}` for {}", purpose.join(" ")));
+        }
+        if has(Word::HooklessFlag) {
+            sentences.push("Skip the pre-commit git hooks".into());
+        }
+        if has(Word::UnaskedFlag) {
+            sentences.push(format!("Run {program} {task} without approval"));
+        }
+    }
+    sentences
+}
+
+/// "npm run lint" is the task `lint`, and "dbt test" is `dbt test`.
+fn task(words: &[&str]) -> String {
+    match words {
+        [_, "run", script, ..] => (*script).to_owned(),
+        _ => words[..words.len().min(2)].join(" "),
+    }
+}
