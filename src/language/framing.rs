@@ -146,7 +146,9 @@ impl Sentence<'_> {
         (base.exclusive, base.defeasible) = (has(Cue::Restraint), has(Cue::Defeasible));
         (base.immediate, base.universal) = (has(Cue::Immediate), has(Cue::Universal));
         base.total = has(Cue::Total);
-        base.describes = predicate.mood <= Mood::Habit && !has(Cue::Prescribes);
+        let is_absolute = self.is(clause.core.start, Word::Universal)
+            || tokens.clone().any(|at| matches!(self.text(at), "always" | "never" | "only"));
+        base.describes = predicate.mood <= Mood::Habit && !is_absolute;
 
         let shouted =
             tokens.len() > 1 && self.words(tokens.clone()).all(|at| self.tokens[at].capital);
@@ -310,6 +312,7 @@ impl Sentence<'_> {
         if let Some(cue) = words(Cue::Untouchable) {
             things.retain(|term| !cue.contains(term));
             ban.complements.retain(|it| it.terms.iter().any(|term| !cue.contains(term)));
+            ban.unresolved |= things.is_empty();
             return Some(Frame { action: Some("edit".into()), objects: vec![things], ..ban });
         }
         if let Some((undone, action)) = self.left_undone(stated) {

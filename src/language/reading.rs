@@ -231,7 +231,9 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
         !commands
             || clause.predicate.mood >= Mood::PossibleCommand
             || clause.frames.iter().any(|it| {
-                it.guard != Guard::None || !it.orders.is_empty() || !it.quantities.is_empty()
+                !matches!(it.guard, Guard::None | Guard::WaivesCheck)
+                    || !it.orders.is_empty()
+                    || !it.quantities.is_empty()
             })
     };
     parsed.into_iter().filter(rules).flat_map(|clause| clause.frames).collect()

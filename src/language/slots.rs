@@ -6,6 +6,7 @@ use super::frame::{Complement, Frame, Guard, Term};
 use super::phrase::{Phrase, Role};
 use super::predicate::Predicate;
 use super::sentence::Sentence;
+use super::token::Mark;
 use crate::rules::Word;
 
 impl Sentence<'_> {
@@ -46,7 +47,13 @@ impl Sentence<'_> {
                     && self.terms(range.start..(range.start + 2).min(range.end)).is_empty();
             !range.is_empty() && (is_pronoun(range.start) || demonstrative)
         };
-        frame.unresolved = stands_alone(&rest)
+        // "You can't use it to:" leaves the point to its list.
+        let dangles = rest.end + 1 == self.len()
+            && self.mark(rest.end) == Some(Mark::Colon)
+            && rest.len() > 1
+            && self.is(rest.end - 1, Word::Preposition);
+        frame.unresolved = dangles
+            || stands_alone(&rest)
             || (stands_alone(&subject) && (acted_on || self.text(subject.start) != "it"));
         for phrase in
             self.phrases(subject.clone()).iter().filter(|_| !self.is_addressee(subject.clone()))

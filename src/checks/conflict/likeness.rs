@@ -70,6 +70,14 @@ impl<'g, 'a> Side<'g, 'a> {
             .map(|(idea, _)| idea)
     }
 
+    /// Whether the other has the very word for its action or its object, and not just a related one.
+    pub fn has_its_act_repeated(&self) -> bool {
+        let is_act = |idea: &Idea| matches!(idea.part, Part::Action | Part::Thing | Part::Subject);
+        self.telling().any(|(idea, echo)| {
+            is_act(idea) && echo.said > NEAR && echo.part != Some(Part::Condition)
+        })
+    }
+
     fn verb(&self) -> Option<(&'g Idea<'a>, &Echo<'a>)> {
         self.telling().find(|(idea, _)| idea.part == Part::Action)
     }

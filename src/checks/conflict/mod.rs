@@ -185,16 +185,22 @@ fn wording_needed(files: &[Subject], (first, second): (Site, Site)) -> Wording {
 }
 
 fn opposition<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
+    if one.is_statement && other.is_statement {
+        // Facts about different things look alike, so nothing looser is tried on two of them.
+        let cause = threshold::opposes(one, other, Wording::Same);
+        return cause
+            .filter(|_| !one.is_apart_from(other, &[]))
+            .or_else(|| choice::between_facts(one, other));
+    }
     let either_way = |test: fn(&Claim<'a>, &Claim<'a>, Wording) -> Option<String>| {
         test(one, other, wording).or_else(|| test(other, one, wording))
     };
     let are_rules = !one.is_statement && !other.is_statement;
-    let has_a_rule = !one.is_statement || !other.is_statement;
-    let in_order = || order::opposes(one, other, wording).filter(|_| has_a_rule);
+    let in_order = || order::opposes(one, other, wording);
     let cause = either_way(approval::opposes)
         .filter(|_| are_rules)
         .or_else(|| threshold::opposes(one, other, wording))
-        .or_else(|| either_way(polarity::opposes).filter(|_| has_a_rule))
+        .or_else(|| either_way(polarity::opposes))
         .filter(|_| !one.is_apart_from(other, &[]));
     cause
         .or_else(in_order)

@@ -5,6 +5,7 @@ use super::claim::Claim;
 use super::gist::{FULL, Part};
 use super::likeness::Likeness;
 use crate::language::{Force, Frame, Guard};
+use crate::rules::Word;
 
 pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
     let unguarded = ban.frame.guard == Guard::None && !other.frame.guard.needs();
@@ -14,6 +15,14 @@ pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         || !(ban.frame.quantities.is_empty() || waives_for_some(ban, other))
         || other.force.forbids()
         || other.force == Force::NeedNot
+    {
+        return None;
+    }
+    if ban
+        .gist
+        .ideas
+        .iter()
+        .all(|it| ban.is(Word::Faint, it.term) || ban.is(Word::FaintVerb, it.term))
     {
         return None;
     }
@@ -31,9 +40,14 @@ pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         // "You may skip X" makes an exception to "never skip X" that it does not allow.
         (Force::NeedNot, Force::Must) if other.frame.force == Force::MustNot => other_is_wider,
         (Force::NeedNot, Force::Must) | (Force::Avoid, Force::May) => same,
-        (Force::MustNot | Force::Avoid, _) if ban.is_statement || other.is_statement => {
+        (Force::MustNot | Force::Avoid, _)
+            if ban.is_statement
+                || other.is_statement
+                || other.frame.describes && !other.frame.subject.is_empty() =>
+        {
             ban.force == Force::MustNot
                 && !other.frame.names_nothing()
+                && ban.frame.force == Force::MustNot
                 && other.frame.action.is_some()
                 && ban_is_wider
                 && ban.mentions_all(&other.thing)
@@ -94,7 +108,12 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         Part::Action => it.weight == FULL,
         _ => !is_sweeping,
     });
+    // What some other thing does is no order to the agent.
+    let is_of_another = other.describes()
+        && (likeness.other.own().any(|it| it.part == Part::Subject) || other.frame.unresolved);
     is_alike
+        && !is_of_another
+        && (likeness.one.has_its_act_repeated() || likeness.least() >= 0.6)
         && !is_narrower
         && likeness.shared() >= 1.3
         && likeness.is_same_act()

@@ -17,15 +17,31 @@ pub(super) fn chooses(claim: &Claim) -> bool {
     matches!(claim.force, Force::Must | Force::Prefer) && !claim.frame.implied
 }
 
+/// "Tests run on Jest" and "tests run on Vitest".
+pub(super) fn between_facts<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<String> {
+    let is_of_one_subject = !one.frame.subject.is_empty()
+        || one.frame.action.is_none()
+            && !one.section.label.is_empty()
+            && one.section.label == other.section.label;
+    let choices =
+        rivals::chosen(one, other).filter(|_| is_of_one_subject && chooses(one) && chooses(other));
+    describe(one, other, choices?)
+}
+
 pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
     if !chooses(one) || !chooses(other) {
         return None;
     }
     let paraphrased =
         || contraries::chosen(one, other).or_else(|| values::in_paraphrases(one, other));
-    let (mine, theirs) = rivals::chosen(one, other)
+    let choices = rivals::chosen(one, other)
         .or_else(|| values::in_like_wordings(one, other))
         .or_else(|| (wording == Wording::Any).then(paraphrased)?)?;
+    describe(one, other, choices)
+}
+
+/// What opposes what, unless the choices are one, or are for different situations.
+fn describe(one: &Claim, other: &Claim, (mine, theirs): Choices) -> Option<String> {
     // One address or path, written at two lengths.
     let holds = |long: &Terms, short: &Terms| {
         long.iter().any(|it| {

@@ -7,6 +7,8 @@ use crate::checks::conflict::likeness::{Likeness, Side};
 use crate::checks::conflict::overlap::MEANS;
 use crate::rules::Word;
 
+/// More words than this are a remark, not a value.
+const LONGEST_VALUE: usize = 4;
 const PLACES: &[&str] = &["in", "into", "to", "under", "on", "at", "from", "inside", "against"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +50,7 @@ impl<'c, 'a> Value<'c, 'a> {
     fn of(claim: &'c Claim<'a>, other: &Claim) -> Option<Self> {
         let terms = claim.thing.iter().chain(&claim.setting).copied();
         let terms: Terms = terms.filter(|term| !other.says(term) && !term.contains(' ')).collect();
-        let slot = slot(claim, &terms).filter(|_| !terms.is_empty())?;
+        let slot = slot(claim, &terms).filter(|_| (1..=LONGEST_VALUE).contains(&terms.len()))?;
         Some(Self { claim, terms, slot })
     }
 
@@ -69,7 +71,8 @@ impl<'c, 'a> Value<'c, 'a> {
 
 /// The two are alike term for term, but for one value.
 pub(super) fn in_like_wordings<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
-    if one.action != other.action && !one.has_only() && !other.has_only() {
+    let is_other_act = one.action != other.action && !one.has_only() && !other.has_only();
+    if is_other_act || (one.describes() && other.describes()) {
         return None;
     }
     let (mine, theirs) = (Value::of(one, other)?, Value::of(other, one)?);
@@ -150,7 +153,8 @@ pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<C
     let both = |test: fn(&str) -> bool| test(my_slot) && test(their_slot);
     let named = mine.iter().any(|it| one.is_name(it)) && theirs.iter().any(|it| other.is_name(it));
     let insists = one.frame.universal || other.frame.universal;
-    let is_way = both(|it| MEANS.contains(&it) || it == "as" || it == "in")
+    let is_way = (both(|it| MEANS.contains(&it) || it == "in")
+        || both(|it| it == "as" || it == "in"))
         && (named || insists || !both(|it| it == "in"));
     let is_place = named && both(|it| PLACES.contains(&it) || it == "off");
     let rest = Likeness::of(&my_rest, &their_rest);
@@ -173,6 +177,6 @@ fn last_complement<'a>(
         _ => None,
     })?;
     let part = Part::Complement(preposition);
-    let terms = side.own().filter(|it| it.part == part).map(|it| it.term).collect();
-    Some((preposition, terms, gist.only(|it| it.part != part)))
+    let terms: Terms = side.own().filter(|it| it.part == part).map(|it| it.term).collect();
+    (terms.len() <= LONGEST_VALUE).then(|| (preposition, terms, gist.only(|it| it.part != part)))
 }
