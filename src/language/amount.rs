@@ -182,6 +182,14 @@ impl Sentence<'_> {
         {
             return known(currency, after);
         }
+        // "Wrap at column 88."
+        if let Some(unit) = start
+            .checked_sub(1)
+            .filter(|&it| self.text(it) == "column")
+            .and_then(|it| self.unit_at(it))
+        {
+            return known(unit, after);
+        }
         // The unit may follow an adjective or two: "3 business days", "two full paragraphs".
         let is_partitive = self.text(after) == "of" && self.is(after + 1, Word::Determiner);
         let first = after + if is_partitive { 2 } else { 0 };

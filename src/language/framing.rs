@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::clause::{Clause, Link};
-use super::frame::{Force, Frame, Guard, Term};
+use super::frame::{Force, Frame, Guard};
 use super::guard::GuardReading;
 use super::linking::{apply_lead_guard, carry_over};
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
-use super::quantity::Quantity;
+use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
 use super::setting::Lead;
+use super::verbs::SUBORDINATORS;
 use crate::rules::{Cue, Word};
 
 /// One clause, read.
@@ -28,6 +29,13 @@ impl Sentence<'_> {
         let mut opening = Vec::new();
         for clause in clauses {
             let mut predicate = self.predicate(clause.core.clone());
+            // After "before X," or "if X,", a word that may be a verb is one.
+            if predicate.mood == Mood::PossibleCommand
+                && self.is_any(clause.opening.start, SUBORDINATORS)
+                && !clause.opening.is_empty()
+            {
+                predicate.mood = Mood::Command;
+            }
             self.inherit_force(&mut predicate, clause, parsed.last(), lead);
             self.mark_actions(&predicate, label.clone());
             let guard = self.guard(clause.tokens(), &predicate);
@@ -41,22 +49,8 @@ impl Sentence<'_> {
                 Some(_) => self.guarded_frames(base, &predicate, &opening),
                 None => self.plain_frames(&base, &predicate, &opening),
             };
-            if parsed.is_empty() && frames.iter().all(Frame::names_nothing) && !label.is_empty() {
-                let named = Some(self.predicate(label.clone()))
-                    .filter(|it| it.mood != Mood::PossibleCommand);
-                let named =
-                    named.unwrap_or_else(|| self.about(label.clone(), Mood::Fragment, Force::Must));
-                frames = self.frames_of(&frames[0], &named, &[]);
-            }
-            // "Secrets: never commit."
-            let is_bare = |frame: &&mut Frame| {
-                frame.objects.is_empty()
-                    && frame.subject.is_empty()
-                    && frame.complements.is_empty()
-                    && frame.force.forbids()
-            };
-            for frame in frames.iter_mut().filter(|it| parsed.is_empty() && is_bare(it)) {
-                frame.objects = self.listed_terms(label.clone());
+            if parsed.is_empty() && !label.is_empty() {
+                self.complete_from_label(&mut frames, label.clone());
             }
             // What is only a reason, or already over, is not what the rule is about.
             let phrases = opening.iter().cloned().chain(self.phrases(predicate.rest.clone()));
@@ -73,6 +67,39 @@ impl Sentence<'_> {
         self.read_orders(clauses, &mut parsed);
         self.notes.iter_mut().for_each(|note| note.spent = false);
         parsed
+    }
+
+    fn complete_from_label(&mut self, frames: &mut Vec<Frame>, label: Range<usize>) {
+        // "Refunds under $25: ..." says which cases the rule is for.
+        for (quantity, words) in self.quantities(label.clone()) {
+            if quantity.bound != Bound::Exactly && frames.iter().all(|it| it.quantities.is_empty())
+            {
+                words.into_iter().for_each(|at| self.notes[at].counted = true);
+                let selects = frames.iter().any(|it| !it.is_empty() || it.guard != Guard::None);
+                frames
+                    .iter_mut()
+                    .for_each(|it| it.quantities.push(Quantity { selects, ..quantity.clone() }));
+            }
+        }
+        if let [first, ..] = &frames[..]
+            && frames.iter().all(Frame::names_nothing)
+        {
+            let named =
+                Some(self.predicate(label.clone())).filter(|it| it.mood != Mood::PossibleCommand);
+            let named =
+                named.unwrap_or_else(|| self.about(label.clone(), Mood::Fragment, Force::Must));
+            *frames = self.frames_of(first, &named, &[]);
+        }
+        // "Secrets: never commit."
+        let is_bare = |frame: &&mut Frame| {
+            frame.objects.is_empty()
+                && frame.subject.is_empty()
+                && frame.complements.is_empty()
+                && frame.force.forbids()
+        };
+        for frame in frames.iter_mut().filter(is_bare) {
+            frame.objects = self.listed_terms(label.clone());
+        }
     }
 
     fn opening_phrases(&self, clause: &Clause) -> Vec<Phrase> {
@@ -147,7 +174,10 @@ impl Sentence<'_> {
         (base.immediate, base.universal) = (has(Cue::Immediate), has(Cue::Universal));
         base.total = has(Cue::Total);
         let is_absolute = self.is(clause.core.start, Word::Universal)
-            || tokens.clone().any(|at| matches!(self.text(at), "always" | "never" | "only"));
+            || tokens.clone().any(|at| {
+                matches!(self.text(at), "always" | "never")
+                    || self.is(at, Word::Only) && at + 1 == tokens.end
+            });
         base.describes = predicate.mood <= Mood::Habit && !is_absolute;
 
         let shouted =
@@ -160,66 +190,6 @@ impl Sentence<'_> {
         };
         base.names = tokens.clone().filter(is_name).flat_map(|at| self.terms(at..at + 1)).collect();
         base
-    }
-
-    /// "Ask before deploying", "deploys need approval": the guarded action is the frame.
-    fn guarded_frames(
-        &self,
-        mut base: Frame,
-        predicate: &Predicate,
-        opening: &[Phrase],
-    ) -> Vec<Frame> {
-        base.force = Force::May;
-        let mut phrases = opening.to_vec();
-        phrases.extend(self.phrases(predicate.rest.clone()));
-        phrases.retain(|it| !self.terms(it.tokens.clone()).is_empty());
-        let is_purpose = |it: &Phrase| {
-            matches!(self.text(it.marker), "to" | "for" | "on") && it.role != Role::Object
-        };
-        let is_setting = |it: &&Phrase| {
-            let opens = it.role == Role::Complement && it.tokens.end <= predicate.subject.start;
-            (opens || matches!(it.role, Role::Condition | Role::Exception)) && !is_purpose(it)
-        };
-        for phrase in phrases.iter().filter(is_setting) {
-            self.place(&mut base, phrase);
-        }
-        let subject = Some(predicate.subject.clone())
-            .filter(|it| !self.is_addressee(it.clone()) && !self.terms(it.clone()).is_empty());
-        let event = phrases.iter().find(|it| it.role == Role::Before).map(|it| it.tokens.clone());
-        let purpose = phrases.iter().find(|it| {
-            is_purpose(it)
-                || it.role == Role::Object
-                    && subject.is_none()
-                    && self.starts_noun_phrase(it.tokens.start)
-        });
-        let purpose = purpose.map(|it| {
-            it.tokens.start
-                ..phrases.iter().filter(|next| next.role == Role::Complement).fold(
-                    it.tokens.end,
-                    |end, next| if next.marker == end { next.tokens.end } else { end },
-                )
-        });
-        let object =
-            purpose.clone().filter(|_| predicate.verbs.iter().any(|&it| self.reads(it, "run")));
-        let about = subject.clone().or(object).map(|it| self.event_frames(&base, it));
-        match (
-            event.or(purpose.filter(|_| subject.is_none())).map(|it| self.event_frames(&base, it)),
-            about,
-        ) {
-            // "Each entry needs a review before it is posted."
-            (Some(mut events), Some(about)) => {
-                for event in events.iter_mut().filter(|it| it.objects.is_empty()) {
-                    *event = Frame {
-                        action: event.action.take(),
-                        verb: event.verb.take(),
-                        unresolved: false,
-                        ..about[0].clone()
-                    };
-                }
-                events
-            }
-            (events, about) => events.or(about).unwrap_or_else(|| vec![base]),
-        }
     }
 
     fn plain_frames(&self, base: &Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
@@ -281,54 +251,5 @@ impl Sentence<'_> {
             if predicate.mood == Mood::Fragment { &predicate } else { &noun },
             &[],
         )
-    }
-
-    /// "Leave reviews unanswered": the term "unanswer", and the action that it rules out.
-    fn left_undone(&self, stated: &Frame) -> Option<(Term, Term)> {
-        stated
-            .action
-            .as_deref()
-            .filter(|it| matches!(*it, "leave" | "keep" | "stay" | "remain"))?;
-        stated.tokens.clone().find_map(|at| {
-            let ends = self.is_function_word(at + 1) || !self.is(at + 1, Word::Any);
-            let done =
-                Sentence::new(self.text(at).strip_prefix("un").filter(|_| ends)?, self.rules);
-            (done.is(0, Word::Verb) && done.is_any(0, &[Word::Participle, Word::OwnParticiple]))
-                .then(|| (self.notes[at].lemma.clone(), done.action(0, done.len()).1))
-        })
-    }
-
-    /// A ban in the form of an order: "leave X alone", "keep replies free of emoji".
-    fn implied_ban(&self, stated: &Frame) -> Option<Frame> {
-        let words = |cue| {
-            self.cue_matches(cue, stated.tokens.clone())
-                .pop()
-                .map(|parts| parts.into_iter().flat_map(|it| self.terms(it)).collect::<Vec<_>>())
-        };
-        let mut ban = Frame { force: Force::MustNot, ..stated.clone() };
-        ban.verb = None;
-        let mut things = ban.objects.concat();
-        things.append(&mut ban.subject);
-        if let Some(cue) = words(Cue::Untouchable) {
-            things.retain(|term| !cue.contains(term));
-            ban.complements.retain(|it| it.terms.iter().any(|term| !cue.contains(term)));
-            ban.unresolved |= things.is_empty();
-            return Some(Frame { action: Some("edit".into()), objects: vec![things], ..ban });
-        }
-        if let Some((undone, action)) = self.left_undone(stated) {
-            things.retain(|term| *term != undone);
-            return Some(Frame { action: Some(action), objects: vec![things], ..ban });
-        }
-        let cue = words(Cue::FreeOf)?;
-        things.retain(|term| !cue.contains(term));
-        let of = ban
-            .complements
-            .iter()
-            .position(|it| matches!(it.preposition.as_str(), "of" | "out" | "off"))?;
-        let other = std::mem::take(&mut ban.complements[of].terms);
-        let (banned, place) =
-            if ban.complements[of].preposition == "of" { (other, things) } else { (things, other) };
-        ban.complements[of] = super::frame::Complement { preposition: "in".into(), terms: place };
-        Some(Frame { action: None, objects: vec![banned], ..ban })
     }
 }

@@ -1,12 +1,14 @@
 //! Reads an English sentence into frames: force, action, object, guard and scope.
 
 mod amount;
+mod bans;
 mod bound;
 mod clause;
 mod english;
 mod frame;
 mod framing;
 mod guard;
+mod guarded;
 mod kind;
 mod lemma;
 mod linking;

@@ -38,7 +38,7 @@ impl Sentence<'_> {
                 _ if let Some(pair) = self.opening_step(&parsed.predicate) => Some(pair),
                 _ if !orders.is_empty() || clauses.len() > 1 => None,
                 _ if step.early.is_some() => Some((step.terms.clone(), Vec::new())),
-                _ if self.awaits_previous(&parsed.predicate) => None,
+                _ if self.awaits_previous(clause, &parsed.predicate) => None,
                 _ => step.late.then(|| (Vec::new(), step.terms.clone())),
             };
             orders.extend(sequence.map(|(first, then)| {
@@ -80,13 +80,25 @@ impl Sentence<'_> {
             .phrases(rest)
             .iter()
             .filter(|it| matches!(it.role, Role::Object | Role::Complement))
+            .filter(|it| {
+                !self.is_precondition(it) && !matches!(self.text(it.marker), "above" | "below")
+            })
         {
             terms.extend(self.event(phrase.tokens.clone()));
         }
-        let follows_arrow = predicate.mood >= Mood::Command
+        let is_titled_a_sequence = self
+            .all()
+            .take_while(|&at| self.notes[at].clause == 0)
+            .any(|at| self.is(at, Word::StepColumn));
+        let follows_arrow = (predicate.mood >= Mood::Command || is_titled_a_sequence)
             && self.mark(clause.opening.start.wrapping_sub(1)) == Some(Mark::Arrow)
             && !self.contains(0..clause.opening.start, Word::Condition);
-        let find = |class| clause.tokens().find(|&at| self.sequences(at, class));
+        let end = self
+            .phrases(predicate.rest.clone())
+            .iter()
+            .find(|it| self.is_precondition(it))
+            .map_or(clause.core.end, |it| it.marker);
+        let find = |class| (clause.opening.start..end).find(|&at| self.sequences(at, class));
         Step {
             terms,
             forbids,
@@ -94,13 +106,19 @@ impl Sentence<'_> {
             late: find(Word::Late).is_some()
                 || clause.link == Link::Then
                 || follows_arrow
-                || self.awaits_previous(predicate),
+                || self.awaits_previous(clause, predicate),
         }
     }
 
+    fn is_precondition(&self, phrase: &Phrase) -> bool {
+        self.text(phrase.marker) == "without" && self.contains(phrase.tokens.clone(), Word::Early)
+    }
+
     /// "... once it works", "... after that": whatever came before is what is waited for.
-    fn awaits_previous(&self, predicate: &Predicate) -> bool {
-        self.phrases(predicate.rest.clone()).into_iter().any(|phrase| {
+    fn awaits_previous(&self, clause: &Clause, predicate: &Predicate) -> bool {
+        let mut phrases =
+            [&clause.opening, &predicate.rest].into_iter().flat_map(|it| self.phrases(it.clone()));
+        phrases.any(|phrase| {
             let is_wait = phrase.role == Role::After || self.text(phrase.marker) == "when";
             let is_done = |term: &Term| self.rules.lexicon.lists(Word::Completion, term);
             is_wait
@@ -122,6 +140,7 @@ impl Sentence<'_> {
     ) -> Vec<Order> {
         let forbids = parsed.predicate.force.forbids();
         let waits = parsed.predicate.verbs.iter().any(|&verb| self.reads(verb, "wait"));
+        let lays_out = parsed.frames.iter().all(|it| it.quantities.is_empty());
         let phrases = self
             .phrases(clause.opening.clone())
             .into_iter()
@@ -131,6 +150,11 @@ impl Sentence<'_> {
                 Role::Before => !forbids,
                 Role::After => forbids,
                 Role::Until if forbids || waits => false,
+                // "Never book without checking the calendar first."
+                Role::Complement if self.is_precondition(&phrase) && forbids => false,
+                // Places in a file are an order too.
+                Role::Complement if lays_out && self.text(phrase.marker) == "above" => !forbids,
+                Role::Complement if lays_out && self.text(phrase.marker) == "below" => forbids,
                 _ => return None,
             };
             let other =

@@ -150,11 +150,11 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
     let is_setting = may_rule
         && kind == Kind::Context(Context::Reference)
         && !whole.label.is_empty()
-        && (whole.topic.len() <= whole.label.len() + 3 || has_one_amount)
+        && (whole.topic.len() <= whole.label.len() + 5 || has_one_amount)
         && !text.contains("://");
     // "Docs are written in Markdown" is no order, but an order can contradict it.
     let states_a_practice = !matches!(place, Place::Heading | Place::LinkEntry)
-        && (is_setting || (is_statement && parsed.len() == 1));
+        && (is_setting || (is_statement && parsed.len() <= 2));
     let open_verb = parsed.last().and_then(|last| sentence.open_verb(last));
     let lead = match parsed.last().filter(|_| open_verb.is_some()) {
         _ if matches!(whole.lead, Lead::Example | Lead::Superseded) => whole.lead,
@@ -230,6 +230,8 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
     let rules = |clause: &Parsed| {
         !commands
             || clause.predicate.mood >= Mood::PossibleCommand
+            // Only a ban that it implies leaves a statement with two frames.
+            || matches!(&clause.frames[..], [ban, said] if ban.force.forbids() && said.implied && !said.force.forbids())
             || clause.frames.iter().any(|it| {
                 !matches!(it.guard, Guard::None | Guard::WaivesCheck)
                     || !it.orders.is_empty()

@@ -57,8 +57,7 @@ fn is_paraphrase<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
         true => (of_guarded >= 0.45 && of_free >= 0.2) || (of_free >= 0.7 && of_guarded >= 0.3),
         false => of_guarded >= 0.7 && of_free >= 0.4,
     };
-    let is_same_act =
-        is_alike && likeness.shared() >= 0.7 && likeness.is_same_act() && !likeness.is_contrast();
+    let is_same_act = is_alike && likeness.shared() >= 0.7 && likeness.is_same_case();
     is_same_act || (is_explicit && is_same_occasion(guarded, free))
 }
 
@@ -71,5 +70,6 @@ fn is_same_occasion<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
         && free.thing.is_empty()
         && likeness.least() >= 0.6
         && likeness.shared() >= 1.5
+        && !likeness.is_minimal_pair()
         && !likeness.is_contrast()
 }

@@ -31,9 +31,7 @@ pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
 }
 
 fn orders_a_command(unit: &Unit) -> bool {
-    let orders = |frame: &Frame| {
-        frame.force == Force::Must && frame.conditions.is_empty() && !frame.guard.needs()
-    };
+    let orders = |frame: &Frame| frame.force == Force::Must && !frame.guard.needs();
     unit.is_instruction()
         && unit.introduces()
         && unit.reading.status == Status::InForce
@@ -60,8 +58,10 @@ fn in_words(line: &str, purpose: &[String], rules: &RuleSet) -> Vec<String> {
             sentences.push(format!("Use `{program}` for {}", purpose.join(" ")));
         }
         if has(Word::HooklessFlag) {
-            sentences.push("Skip the pre-commit git hooks".into());
+            sentences
+                .extend(["pre-commit", "git", "commit"].map(|it| format!("Skip the {it} hooks")));
         }
+        sentences.extend(settings(words).map(|(name, value)| format!("Set the {name} to {value}")));
         if has(Word::UnaskedFlag) {
             sentences.push(format!("Run {program} {task} without approval"));
         }
@@ -75,4 +75,13 @@ fn task(words: &[&str]) -> String {
         [_, "run", script, ..] => (*script).to_owned(),
         _ => words[..words.len().min(2)].join(" "),
     }
+}
+
+/// Each long flag that is given a number, with its name in words: "line length" and "140".
+fn settings<'a>(words: &[&'a str]) -> impl Iterator<Item = (String, &'a str)> {
+    words.iter().enumerate().filter_map(|(at, word)| {
+        let flag = word.strip_prefix("--")?;
+        let (name, value) = flag.split_once('=').or_else(|| Some((flag, *words.get(at + 1)?)))?;
+        value.parse::<u32>().is_ok().then(|| (name.replace('-', " "), value))
+    })
 }

@@ -127,10 +127,12 @@ impl<'a> Gist<'a> {
     pub fn of(claim: &Claim<'a>, object: &'a [String]) -> Self {
         let (frame, rules) = (claim.frame, claim.rules);
         let placed = |terms: &'a [String], part| terms.iter().map(move |it| (it.as_str(), part));
-        let complements = frame
-            .complements
-            .iter()
-            .flat_map(|it| placed(&it.terms, Part::Complement(&it.preposition)));
+        let complements = frame.complements.iter().flat_map(|it| {
+            // "Next to the source" says where, as "in `tests/`" does.
+            let part = Part::Complement(&it.preposition);
+            let beside = matches!(it.preposition.as_str(), "next" | "beside" | "alongside");
+            beside.then_some(("beside", part)).into_iter().chain(placed(&it.terms, part))
+        });
         let action = claim.stated_action().map(|it| (it, Part::Action));
         // "Reporting currency: EUR" is about what its label names.
         let is_labelled =
@@ -140,7 +142,11 @@ impl<'a> Gist<'a> {
             .chain(action)
             .chain(placed(object, Part::Thing))
             .chain(complements)
-            .chain(placed(&frame.conditions, Part::Condition));
+            .chain(placed(&frame.conditions, Part::Condition))
+            .chain(placed(
+                if frame.unresolved { claim.section.antecedent } else { &[] },
+                Part::Condition,
+            ));
         let mut ideas = ideas_of(words, &frame.names, rules);
         let verb = frame.verb.as_deref().filter(|_| claim.force == frame.force).map(root);
         if let Some((action, verb)) = ideas.iter_mut().find(|it| it.part == Part::Action).zip(verb)

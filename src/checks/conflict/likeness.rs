@@ -78,6 +78,11 @@ impl<'g, 'a> Side<'g, 'a> {
         })
     }
 
+    fn only_change(&self) -> Option<&'g Idea<'a>> {
+        let mut changed = self.ideas.iter().zip(&self.echoes).filter(|(_, echo)| echo.said < 1.0);
+        changed.next().filter(|_| changed.next().is_none()).map(|(idea, _)| idea)
+    }
+
     fn verb(&self) -> Option<(&'g Idea<'a>, &Echo<'a>)> {
         self.telling().find(|(idea, _)| idea.part == Part::Action)
     }
@@ -123,6 +128,11 @@ impl<'g, 'a> Likeness<'g, 'a> {
         self.one.covered.max(self.other.covered)
     }
 
+    /// Whether the second is a case of what the first speaks of, by every test but that of degree.
+    pub fn is_same_case(&self) -> bool {
+        self.is_same_act() && !self.is_contrast() && !self.is_minimal_pair()
+    }
+
     /// Whether what the first does is what the second does, and not something it only speaks of.
     pub fn is_same_act(&self) -> bool {
         let is_aside =
@@ -132,7 +142,9 @@ impl<'g, 'a> Likeness<'g, 'a> {
                 mine.nearness(verb).max(verb.nearness(mine)) > 0.0
                     || (echo.said > 0.0 && theirs.said > 0.0 && !is_aside(echo))
                     || matches!(echo.part, Some(Part::Complement("by" | "as")))
+                    || (echo.said == 1.0 && echo.part == Some(Part::Complement("with")))
                     || (verb.weight < FULL && echo.part == Some(Part::Thing))
+                    || (mine.weight < FULL && theirs.part == Some(Part::Thing))
             }
             (Some((_, echo)), None) => !is_aside(echo),
             (None, Some((verb, echo))) => {
@@ -169,15 +181,17 @@ impl<'g, 'a> Likeness<'g, 'a> {
                 .zip(&side.echoes)
                 .any(|(idea, echo)| idea.term.contains(' ') && echo.said == 0.0)
         });
-        same_place || own_nouns || own_code || self.is_other_kind() || self.is_minimal_pair()
+        same_place || own_nouns || own_code || self.is_other_kind()
     }
 
     /// A paraphrase changes many words. To change only a modifier, even to a related one, is to mean it.
-    fn is_minimal_pair(&self) -> bool {
-        [&self.one, &self.other].iter().all(|side| {
-            side.echoes.iter().filter(|it| it.said < 1.0).count() == 1
-                && side.modifiers().next().is_some()
-        })
+    pub fn is_minimal_pair(&self) -> bool {
+        let (Some(mine), Some(theirs)) = (self.one.only_change(), self.other.only_change()) else {
+            return false;
+        };
+        let modifies =
+            self.one.modifiers().next().is_some() && self.other.modifiers().next().is_some();
+        modifies || (mine.part == Part::Condition && theirs.part == Part::Condition)
     }
 
     /// "The test ledger" and "the live ledger".

@@ -154,7 +154,7 @@ fn is_paraphrase<'a>(claim: &Claim, mine: Ordered<'_, 'a>, theirs: Ordered<'_, '
     let (crossed, straight) = ([like(&a, &d), like(&b, &c)], like(&a, &c) + like(&b, &d));
     let sum = crossed[0] + crossed[1];
     let shared = Likeness::of(&a, &d).shared() + Likeness::of(&b, &c).shared();
-    let is_evident = (sum >= 0.9 && shared >= 2.0) || (sum >= 1.15 && shared >= 1.5);
+    let is_evident = (sum >= 0.9 && shared >= 2.0) || (sum >= 1.15 && shared >= 1.3);
     crossed[0].min(crossed[1]) >= 0.3 && is_evident && sum > straight * 1.5
 }
 

@@ -116,8 +116,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         && (likeness.one.has_its_act_repeated() || likeness.least() >= 0.6)
         && !is_narrower
         && likeness.shared() >= 1.3
-        && likeness.is_same_act()
-        && !likeness.is_contrast()
+        && likeness.is_same_case()
 }
 
 /// "No receipt is needed under $100" and "expenses over $25 need a receipt" meet in between.

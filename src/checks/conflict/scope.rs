@@ -27,7 +27,7 @@ impl Claim<'_> {
             one.section.scope.iter().any(|term| !other.mentions(term) && !one.says(term))
         };
         let families = |one: &Self, other: &Self| -> Terms {
-            let terms = one.terms().chain(one.section.terms());
+            let terms = one.terms().chain(one.section.scoping_terms());
             let own = terms.filter(|term| !other.mentions(term) && !values.contains(term));
             own.flat_map(|term| self.rules.relations.scope_families(term))
                 .map(String::as_str)

@@ -3,10 +3,13 @@
 use super::claim::Terms;
 use crate::checks::Subject;
 use crate::language::{Kind, Place};
-use crate::rules::Word;
+use crate::ledger::Ledger;
+use crate::rules::{RuleSet, Word};
 
 /// Deeper headings than this add nothing, and a hostile file has thousands.
 const MOST_ANCESTORS: usize = 12;
+/// A longer sentence has too many things that a pronoun could stand for.
+const LONGEST_ANTECEDENT: usize = 5;
 /// A title word in one of these names a subject, not a situation.
 const SUBJECT_WORDS: [Word; 5] =
     [Word::Topic, Word::PlainVerb, Word::NounVerb, Word::NeutralLabel, Word::Measure];
@@ -19,10 +22,38 @@ pub(crate) struct Section<'a> {
     pub scope: Terms<'a>,
     /// The terms of each title above, which the sentence need not repeat.
     pub titles: Vec<&'a [String]>,
+    scoping_titles: Vec<&'a [String]>,
+    /// What "it" can stand for: the terms of the sentence before.
+    pub antecedent: &'a [String],
     /// The words before its own colon.
     pub label: &'a [String],
     /// The terms of a table's header, which only names its columns.
     columns: &'a [String],
+}
+
+/// A heading, lead-in, parent bullet or label.
+struct Title<'a> {
+    terms: &'a [String],
+    is_situation: bool,
+    /// Whether it can set its rules apart from others. The title of the whole file cannot.
+    scopes: bool,
+}
+
+impl<'a> Title<'a> {
+    fn scope(&self, rules: &RuleSet) -> impl Iterator<Item = &'a str> {
+        let is = |class, term: &str| rules.lexicon.lists(class, term);
+        let is_abstract = |term: &str| {
+            self.terms.len() == 1
+                && ABSTRACT_ENDINGS.iter().any(|it| term.len() > it.len() + 3 && term.ends_with(it))
+        };
+        self.terms.iter().map(String::as_str).filter(move |term| {
+            let in_family = rules.relations.names_situation(term) && !is(Word::Topic, term);
+            let names_subject = SUBJECT_WORDS.iter().any(|&it| is(it, term)) || is_abstract(term);
+            self.scopes
+                && !is(Word::Vague, term)
+                && (self.is_situation || in_family || !names_subject)
+        })
+    }
 }
 
 impl<'a> Section<'a> {
@@ -33,43 +64,37 @@ impl<'a> Section<'a> {
             || ledger.ancestors(unit).take(MOST_ANCESTORS).map(|parent| &ledger.units[parent]);
         let header = ancestors().find(|parent| parent.place == Place::TableRow);
         let in_subsection = ancestors().any(|parent| parent.heading_level > 1);
-        let names_a_case = |terms: &[String]| {
-            terms.len() <= 2 && terms.iter().any(|it| rules.relations.names_situation(it))
-        };
         let above = ancestors().filter(|parent| parent.place != Place::TableRow).map(|parent| {
             let reading = &parent.reading;
             let is_title = reading.kind != Kind::Instruction
                 || reading.is_situation
                 || (parent.introduces() && reading.topic.len() <= 2);
-            // Every rule of a file shares its title, and the chapters of a joined file are far off.
-            let is_chapter = parent.heading_level == 1 && (subject.has_one_title || in_subsection);
-            let scopes = !is_chapter || (!subject.has_one_title && names_a_case(&reading.topic));
-            (if is_title { &reading.topic } else { &reading.label }, reading.is_situation, scopes)
+            let terms = if is_title { &reading.topic } else { &reading.label };
+            // In a file of several chapters, one that is far above counts only if it is like "Python".
+            let names_a_case =
+                terms.len() <= 2 && terms.iter().any(|it| rules.relations.names_situation(it));
+            let scopes = parent.heading_level != 1
+                || (!subject.has_one_title && (!in_subsection || names_a_case));
+            Title { terms, is_situation: reading.is_situation, scopes }
         });
+        let label = Title { terms: &own.label, is_situation: own.is_situation, scopes: true };
         let mut section = Self {
             label: &own.label,
             columns: header.map_or(&[], |it| &it.reading.topic),
+            antecedent: antecedent(ledger, unit),
             ..Self::default()
         };
-        for (terms, is_situation, scopes) in
-            [(&own.label, own.is_situation, true)].into_iter().chain(above)
-        {
-            let is = |class, term: &str| rules.lexicon.lists(class, term);
-            let names_situation = |term: &&str| {
-                let in_family = rules.relations.names_situation(term) && !is(Word::Topic, term);
-                let names_subject = SUBJECT_WORDS.iter().any(|&it| is(it, term))
-                    || terms.len() == 1
-                        && ABSTRACT_ENDINGS
-                            .iter()
-                            .any(|it| term.len() > it.len() + 3 && term.ends_with(it));
-                !is(Word::Vague, term) && (is_situation || in_family || !names_subject)
-            };
-            section.scope.extend(
-                terms.iter().map(String::as_str).filter(|it| scopes && names_situation(it)),
-            );
-            section.titles.extend((!terms.is_empty()).then_some(terms.as_slice()));
+        for title in [label].into_iter().chain(above).filter(|it| !it.terms.is_empty()) {
+            section.scope.extend(title.scope(rules));
+            section.titles.push(title.terms);
+            section.scoping_titles.extend(title.scopes.then_some(title.terms));
         }
         section
+    }
+
+    /// The terms that can name a situation.
+    pub fn scoping_terms(&self) -> impl Iterator<Item = &'a str> {
+        self.scoping_titles.iter().flat_map(|&title| title).chain(self.columns).map(String::as_str)
     }
 
     pub fn terms(&self) -> impl Iterator<Item = &'a str> + Clone {
@@ -80,7 +105,7 @@ impl<'a> Section<'a> {
     pub fn contrasts_with(&self, other: &Self) -> bool {
         let own = |section: &Self, other: &Self| -> Vec<&'a [String]> {
             section
-                .titles
+                .scoping_titles
                 .iter()
                 .copied()
                 .filter(|title| title.len() > 1 && !other.titles.contains(title))
@@ -89,4 +114,14 @@ impl<'a> Section<'a> {
         let theirs = own(other, self);
         own(self, other).iter().any(|mine| theirs.iter().any(|it| it.last() == mine.last()))
     }
+}
+
+fn antecedent(ledger: &Ledger, unit: usize) -> &[String] {
+    let own = &ledger.units[unit];
+    let previous = unit.checked_sub(1).map(|it| &ledger.units[it]).filter(|it| {
+        own.reading.frames.iter().any(|frame| frame.unresolved)
+            && ledger.lines.lines_of(&it.span).contains(&ledger.first_line(unit))
+            && it.reading.topic.len() <= LONGEST_ANTECEDENT
+    });
+    previous.map_or(&[], |it| &it.reading.topic)
 }

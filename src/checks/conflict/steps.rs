@@ -47,7 +47,9 @@ fn numbered(subject: &Subject) -> Vec<(usize, Frame)> {
         if number == 0 || earlier.last().is_some_and(|&last| units[last].parent != unit.parent) {
             earlier.clear();
         }
-        let in_procedure = unit.parent.is_none_or(|it| !units[it].reading.lists_rules());
+        // A numbered "If ..." is a branch, and may never run with the others.
+        let in_procedure = !unit.reading.is_situation
+            && unit.parent.is_none_or(|it| !units[it].reading.lists_rules());
         let Some(frame) = plain_step(unit).filter(|_| in_procedure) else { continue };
         let order = |&it: &usize| Order {
             first: units[it].reading.frames[0].deed(),

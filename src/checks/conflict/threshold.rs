@@ -4,7 +4,7 @@ use super::Wording;
 use super::claim::{Claim, Terms};
 use super::gist::{Gist, Part};
 use super::likeness::Likeness;
-use crate::language::{Bound, Quantity};
+use crate::language::{Bound, Force, Guard, Quantity};
 use crate::rules::Word;
 
 /// What is being measured.
@@ -20,6 +20,8 @@ fn limits(claim: &Claim) -> Vec<Quantity> {
     let implied = match (titled(Word::AtMost), titled(Word::AtLeast)) {
         (true, false) => Bound::AtMost,
         (false, true) => Bound::AtLeast,
+        // "Lines may run to 120 characters."
+        _ if claim.force == Force::May && claim.frame.guard == Guard::None => Bound::AtMost,
         _ => Bound::Exactly,
     };
     let bounded = |limit: Quantity| {
@@ -101,6 +103,7 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
         && is_alike
         && likeness.shared() >= 0.75
         && !likeness.is_contrast()
+        && !Likeness::of(&one.gist, &other.gist).is_minimal_pair()
 }
 
 fn measured_gist<'a>(claim: &Claim<'a>, limit: &'a Quantity) -> Gist<'a> {

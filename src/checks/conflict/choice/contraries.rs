@@ -52,5 +52,9 @@ fn choices<'g, 'a>(gist: &'g Gist<'a>, other: &'g Gist) -> impl Iterator<Item = 
 /// Whether `idea` is the word `value`, or part of a phrase with it, as in "second person".
 fn is_in_phrase(gist: &Gist, value: &str, idea: &Idea) -> bool {
     let sides = gist.ideas.iter().filter(|it| it.term == value).flat_map(|it| &it.senses);
-    sides.filter(|it| it.question.is_some()).any(|side| idea.senses.contains(side))
+    let in_complement = matches!(idea.part, Part::Complement(_))
+        && gist.ideas.iter().any(|it| {
+            it.term == value && it.part == idea.part && (it.is_name || value == "beside")
+        });
+    in_complement || sides.filter(|it| it.question.is_some()).any(|side| idea.senses.contains(side))
 }

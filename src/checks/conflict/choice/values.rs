@@ -136,47 +136,70 @@ fn adds(claim: &Claim) -> bool {
     claim.action.is_some_and(|action| claim.is(Word::AddingVerb, action))
 }
 
-/// The two are alike in gist, but for one complement.
+/// The two are alike in gist, but for one slot.
 pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
     // "Be careful with X" leaves room for care with Y.
-    let is_a_state = [one, other].iter().any(|it| it.frame.action.as_deref() == Some("be"));
-    if is_a_state
-        || adds(one)
-        || adds(other)
-        || one.frame.quantities.len() + other.frame.quantities.len() > 0
-    {
+    let has_a_slot = |it: &Claim| {
+        it.frame.action.as_deref() != Some("be") && !adds(it) && it.frame.quantities.is_empty()
+    };
+    if !has_a_slot(one) || !has_a_slot(other) {
         return None;
     }
     let whole = Likeness::of(&one.gist, &other.gist);
-    let (my_slot, mine, my_rest) = last_complement(&one.gist, &whole.one)?;
-    let (their_slot, theirs, their_rest) = last_complement(&other.gist, &whole.other)?;
-    let both = |test: fn(&str) -> bool| test(my_slot) && test(their_slot);
-    let named = mine.iter().any(|it| one.is_name(it)) && theirs.iter().any(|it| other.is_name(it));
+    let (mine, theirs) = (Filler::of(one, &whole.one)?, Filler::of(other, &whole.other)?);
+    let both = |test: fn(Part) -> bool| test(mine.part) && test(theirs.part);
+    let named = mine.terms.iter().any(|it| one.is_name(it))
+        && theirs.terms.iter().any(|it| other.is_name(it));
     let insists = one.frame.universal || other.frame.universal;
-    let is_way = (both(|it| MEANS.contains(&it) || it == "in")
-        || both(|it| it == "as" || it == "in"))
-        && (named || insists || !both(|it| it == "in"));
-    let is_place = named && both(|it| PLACES.contains(&it) || it == "off");
+    let is_way = both(|it| is_after(it, MEANS) || is_after(it, &["in"]))
+        || both(|it| is_after(it, &["as", "in"]));
+    // "Docstring style: NumPy" and "write docstrings in Google style".
+    let is_setting =
+        both(|it| it == Part::Thing || is_after(it, MEANS) || is_after(it, &["as", "in"]))
+            && !both(|it| it == Part::Thing);
+    let fits = match named {
+        true => is_way || is_setting || both(|it| is_after(it, PLACES) || is_after(it, &["off"])),
+        false => {
+            is_way
+                && !one.describes()
+                && !other.describes()
+                && (insists || !both(|it| is_after(it, &["in"])))
+        }
+    };
+    let (my_rest, their_rest) = (mine.rest(&one.gist), theirs.rest(&other.gist));
     let rest = Likeness::of(&my_rest, &their_rest);
-    let is_fact = one.describes() || other.describes();
-    let is_alike = (named || !is_fact)
-        && whole.least() >= 0.3
-        && rest.least() >= if both(|it| it == "as") { 0.45 } else { 0.6 }
+    let least = if both(|it| is_after(it, &["as"])) { 0.45 } else { 0.6 };
+    let is_alike = whole.least() >= 0.3
+        && rest.least() >= least
         && rest.most() >= 0.75
         && rest.shared() >= 1.2;
-    ((is_way || is_place) && is_alike && !rest.is_contrast()).then_some((mine, theirs))
+    (fits && is_alike && !rest.is_contrast()).then_some((mine.terms, theirs.terms))
 }
 
-/// The last complement with words of its own: its preposition, those words, and the gist without it.
-fn last_complement<'a>(
-    gist: &Gist<'a>,
-    side: &Side<'_, 'a>,
-) -> Option<(&'a str, Terms<'a>, Gist<'a>)> {
-    let preposition = side.own().rev().find_map(|it| match it.part {
-        Part::Complement(preposition) => Some(preposition),
-        _ => None,
-    })?;
-    let part = Part::Complement(preposition);
-    let terms: Terms = side.own().filter(|it| it.part == part).map(|it| it.term).collect();
-    (terms.len() <= LONGEST_VALUE).then(|| (preposition, terms, gist.only(|it| it.part != part)))
+fn is_after(part: Part, prepositions: &[&str]) -> bool {
+    matches!(part, Part::Complement(it) if prepositions.contains(&it))
+}
+
+/// The words of its own that a claim has in its last such slot.
+struct Filler<'a> {
+    part: Part<'a>,
+    terms: Terms<'a>,
+}
+
+impl<'a> Filler<'a> {
+    fn of(claim: &Claim, side: &Side<'_, 'a>) -> Option<Self> {
+        let is_setting = claim.action.is_none()
+            && claim.section.label.len() <= 2
+            && claim.gist.ideas.iter().any(|it| it.part == Part::Subject);
+        let is_slot = |part: &Part| {
+            matches!(part, Part::Complement(_)) || (is_setting && *part == Part::Thing)
+        };
+        let part = side.own().map(|it| it.part).rfind(is_slot)?;
+        let terms: Terms = side.own().filter(|it| it.part == part).map(|it| it.term).collect();
+        (terms.len() <= LONGEST_VALUE).then_some(Self { part, terms })
+    }
+
+    fn rest(&self, gist: &Gist<'a>) -> Gist<'a> {
+        gist.only(|it| it.part != self.part)
+    }
 }
