@@ -46,6 +46,10 @@ impl Sentence<'_> {
                 Order { first, then, exclusive: true }
             }));
             orders.retain(|order| !order.first.is_empty() || !order.then.is_empty());
+            // "Take another snapshot afterwards" leaves room for one before.
+            orders.retain(|_| {
+                !clause.tokens().any(|at| matches!(self.text(at), "another" | "again"))
+            });
             // "Never commit first" does not forbid committing.
             if forbids && (step.early.is_some() || step.late) {
                 parsed

@@ -97,6 +97,7 @@ named_enum! {
         MakingVerb = "making-verb",
         AddingVerb = "adding-verb",
         ChangingVerb = "changing-verb",
+        UndoingVerb = "undoing-verb",
         Completion = "completion",
         SelfEvidentUnit = "self-evident-unit",
         CountedUnit = "counted-unit",

@@ -44,6 +44,7 @@ pub(super) fn opposes<'a>(
                 .iter()
                 .flat_map(|it| &it.terms)
                 .all(|term| guarded.mentions(term) || !free.setting.contains(&term.as_str())));
+    let overlap = overlap && !Likeness::of(&guarded.gist, &free.gist).is_minimal_pair();
     (overlap || (wording == Wording::Any && is_paraphrase(guarded, free)))
         .then(|| format!("one needs {what} for {}, the other waives it", guarded.act()))
 }
@@ -57,7 +58,12 @@ fn is_paraphrase<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
         true => (of_guarded >= 0.45 && of_free >= 0.2) || (of_free >= 0.7 && of_guarded >= 0.3),
         false => of_guarded >= 0.7 && of_free >= 0.4,
     };
-    let is_same_act = is_alike && likeness.shared() >= 0.7 && likeness.is_same_case();
+    // Writing a post is not publishing it, but "go ahead" is whatever was meant.
+    let is_other_deed = likeness.one.has_own_verb()
+        && free.action.is_some_and(|it| guarded.is(Word::MakingVerb, it))
+        && likeness.other.covered >= 0.4;
+    let is_same_act =
+        !is_other_deed && is_alike && likeness.shared() >= 0.7 && likeness.is_same_case();
     is_same_act || (is_explicit && is_same_occasion(guarded, free))
 }
 

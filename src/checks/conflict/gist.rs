@@ -54,6 +54,12 @@ impl<'a> Idea<'a> {
             () if part == Part::Action && is(Word::FaintVerb) => FAINT,
             () if part == Part::Action && is(Word::HavingVerb) => FULL / 2.0,
             () if part == Part::Action => FULL,
+            // "Restart it every day" says when, not what.
+            () if part == Part::Thing
+                && rules.relations.unit(term).is_some_and(|it| it.0 == "time") =>
+            {
+                FAINT
+            }
             () if is(Word::Vague) || is(Word::Faint) || is(Word::GenericNoun) => FAINT,
             () if is(Word::FaintVerb) && part != Part::Thing && part != Part::Subject => FAINT,
             () if part == Part::Complement(Complement::MANNER) => FULL / 2.0,
@@ -148,7 +154,10 @@ impl<'a> Gist<'a> {
                 Part::Condition,
             ));
         let mut ideas = ideas_of(words, &frame.names, rules);
-        let verb = frame.verb.as_deref().filter(|_| claim.force == frame.force).map(root);
+        // A force-push is not just any push.
+        let is_compound = frame.action.as_ref().is_some_and(|it| it.contains('-'));
+        let verb =
+            frame.verb.as_deref().filter(|_| claim.force == frame.force && !is_compound).map(root);
         if let Some((action, verb)) = ideas.iter_mut().find(|it| it.part == Part::Action).zip(verb)
         {
             action.senses.extend(rules.thesaurus.senses(verb, None));

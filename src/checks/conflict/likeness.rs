@@ -1,6 +1,7 @@
 //! Pairs off the words of two gists, to tell how far they are about one thing.
 
 use super::gist::{FULL, Gist, Idea, NEAR, Part, Weight};
+use super::overlap::MEANS;
 
 /// What the other gist has for one idea.
 #[derive(Debug, Clone, Copy)]
@@ -62,7 +63,12 @@ impl<'g, 'a> Side<'g, 'a> {
         self.telling().filter(|(_, echo)| echo.mentioned == 0.0).map(|(idea, _)| idea)
     }
 
-    /// The same, with those for which the other has only a broader word.
+    /// Its telling words that the other does not have letter for letter.
+    pub fn reworded(&self) -> impl Iterator<Item = &'g Idea<'a>> + Clone {
+        self.telling().filter(|(_, echo)| echo.said < 1.0).map(|(idea, _)| idea)
+    }
+
+    /// Its own words, with those for which the other has only a broader word.
     pub fn narrowing(&self) -> impl Iterator<Item = &'g Idea<'a>> + Clone {
         let least = |idea: &Idea| if idea.is_name { NEAR + 0.01 } else { NEAR * NEAR - 0.01 };
         self.telling()
@@ -81,6 +87,14 @@ impl<'g, 'a> Side<'g, 'a> {
     fn only_change(&self) -> Option<&'g Idea<'a>> {
         let mut changed = self.ideas.iter().zip(&self.echoes).filter(|(_, echo)| echo.said < 1.0);
         changed.next().filter(|_| changed.next().is_none()).map(|(idea, _)| idea)
+    }
+
+    pub fn has_own_noun(&self) -> bool {
+        self.noun().is_some_and(|(idea, echo)| idea.part == Part::Thing && echo.mentioned == 0.0)
+    }
+
+    pub fn has_own_verb(&self) -> bool {
+        self.verb().is_some_and(|(idea, echo)| idea.weight == FULL && echo.mentioned == 0.0)
     }
 
     fn verb(&self) -> Option<(&'g Idea<'a>, &Echo<'a>)> {
@@ -128,6 +142,14 @@ impl<'g, 'a> Likeness<'g, 'a> {
         self.one.covered.max(self.other.covered)
     }
 
+    /// Whether their verbs are related, or one says little.
+    pub fn has_like_verbs(&self) -> bool {
+        let verbs = self.one.verb().zip(self.other.verb());
+        verbs.is_none_or(|((mine, _), (theirs, _))| {
+            mine.weight.min(theirs.weight) < FULL || mine.nearness(theirs) > 0.0
+        })
+    }
+
     /// Whether the second is a case of what the first speaks of, by every test but that of degree.
     pub fn is_same_case(&self) -> bool {
         self.is_same_act() && !self.is_contrast() && !self.is_minimal_pair()
@@ -160,7 +182,23 @@ impl<'g, 'a> Likeness<'g, 'a> {
         // "If a port is blocked, open it": with no noun of its own, a rule is about its condition's.
         let noun_agrees =
             self.other.noun().is_none() || self.one.noun().is_none_or(|(_, echo)| !is_aside(echo));
-        verb_agrees && noun_agrees
+        verb_agrees && noun_agrees && !self.is_of_another_thing()
+    }
+
+    /// "Competitors" and "competitor pricing"; "the linter" and "files in the linter's config".
+    fn is_of_another_thing(&self) -> bool {
+        let (Some((noun, echo)), Some((theirs, their_echo))) = (self.one.noun(), self.other.noun())
+        else {
+            return false;
+        };
+        let is_beside = match echo.part {
+            Some(Part::Thing) => true,
+            Some(Part::Complement(it)) => {
+                !MEANS.contains(&it) && it != "as" && self.other.verb().is_some()
+            }
+            _ => false,
+        };
+        is_beside && !noun.is_name && theirs.part == Part::Thing && their_echo.mentioned == 0.0
     }
 
     /// Whether each puts a word of its own in the same place, as rules for different cases do.

@@ -27,7 +27,11 @@ fn likeness(claim: &Claim, one: &Terms, other: &Terms) -> usize {
             .filter(|term| !theirs.contains(term))
             .any(|term| is_verb(&term) && (mine.first() == Some(term) || term.contains(' ')))
     };
-    let differ = is_distinct(one, other) && is_distinct(other, one);
+    let undoes = |mine: &Terms, theirs: &Terms| {
+        mine.iter().any(|term| claim.is(Word::UndoingVerb, term) && !theirs.contains(term))
+    };
+    let differ = (is_distinct(one, other) && is_distinct(other, one))
+        || undoes(one, other) != undoes(other, one);
     if shared * 2 >= one.len().min(other.len()) && !differ { shared } else { 0 }
 }
 
@@ -127,7 +131,15 @@ fn step_likeness(claim: &Claim, mine: &Gist, theirs: &Gist) -> f32 {
             .one
             .own()
             .any(|mine| likeness.other.own().any(|it| is_verb(it) == is_verb(mine)));
-    match differ || likeness.shared() < 0.45 || likeness.is_other_kind() && likeness.least() >= 0.5
+    let undoes = likeness
+        .one
+        .own()
+        .chain(likeness.other.own())
+        .any(|it| claim.is(Word::UndoingVerb, it.term));
+    match differ
+        || (undoes && shares_a_word)
+        || likeness.shared() < 0.45
+        || likeness.is_other_kind() && likeness.least() >= 0.5
     {
         true => 0.0,
         false => (likeness.most() * 2.0 + likeness.least()) / 3.0,

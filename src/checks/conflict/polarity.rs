@@ -101,8 +101,10 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         false => of_ban >= 0.75 && of_other >= 0.6,
     };
     // "Use comments" leaves room for "no obvious comments".
-    let is_sweeping =
-        other.frame.universal && !other.frame.exclusive && other.frame.action.is_some();
+    let is_sweeping = other.frame.universal
+        && !other.frame.exclusive
+        && other.frame.action.is_some()
+        && !likeness.one.has_own_noun();
     let is_narrower = likeness.one.narrowing().any(|it| match it.part {
         Part::Subject => false,
         Part::Action => it.weight == FULL,

@@ -162,7 +162,15 @@ fn limits_same_noun(one: &Claim, first: &Quantity, other: &Claim, second: &Quant
         && first.dimension == second.dimension;
     let both_narrowed = !one.setting.is_empty() && !other.setting.is_empty();
     let nouns = measured_things(one);
-    are_limits && !both_narrowed && !nouns.is_empty() && nouns == measured_things(other)
+    let verbs = Likeness::of(&one.gist, &other.gist);
+    let is_other_act = verbs.one.has_own_verb()
+        && verbs.other.has_own_verb()
+        && [one, other].iter().all(|it| measured(it).first() == it.action.as_ref());
+    are_limits
+        && !both_narrowed
+        && !is_other_act
+        && !nouns.is_empty()
+        && nouns == measured_things(other)
 }
 
 fn measured_things<'a>(claim: &Claim<'a>) -> Terms<'a> {

@@ -4,6 +4,7 @@ use super::Choices;
 use crate::checks::conflict::claim::{Claim, Terms};
 use crate::checks::conflict::gist::{Gist, Idea, Part};
 use crate::checks::conflict::likeness::Likeness;
+use crate::language::Complement;
 
 pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
     let (mine, theirs) = (opposed(&one.gist, &other.gist), opposed(&other.gist, &one.gist));
@@ -17,8 +18,12 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
     };
     let (my_rest, their_rest) = (rest(one, &mine), rest(other, &theirs));
     // The way is what is chosen, so verbs that differ only lead up to it.
+    let is_a_way = [(one, &mine), (other, &theirs)].iter().any(|(claim, values)| {
+        let mut chosen = claim.gist.ideas.iter().filter(|it| values.contains(&it.term));
+        chosen.any(|it| !matches!(it.part, Part::Thing | Part::Complement(Complement::MANNER)))
+    });
     let shared_verb = |gist: &Gist<'a>, other| {
-        gist.only(|it| it.part != Part::Action || Gist::mentions(other, it))
+        gist.only(|it| it.part != Part::Action || !is_a_way || Gist::mentions(other, it))
     };
     let (my_rest, their_rest) =
         (shared_verb(&my_rest, &their_rest), shared_verb(&their_rest, &my_rest));
@@ -27,7 +32,11 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
         true => likeness.least() >= 0.7 && likeness.shared() >= 1.3,
         false => likeness.most() >= 0.55 && likeness.least() >= 0.35,
     };
-    (is_alike && likeness.shared() >= 0.75 && !likeness.is_contrast()).then_some((mine, theirs))
+    (is_alike
+        && (is_a_way || likeness.has_like_verbs())
+        && likeness.shared() >= 0.75
+        && !likeness.is_contrast())
+    .then_some((mine, theirs))
 }
 
 /// The words of `gist` whose contrary `other` chooses.

@@ -2,8 +2,8 @@
 
 use super::Choices;
 use crate::checks::conflict::claim::{Claim, Terms};
-use crate::checks::conflict::gist::{Gist, Idea, Part};
-use crate::checks::conflict::likeness::Likeness;
+use crate::checks::conflict::gist::{FULL, Gist, Idea, Part};
+use crate::checks::conflict::likeness::{Likeness, Side};
 use crate::language::Complement;
 use crate::rules::{Rivals, Word};
 
@@ -43,54 +43,99 @@ fn members<'a>(claim: &Claim<'a>, family: &Rivals) -> Terms<'a> {
 
 /// "Use pnpm" and "install packages with yarn".
 pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
-    families(one).find_map(|(_, family)| {
-        let (mine, theirs) = (members(one, family), members(other, family));
-        if mine.is_empty() || theirs.is_empty() || mine.iter().any(|term| theirs.contains(term)) {
-            return None;
-        }
-        // Some members are ordinary words too ("space", "fetch"), so the job must be in sight.
-        let is_meant = |claim: &Claim, members: &Terms| {
-            let stands_out = |it: &&str| {
-                claim.is_name(it)
-                    || it.contains('-')
-                    || (claim.action.is_none() && claim.thing.last() == Some(it))
-            };
-            members.iter().any(stands_out) || family.about.iter().any(|term| claim.mentions(term))
-        };
-        let nested = match (is_special(one, other, family), is_special(other, one, family)) {
-            (true, true) => false,
-            // A description of one corner of the project contradicts no general rule.
-            (true, false) => !one.is_statement,
-            (false, true) => !other.is_statement,
-            (false, false) => true,
-        };
-        (nested && is_meant(one, &mine) && is_meant(other, &theirs)).then_some((mine, theirs))
+    let differing: Vec<_> = families(one)
+        .map(|(_, family)| (family, members(one, family), members(other, family)))
+        .filter(|(_, mine, theirs)| {
+            !mine.is_empty() && !theirs.is_empty() && mine.iter().all(|term| !theirs.contains(term))
+        })
+        .collect();
+    // In "formal in German, informal in Swedish", one difference is the scope of the other.
+    if differing.iter().any(|it| it.1.iter().all(|term| !differing[0].1.contains(term))) {
+        return None;
+    }
+    differing.into_iter().find_map(|(family, mine, theirs)| {
+        let is_meant = is_meant(one, &mine, family) && is_meant(other, &theirs, family);
+        (is_meant && are_nested(one, other, family)).then_some((mine, theirs))
     })
 }
 
-/// Whether `claim` is for something that `other` is not for.
-fn is_special<'a>(claim: &Claim<'a>, other: &Claim<'a>, family: &'a Rivals) -> bool {
-    let job = Gist::of_terms(claim, &family.about);
-    let is_member = |term: &str| family.members.iter().any(|it| it == without_extension(term));
-    // "With opaque cursors", "Tailwind utility classes".
-    let describes_member = |idea: &Idea| {
-        matches!(idea.part, Part::Complement(_))
-            && claim.gist.ideas.iter().any(|it| it.part == idea.part && is_member(it.term))
-            && !idea.is_name
+/// Some members are ordinary words too ("space", "fetch"), so the job must be in sight.
+fn is_meant(claim: &Claim, members: &Terms, family: &Rivals) -> bool {
+    let stands_out = |it: &&str| {
+        claim.is_name(it)
+            || it.contains('-')
+            || (claim.action.is_none() && claim.thing.last() == Some(it))
     };
+    members.iter().any(stands_out) || family.about.iter().any(|term| claim.mentions(term))
+}
+
+/// Where `claim` names something that it is for and `other` is not.
+fn specialities<'a>(
+    claim: &Claim<'a>,
+    other: &Claim<'a>,
+    own: &[&Idea<'a>],
+    family: &'a Rivals,
+) -> Vec<Part<'a>> {
+    let job = Gist::of_terms(claim, &family.about);
     let is_idle = |idea: &Idea| {
-        is_member(idea.term)
-            || family.about.iter().any(|it| it == idea.term)
-            || (job.mentions(idea)
-                && !idea.is_name
-                && !(idea.part == Part::Complement("for") && other.has_a("for")))
-            || describes_member(idea)
+        let is_purpose = idea.part == Part::Complement("for") && other.has_a("for");
+        family.about.iter().any(|it| it == idea.term)
+            || (job.mentions(idea) && !idea.is_name && !is_purpose)
             || idea.part == Part::Complement(Complement::MANNER)
             || claim.is(Word::HavingVerb, idea.term)
     };
-    let names_job = |term: &str| is_member(term) || family.about.iter().any(|it| it == term);
-    Likeness::of(&claim.gist, &other.gist).one.own().any(|it| !is_idle(it))
-        || claim.section.scope.iter().any(|term| !names_job(term) && !other.mentions(term))
+    own.iter().filter(|it| !is_idle(it)).map(|it| it.part).collect()
+}
+
+/// The words that only one side has, less the member and what describes it: "opaque cursors".
+fn own_words<'g, 'a>(claim: &Claim, side: &Side<'g, 'a>, family: &Rivals) -> Vec<&'g Idea<'a>> {
+    let is_member = |term: &str| family.members.iter().any(|it| it == without_extension(term));
+    let describes_member = |idea: &Idea| {
+        let mut phrases = claim.frame.complements.iter().map(|it| &it.terms);
+        !idea.is_name
+            && phrases.any(|terms| {
+                terms.iter().any(|it| it == idea.term) && terms.iter().any(|it| is_member(it))
+            })
+    };
+    side.own().filter(|it| !is_member(it.term) && !describes_member(it)).collect()
+}
+
+/// Whether the two are for one job, or one is for a part of the other's.
+fn are_nested<'a>(one: &Claim<'a>, other: &Claim<'a>, family: &'a Rivals) -> bool {
+    let likeness = Likeness::of(&one.gist, &other.gist);
+    let (mine, theirs) =
+        (own_words(one, &likeness.one, family), own_words(other, &likeness.other, family));
+    let (my_parts, their_parts) =
+        (specialities(one, other, &mine, family), specialities(other, one, &theirs, family));
+    // "Deploy the site" and "deploy the API": a word for the job can still be one case of two.
+    let answers = |parts: &[Part], own: &[&Idea]| {
+        own.iter().any(|it| parts.contains(&it.part) && it.weight == FULL)
+    };
+    let purposes = |side: &Side, parts: &[Part]| {
+        side.reworded().any(|it| it.part == Part::Complement("for") && parts.contains(&it.part))
+    };
+    if answers(&my_parts, &theirs)
+        || answers(&their_parts, &mine)
+        || purposes(&likeness.one, &their_parts)
+        || purposes(&likeness.other, &my_parts)
+    {
+        return false;
+    }
+    let is_scoped = |claim: &Claim, other: &Claim| {
+        let names_job =
+            |term: &str| family.members.iter().chain(&family.about).any(|it| it == term);
+        claim.section.scope.iter().any(|term| !names_job(term) && !other.mentions(term))
+    };
+    match (
+        !my_parts.is_empty() || is_scoped(one, other),
+        !their_parts.is_empty() || is_scoped(other, one),
+    ) {
+        (true, true) => false,
+        // A description of one corner of the project contradicts no general rule.
+        (true, false) => !one.is_statement,
+        (false, true) => !other.is_statement,
+        (false, false) => true,
+    }
 }
 
 pub(in crate::checks::conflict) fn families<'a>(

@@ -196,7 +196,9 @@ impl<'a> Filler<'a> {
         };
         let part = side.own().map(|it| it.part).rfind(is_slot)?;
         let terms: Terms = side.own().filter(|it| it.part == part).map(|it| it.term).collect();
-        (terms.len() <= LONGEST_VALUE).then_some(Self { part, terms })
+        let is_one_phrase =
+            part == Part::Thing || slot(claim, &terms).is_some() || is_after(part, &["off"]);
+        (terms.len() <= LONGEST_VALUE && is_one_phrase).then_some(Self { part, terms })
     }
 
     fn rest(&self, gist: &Gist<'a>) -> Gist<'a> {
