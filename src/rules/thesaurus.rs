@@ -17,7 +17,10 @@ pub(crate) fn root(term: &str) -> &str {
     if !term.bytes().all(|it| it.is_ascii_lowercase()) {
         return term;
     }
-    let mut stems = ENDINGS.iter().filter_map(|ending| term.strip_suffix(ending));
+    let mut stems = ENDINGS
+        .iter()
+        .filter(|it| it.as_bytes().last() == term.as_bytes().last())
+        .filter_map(|ending| term.strip_suffix(ending));
     let stem = stems.find(|it| it.len() >= SHORTEST_ROOT).unwrap_or(term);
     match stem.as_bytes() {
         // "Shipping", "cancelled".
@@ -60,6 +63,7 @@ impl Thesaurus {
         tables: &Tables,
         term_for: impl Fn(&str) -> Option<&'a str>,
     ) {
+        self.by_root.reserve(tables.related.len() * 5);
         for list in tables.related.values() {
             self.add_group(list, None, &term_for);
         }

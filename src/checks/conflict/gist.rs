@@ -1,5 +1,9 @@
 //! The words of a claim, weighed, for comparing rules that are not worded alike.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::claim::Claim;
 use crate::language::{Complement, Frame};
 use crate::rules::{RuleSet, Sense, Word, root};
@@ -39,6 +43,8 @@ pub(super) struct Idea<'a> {
     pub part: Part<'a>,
     /// Written as a name or as code, so no other word can stand for it.
     pub is_name: bool,
+    /// One bit for each root and sense. Most pairs of ideas share none, and need no closer look.
+    signature: u128,
     /// The families of situations that it names one of.
     families: &'a [String],
 }
@@ -75,6 +81,7 @@ impl<'a> Idea<'a> {
         let senses = rules.thesaurus.senses(root, None).collect();
         Self {
             rarity: 1.0,
+            signature: 0,
             term,
             root,
             senses,
@@ -84,6 +91,17 @@ impl<'a> Idea<'a> {
             is_name,
             families: rules.relations.scope_families(term),
         }
+    }
+
+    /// To be called whenever its roots or senses have changed.
+    fn sign(&mut self) {
+        let roots = self.wider.iter().chain([&self.root]).map(|it| FxBuildHasher.hash_one(it));
+        let hashes = roots.chain(self.senses.iter().map(|it| FxBuildHasher.hash_one(it)));
+        self.signature = hashes.fold(0, |bits, hash| bits | 1 << (hash % u64::from(u128::BITS)));
+    }
+
+    pub fn is_same_word(&self, other: &Self) -> bool {
+        self.signature & other.signature != 0 && self.root == other.root
     }
 
     pub fn placed(self, part: Part<'a>) -> Self {
@@ -97,6 +115,7 @@ impl<'a> Idea<'a> {
     /// How nearly `other` says what this does, from 0 to 1.
     pub fn nearness(&self, other: &Self) -> f32 {
         match () {
+            () if self.signature & other.signature == 0 => 0.0,
             () if self.root == other.root => 1.0,
             () if self.is_contrary_to(other) => 0.0,
             () if other.wider.contains(&self.root) => 0.9,
@@ -162,6 +181,7 @@ impl<'a> Gist<'a> {
         {
             action.senses.extend(rules.thesaurus.senses(verb, None));
             action.wider.push(verb);
+            action.sign();
         }
         // Merging CSS rules is not merging pull requests.
         let goes_unsaid = claim.action.filter(|_| claim.thing.is_empty() || claim.noun_is_implied);
@@ -178,6 +198,10 @@ impl<'a> Gist<'a> {
 
     pub fn telling(&self) -> impl Iterator<Item = &Idea<'a>> + Clone {
         self.ideas.iter().filter(|it| it.is_telling())
+    }
+
+    pub fn has_word(&self, idea: &Idea) -> bool {
+        self.ideas.iter().any(|it| it.is_same_word(idea))
     }
 
     /// Whether it or its context has a word for `idea`.
@@ -213,5 +237,6 @@ fn ideas_of<'a>(
             idea.weight = FULL * 0.6;
         }
     }
+    ideas.iter_mut().for_each(Idea::sign);
     ideas
 }

@@ -26,17 +26,13 @@ pub(super) struct Side<'g, 'a> {
 impl<'g, 'a> Side<'g, 'a> {
     fn new(gist: &'g Gist<'a>, other: &Gist<'a>) -> Self {
         // A word that both have is spoken for, and cannot also stand for a related one.
-        let is_free = |it: &&Idea| gist.ideas.iter().all(|mine| mine.root != it.root);
-        let free: Vec<_> = other.ideas.iter().filter(is_free).collect();
+        let is_free: Vec<_> = other.ideas.iter().map(|it| !gist.has_word(it)).collect();
         let echo = |idea: &Idea| {
-            let same = other
-                .ideas
-                .iter()
-                .filter(|it| it.root == idea.root || it.wider.contains(&idea.root));
-            let nearness = same.chain(free.iter().copied()).map(|it| (idea.nearness(it), it.part));
-            let best = nearness
-                .filter(|it| it.0 > 0.0)
-                .reduce(|best, it| if it.0 > best.0 { it } else { best });
+            let scored = other.ideas.iter().zip(&is_free).filter_map(|(it, &is_free)| {
+                let nearness = idea.nearness(it);
+                (nearness > NEAR || (is_free && nearness > 0.0)).then_some((nearness, it.part))
+            });
+            let best = scored.reduce(|best, it| if it.0 > best.0 { it } else { best });
             let said = best.map_or(0.0, |it| it.0);
             let titled = other.context.iter().map(|it| idea.nearness(it) * NEAR);
             Echo { said, part: best.map(|it| it.1), mentioned: titled.fold(said, f32::max) }
@@ -44,7 +40,7 @@ impl<'g, 'a> Side<'g, 'a> {
         let echoes: Vec<_> = gist.ideas.iter().map(echo).collect();
         let (mut total, mut covered, mut shared) = (0.0, 0.0, 0.0);
         for (at, (idea, echo)) in gist.ideas.iter().zip(&echoes).enumerate() {
-            if gist.ideas[..at].iter().all(|it| it.root != idea.root) {
+            if gist.ideas[..at].iter().all(|it| !it.is_same_word(idea)) {
                 total += idea.weight;
                 covered += idea.weight * echo.mentioned;
                 shared += idea.weight * idea.rarity * echo.said.max(echo.mentioned * NEAR);

@@ -113,6 +113,7 @@ fn compare(files: &[Subject]) -> Comparison {
         if firsts.0.file != 0
             || reported.get(&firsts.1) == Some(&MOST_PER_RULE)
             || conflicts.contains_key(&firsts)
+            || claims[one].is_titled_apart(&claims[other])
             || !are_separate(files, firsts, &claims[one], &claims[other])
         {
             continue;

@@ -48,7 +48,6 @@ fn roles(claim: &Claim) -> Vec<Role> {
     let (frame, ideas) = (claim.frame, &claim.gist.ideas);
     let bans = claim.force.forbids() || claim.force == Force::NeedNot;
     let chooses = choice::chooses(claim);
-    let has_complement = ideas.iter().any(|it| matches!(it.part, Part::Complement(_)));
     let plain = [
         (bans && !frame.guard.needs(), Role::Bans),
         (!bans && !frame.guard.needs(), Role::Orders),
@@ -56,22 +55,33 @@ fn roles(claim: &Claim) -> Vec<Role> {
         (frame.guard.waives() || frame.immediate, Role::Waives),
         (!frame.quantities.is_empty() || !frame.excepted_amounts.is_empty(), Role::Limits),
         (!frame.orders.is_empty(), Role::Sequences),
-        (chooses && has_complement, Role::Chooses),
+        (chooses && choice::has_a_slot(claim), Role::Chooses),
     ];
     let questions = ideas.iter().flat_map(|it| &it.senses).filter_map(|it| it.question);
     let sides = questions.filter(|_| chooses).map(Role::Sides);
     plain.into_iter().filter_map(|(applies, role)| applies.then_some(role)).chain(sides).collect()
 }
 
-fn meanings<'a>(claim: &Claim<'a>) -> Vec<Meaning<'a>> {
-    let counted = claim.frame.quantities.iter().map(|it| Meaning::Root(root(&it.dimension)));
-    let mut meanings: Vec<_> = counted.collect();
-    for idea in claim.gist.telling().chain(claim.steps.iter().flatten().flat_map(|it| it.telling()))
-    {
+fn meanings<'a>(claim: &Claim<'a>, role: Role) -> Vec<Meaning<'a>> {
+    let ideas: Vec<_> = match role {
+        Role::Sequences => claim.steps.iter().flatten().flat_map(|it| it.telling()).collect(),
+        // Most rules have a slot, so only what they are about can pair them.
+        Role::Chooses => claim
+            .gist
+            .telling()
+            .filter(|it| matches!(it.part, Part::Thing | Part::Subject))
+            .collect(),
+        _ => claim.gist.telling().collect(),
+    };
+    let mut meanings = Vec::new();
+    for idea in ideas {
         meanings.extend(idea.wider.iter().chain([&idea.root]).map(|&it| Meaning::Root(it)));
         meanings.extend(idea.senses.iter().copied().map(Meaning::Sense));
     }
-    meanings.extend(claim.section.label.iter().map(|it| Meaning::Root(root(it))));
+    if role == Role::Limits {
+        let counted = claim.frame.quantities.iter().map(|it| &it.dimension);
+        meanings.extend(counted.chain(claim.section.label).map(|it| Meaning::Root(root(it))));
+    }
     meanings
 }
 
@@ -79,9 +89,8 @@ fn meanings<'a>(claim: &Claim<'a>) -> Vec<Meaning<'a>> {
 pub(super) fn pairs(claims: &[Claim]) -> Vec<(usize, usize)> {
     let mut index: FxHashMap<(Role, Meaning), Vec<usize>> = FxHashMap::default();
     for (number, claim) in claims.iter().enumerate() {
-        let meanings = meanings(claim);
         for role in roles(claim) {
-            for &meaning in &meanings {
+            for meaning in meanings(claim, role) {
                 let members = index.entry((role, meaning)).or_default();
                 members.extend((members.last() != Some(&number)).then_some(number));
             }

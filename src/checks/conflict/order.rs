@@ -104,10 +104,8 @@ fn may_repeat(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
 pub(super) fn step_gists<'a>(claim: &Claim<'a>, order: &'a Order) -> [Gist<'a>; 2] {
     let [first, then] = [&order.first, &order.then].map(|terms| Gist::of_terms(claim, terms));
     [(&first, &then), (&then, &first)].map(|(step, other)| {
-        let mut own = step.only(|idea| {
-            !claim.is(Word::Completion, idea.term)
-                && other.ideas.iter().all(|it| it.root != idea.root)
-        });
+        let mut own =
+            step.only(|idea| !claim.is(Word::Completion, idea.term) && !other.has_word(idea));
         // "Before any change": a vague word is all that some steps have.
         let is_vague = own.telling().next().is_none();
         for idea in &mut own.ideas {
@@ -124,8 +122,7 @@ fn step_likeness(claim: &Claim, mine: &Gist, theirs: &Gist) -> f32 {
     // "Outline the article" and "proofread the article"; "reload nginx" and "reload the page".
     let is_verb =
         |idea: &Idea| claim.is(Word::PlainVerb, idea.term) || claim.is(Word::NounVerb, idea.term);
-    let shares_a_word =
-        mine.telling().any(|idea| theirs.ideas.iter().any(|it| it.root == idea.root));
+    let shares_a_word = mine.telling().any(|idea| theirs.has_word(idea));
     let differ = (!shares_a_word || [mine, theirs].iter().all(|step| step.telling().count() <= 2))
         && likeness
             .one
@@ -159,9 +156,7 @@ fn is_paraphrase<'a>(claim: &Claim, mine: Ordered<'_, 'a>, theirs: Ordered<'_, '
         return false;
     }
     // What both put first, or both put last, is no sign of a reversal.
-    let less = |step: &Gist<'a>, twin: &Gist| {
-        step.only(|idea| twin.ideas.iter().all(|it| it.root != idea.root))
-    };
+    let less = |step: &Gist<'a>, twin: &Gist| step.only(|idea| !twin.has_word(idea));
     let [a, b, c, d] = [less(a, c), less(b, d), less(c, a), less(d, b)];
     let (crossed, straight) = ([like(&a, &d), like(&b, &c)], like(&a, &c) + like(&b, &d));
     let sum = crossed[0] + crossed[1];

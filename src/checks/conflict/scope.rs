@@ -21,11 +21,17 @@ impl Claim<'_> {
             || other.excepts(self, values)
     }
 
-    /// By their titles, or by naming different members of one family of situations.
-    pub fn is_scoped_apart(&self, other: &Self, values: &[&str]) -> bool {
+    /// Whether each stands under a title that names a situation which the other does not mention.
+    pub fn is_titled_apart(&self, other: &Self) -> bool {
         let own_scope = |one: &Self, other: &Self| {
             one.section.scope.iter().any(|term| !other.mentions(term) && !one.says(term))
         };
+        (own_scope(self, other) && own_scope(other, self))
+            || self.section.contrasts_with(&other.section)
+    }
+
+    /// Whether they name different members of one family of situations, or different occasions.
+    pub fn is_scoped_apart(&self, other: &Self, values: &[&str]) -> bool {
         let families = |one: &Self, other: &Self| -> Terms {
             let terms = one.terms().chain(one.section.scoping_terms());
             let own = terms.filter(|term| !other.mentions(term) && !values.contains(term));
@@ -42,9 +48,7 @@ impl Claim<'_> {
                     && !other.has_word_for(one, term)
             })
         };
-        (own_scope(self, other) && own_scope(other, self))
-            || self.section.contrasts_with(&other.section)
-            || families(self, other).iter().any(|family| their_families.contains(family))
+        families(self, other).iter().any(|family| their_families.contains(family))
             || ["on", "for"]
                 .into_iter()
                 .any(|it| own_case(self, other, it) && own_case(other, self, it))

@@ -54,7 +54,7 @@ fn choices<'g, 'a>(gist: &'g Gist<'a>, other: &'g Gist) -> impl Iterator<Item = 
                 | Part::Condition
                 | Part::Complement("for" | "of" | "without" | "than" | "over")
         );
-        !selects && idea.is_sided() && other.ideas.iter().all(|it| it.root != idea.root)
+        !selects && idea.is_sided() && !other.has_word(idea)
     })
 }
 

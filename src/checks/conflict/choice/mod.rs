@@ -5,6 +5,7 @@ mod rivals;
 mod values;
 
 pub(super) use rivals::families;
+pub(super) use values::has_a_slot;
 
 use super::Wording;
 use super::claim::{Claim, Terms};

@@ -2,7 +2,7 @@
 
 use super::Choices;
 use crate::checks::conflict::claim::{Claim, Terms};
-use crate::checks::conflict::gist::{Gist, Part};
+use crate::checks::conflict::gist::{Gist, Idea, Part};
 use crate::checks::conflict::likeness::{Likeness, Side};
 use crate::checks::conflict::overlap::MEANS;
 use crate::rules::Word;
@@ -138,10 +138,6 @@ fn adds(claim: &Claim) -> bool {
 
 /// The two are alike in gist, but for one slot.
 pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
-    // "Be careful with X" leaves room for care with Y.
-    let has_a_slot = |it: &Claim| {
-        it.frame.action.as_deref() != Some("be") && !adds(it) && it.frame.quantities.is_empty()
-    };
     if !has_a_slot(one) || !has_a_slot(other) {
         return None;
     }
@@ -154,11 +150,10 @@ pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<C
     let is_way = both(|it| is_after(it, MEANS) || is_after(it, &["in"]))
         || both(|it| is_after(it, &["as", "in"]));
     // "Docstring style: NumPy" and "write docstrings in Google style".
-    let is_setting =
-        both(|it| it == Part::Thing || is_after(it, MEANS) || is_after(it, &["as", "in"]))
-            && !both(|it| it == Part::Thing);
+    let is_set = both(|it| it == Part::Thing || is_after(it, MEANS) || is_after(it, &["as", "in"]))
+        && !both(|it| it == Part::Thing);
     let fits = match named {
-        true => is_way || is_setting || both(|it| is_after(it, PLACES) || is_after(it, &["off"])),
+        true => is_way || is_set || both(|it| is_after(it, PLACES) || is_after(it, &["off"])),
         false => {
             is_way
                 && !one.describes()
@@ -176,6 +171,25 @@ pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<C
     (fits && is_alike && !rest.is_contrast()).then_some((mine.terms, theirs.terms))
 }
 
+/// Whether it names a way, a form or a place. "Be careful with X" leaves room for care with Y.
+pub(in crate::checks::conflict) fn has_a_slot(claim: &Claim) -> bool {
+    let is_slot = |idea: &Idea| {
+        [MEANS, PLACES, &["as", "off"]].iter().any(|it| is_after(idea.part, it))
+            || (idea.part == Part::Thing && is_setting(claim))
+    };
+    claim.frame.action.as_deref() != Some("be")
+        && !adds(claim)
+        && claim.frame.quantities.is_empty()
+        && claim.gist.telling().any(is_slot)
+}
+
+/// "Docstring style: NumPy".
+fn is_setting(claim: &Claim) -> bool {
+    claim.action.is_none()
+        && claim.section.label.len() <= 2
+        && claim.gist.ideas.iter().any(|it| it.part == Part::Subject)
+}
+
 fn is_after(part: Part, prepositions: &[&str]) -> bool {
     matches!(part, Part::Complement(it) if prepositions.contains(&it))
 }
@@ -188,11 +202,8 @@ struct Filler<'a> {
 
 impl<'a> Filler<'a> {
     fn of(claim: &Claim, side: &Side<'_, 'a>) -> Option<Self> {
-        let is_setting = claim.action.is_none()
-            && claim.section.label.len() <= 2
-            && claim.gist.ideas.iter().any(|it| it.part == Part::Subject);
         let is_slot = |part: &Part| {
-            matches!(part, Part::Complement(_)) || (is_setting && *part == Part::Thing)
+            matches!(part, Part::Complement(_)) || (is_setting(claim) && *part == Part::Thing)
         };
         let part = side.own().map(|it| it.part).rfind(is_slot)?;
         let terms: Terms = side.own().filter(|it| it.part == part).map(|it| it.term).collect();
