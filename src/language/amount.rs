@@ -33,7 +33,9 @@ impl Sentence<'_> {
         let mut at = clause.start;
         let mut floor = if self.notes.get(at).is_some_and(|it| it.clause <= 1) { 0 } else { at };
         while at < clause.end {
-            match self.quantity_at(at, floor..clause.end) {
+            let hours =
+                self.hours_at(at).filter(|(_, tokens)| tokens.iter().all(|it| clause.contains(it)));
+            match hours.or_else(|| self.quantity_at(at, floor..clause.end)) {
                 Some((quantities, tokens)) => {
                     at = tokens.iter().max().map_or(at, |&last| last.max(at)) + 1;
                     floor = at;
@@ -147,7 +149,13 @@ impl Sentence<'_> {
                     && (is_period(at + 2) || self.text(at + 1) == "per");
                 (is_bounded() || is_rate || previous == "exactly").then_some((1.0, at + 1))
             }
-            "single" if previous == "a" && self.unit_at(at + 1).is_some() => Some((1.0, at + 1)),
+            "single"
+                if previous == "a"
+                    && (self.unit_at(at + 1).is_some()
+                        || self.bound_of(at..at + 2, floor..self.len()).is_some()) =>
+            {
+                Some((1.0, at + 1))
+            }
             "half" if is_article(at + 1) && self.unit_at(at + 2).is_some() => Some((0.5, at + 2)),
             "a" if self.text(at + 1) == "quarter"
                 && self.text(at + 2) == "of"
@@ -247,6 +255,7 @@ impl Sentence<'_> {
         let is_pair = self.tokens[at].shape == Shape::Word
             && !measure.is_known
             && figure.low == figure.high
+            && cue.is_none_or(|it| it.tokens.end != start)
             && previous
                 .is_some_and(|it| matches!(self.text(it), "between" | "from" | "in" | "any"));
         is_name

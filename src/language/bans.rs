@@ -1,6 +1,7 @@
 //! Bans in the form of an order: "leave X alone", "keep replies free of emoji".
 
-use super::frame::{Complement, Force, Frame, Term};
+use super::frame::{Complement, Force, Frame, Guard, Term};
+use super::phrase::Phrase;
 use super::sentence::Sentence;
 use crate::rules::{Cue, Word};
 
@@ -41,6 +42,32 @@ impl Sentence<'_> {
             if ban.complements[of].preposition == "of" { (other, things) } else { (things, other) };
         ban.complements[of] = Complement { preposition: "in".into(), terms: place };
         Some(Frame { action: None, objects: vec![banned], ..ban })
+    }
+
+    /// "End lists without a comma" forbids the comma there.
+    pub fn left_out(&self, stated: &Frame, phrase: &Phrase) -> Option<Frame> {
+        let is_thing = self.text(phrase.marker) == "without"
+            && !self.is(phrase.tokens.start, Word::Gerund)
+            && stated.guard == Guard::None
+            && stated.force == Force::Must
+            && !stated.describes
+            && !stated.objects.is_empty();
+        // "Reject returns without a receipt" picks out returns.
+        let shapes = stated
+            .action
+            .as_deref()
+            .is_some_and(|it| self.rules.lexicon.lists(Word::FaintVerb, it));
+        let banned = self.listed_terms(phrase.tokens.clone());
+        (is_thing && shapes && !banned.is_empty()).then(|| Frame {
+            implied: true,
+            objects: banned,
+            complements: vec![Complement {
+                preposition: "in".into(),
+                terms: stated.objects.concat(),
+            }],
+            conditions: stated.conditions.clone(),
+            ..Frame::new(Force::MustNot, phrase.tokens.clone())
+        })
     }
 
     /// "Leave reviews unanswered": the term "unanswer", and the action that it rules out.

@@ -70,18 +70,27 @@ impl Sentence<'_> {
 
     /// "One reaction per message max", "one gigabyte is the size limit".
     fn bound_later(&self, rest: Range<usize>) -> Option<BoundWords> {
+        let start = rest.start;
         let rest = rest.start..rest.end.min(rest.start + REACH);
         let rest = rest.take_while(|&at| self.mark(at).is_none() && !self.is(at, Word::Number));
         let mut is_predicate = false;
         for at in rest {
             let closing = self.longest(at, BOUNDS_BEHIND).filter(|&(end, _)| {
-                (end >= self.len() || self.mark(end).is_some()) && self.text(at) != "or"
+                (end >= self.len() || self.mark(end).is_some())
+                    && (self.text(at) != "or" || at == start + 1)
             });
             let named = self
                 .longest(at, &BOUNDS[..2])
                 .filter(|_| is_predicate && !self.is(at, Word::Preposition));
             if let Some((end, bound)) = closing.or(named.map(|(end, (bound, _))| (end, bound))) {
                 return Some(BoundWords { tokens: at..end, bound, strict: false });
+            }
+            if is_predicate && matches!(self.text(at), "enough" | "sufficient") {
+                return Some(BoundWords {
+                    tokens: at..at + 1,
+                    bound: Bound::AtLeast,
+                    strict: false,
+                });
             }
             is_predicate |= self.is(at, Word::Be);
         }

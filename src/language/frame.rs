@@ -123,6 +123,8 @@ pub(crate) struct Frame {
     pub qualified: bool,
     /// In the form of a statement, with no word of force.
     pub describes: bool,
+    /// Besides something else: "also", "again".
+    pub additive: bool,
     /// To be done at once.
     pub immediate: bool,
     /// Its object is a pronoun that the sentence does not explain.
@@ -165,6 +167,7 @@ impl Frame {
             defeasible: false,
             qualified: false,
             describes: false,
+            additive: false,
             immediate: false,
             unresolved: false,
             exclusive: false,
@@ -202,6 +205,7 @@ impl Frame {
             },
             verb: None,
             describes: false,
+            additive: false,
             names: Vec::new(),
             universal: false,
             tokens: 0..0,

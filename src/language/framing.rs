@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::clause::{Clause, Link};
-use super::frame::{Force, Frame, Guard};
+use super::frame::{Force, Frame, Guard, Term};
 use super::guard::GuardReading;
 use super::linking::{apply_lead_guard, carry_over};
 use super::phrase::{Phrase, Role};
@@ -12,7 +12,7 @@ use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
 use super::setting::Lead;
 use super::verbs::SUBORDINATORS;
-use crate::rules::{Cue, Word};
+use crate::rules::{Cue, Word, root};
 
 /// One clause, read.
 pub(super) struct Parsed {
@@ -155,11 +155,18 @@ impl Sentence<'_> {
         }
         let mut phrases = self.phrases(predicate.rest.clone());
         phrases.retain(|it| matches!(it.role, Role::Condition | Role::Relative | Role::Exception));
-        for (mut quantity, words) in self.quantities(tokens.clone()) {
+        let quantities = self.quantities(tokens.clone());
+        let hours = quantities.iter().filter(|it| it.0.dimension == Quantity::CLOCK).count();
+        for (mut quantity, words) in quantities {
+            // "Page me after 9am" says when the rule holds; "never after 9pm" sets a limit.
+            let is_window = quantity.dimension == Quantity::CLOCK
+                && quantity.bound != Bound::Exactly
+                && (hours > 1 || !predicate.force.forbids());
             let role = phrases.iter().find(|it| it.tokens.contains(&words[0])).map(|it| it.role);
             let counts_approvals =
                 self.notes[words[0]].spent || quantity.dimension == Quantity::APPROVALS;
-            quantity.selects = role.is_some()
+            quantity.selects = is_window
+                || role.is_some()
                 || clause.opening.contains(&words[0])
                 || (base.guard != Guard::None && !counts_approvals);
             if role == Some(Role::Exception) {
@@ -173,6 +180,10 @@ impl Sentence<'_> {
         (base.exclusive, base.defeasible) = (has(Cue::Restraint), has(Cue::Defeasible));
         (base.immediate, base.universal) = (has(Cue::Immediate), has(Cue::Universal));
         base.total = has(Cue::Total);
+        base.additive = self
+            .cue_matches(Cue::Additive, tokens.clone())
+            .iter()
+            .any(|it| self.in_main_text(it[0].start));
         let is_absolute = self.is(clause.core.start, Word::Universal)
             || tokens.clone().any(|at| {
                 matches!(self.text(at), "always" | "never")
@@ -180,16 +191,27 @@ impl Sentence<'_> {
             });
         base.describes = predicate.mood <= Mood::Habit && !is_absolute;
 
+        base.names = self.names(clause);
+        base
+    }
+
+    /// The terms that are written as code, in quotes, or with a capital that they need not have.
+    fn names(&self, clause: &Clause) -> Vec<Term> {
+        let tokens = clause.tokens();
         let shouted =
             tokens.len() > 1 && self.words(tokens.clone()).all(|at| self.tokens[at].capital);
+        let is_common = |at: usize| {
+            let lemma = &self.notes[at].lemma;
+            let is_known = self.rules.thesaurus.senses(root(lemma), None).next().is_some();
+            self.is(at, Word::Verb)
+                || (is_known && self.rules.relations.rivals(lemma).next().is_none())
+        };
         let is_name = |&at: &usize| {
-            let capitalised = self.is(at, Word::Name)
-                && !shouted
-                && (at > clause.core.start || !self.is(at, Word::Verb));
+            let capitalised =
+                self.is(at, Word::Name) && !shouted && (at > clause.core.start || !is_common(at));
             capitalised || self.is(at, Word::Code) || self.tokens[at].quoted
         };
-        base.names = tokens.clone().filter(is_name).flat_map(|at| self.terms(at..at + 1)).collect();
-        base
+        tokens.clone().filter(is_name).flat_map(|at| self.terms(at..at + 1)).collect()
     }
 
     fn plain_frames(&self, base: &Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
@@ -212,6 +234,8 @@ impl Sentence<'_> {
                 check.guard_words = self.written(base.tokens.clone());
                 check.guard_terms = stated.deed();
                 frames.extend(self.event_frames(&check, phrase.tokens.clone()));
+            } else if let Some(ban) = self.left_out(&stated, phrase) {
+                frames.push(ban);
             } else if phrase.role == Role::Instead || prefers_over {
                 let terms = self.terms(phrase.tokens.clone());
                 frames[0].complements.retain(|it| !prefers_over || it.terms != terms);

@@ -63,7 +63,15 @@ impl Sentence<'_> {
 
     /// The guard of "only commit when asked" leaves out the `action` that stands within it.
     fn guard_span(&self, parts: &Match, action: Option<usize>) -> Range<usize> {
-        let all = extent(parts);
+        let mut all = extent(parts);
+        // Whose approval it is belongs to the guard: "DBA sign-off required".
+        let is_owned = self.is(all.start, Word::Approval);
+        while is_owned
+            && all.start > 0
+            && (self.is(all.start - 1, Word::Person) || self.text(all.start - 1) == "'s")
+        {
+            all.start -= 1;
+        }
         // What stands between the words of "run ... by me" is what needs the approval.
         if let [verb, next, ..] = &parts[..]
             && self.reads(verb.start, "run")

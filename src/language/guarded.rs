@@ -4,6 +4,7 @@ use super::frame::{Force, Frame};
 use super::phrase::{Phrase, Role};
 use super::predicate::Predicate;
 use super::sentence::Sentence;
+use crate::rules::Word;
 
 impl Sentence<'_> {
     /// "Ask before deploying", "deploys need approval": the guarded action is the frame.
@@ -39,7 +40,8 @@ impl Sentence<'_> {
             is_purpose(it)
                 || it.role == Role::Object
                     && subject.is_none()
-                    && self.starts_noun_phrase(it.tokens.start)
+                    && (self.starts_noun_phrase(it.tokens.start)
+                        || self.is(it.tokens.start, Word::Gerund))
         });
         let purpose = purpose.map(|it| {
             it.tokens.start

@@ -4,6 +4,7 @@ mod amount;
 mod bans;
 mod bound;
 mod clause;
+mod clock;
 mod english;
 mod frame;
 mod framing;

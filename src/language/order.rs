@@ -46,10 +46,6 @@ impl Sentence<'_> {
                 Order { first, then, exclusive: true }
             }));
             orders.retain(|order| !order.first.is_empty() || !order.then.is_empty());
-            // "Take another snapshot afterwards" leaves room for one before.
-            orders.retain(|_| {
-                !clause.tokens().any(|at| matches!(self.text(at), "another" | "again"))
-            });
             // "Never commit first" does not forbid committing.
             if forbids && (step.early.is_some() || step.late) {
                 parsed
@@ -181,7 +177,7 @@ impl Sentence<'_> {
             |&at: &usize| self.mark(at) == Some(Mark::Comma) || self.is(at, Word::Conjunction);
         let joint = match step.early {
             Some(early) => (early.max(start)..end).find(joins),
-            None => (start + 1..end).find(|&at| self.text(at) == "then"),
+            None => (start + 1..end).find(|&at| matches!(self.text(at), "then" | "followed")),
         }?;
         Some((self.event(start..joint), self.event(joint..end)))
             .filter(|(first, then)| !first.is_empty() && !then.is_empty())
@@ -210,7 +206,9 @@ impl Sentence<'_> {
             || self.is(at - 1, Word::Only)
             || self.notes[at - 1].clause != self.notes[at].clause
             || self.mark(at - 1).is_some();
-        let after_article = at > 0 && self.is(at - 1, Word::Determiner);
+        // Nor does "3.11 or later" place anything.
+        let after_article =
+            at > 0 && (self.is(at - 1, Word::Determiner) || self.text(at - 1) == "or");
         let closes = end >= self.len() || self.mark(end).is_some() || self.is_function_word(end);
         // "One second" and "second line" are no steps.
         let is_other_word = (end == at + 1 && self.form(at) != Some(Form::Base))

@@ -123,6 +123,7 @@ impl Sentence<'_> {
                         || !self.is(verb, Name)
                         || self.is(start - 1, Name) && verb + 1 < end)
                     && self.is(verb, Any)
+                    && !self.is(verb, Number)
                     && (self.is(verb, Verb) || !self.is_function_word(verb)) =>
             {
                 self.with_verbs(Mood::Explicit, force, range)
@@ -319,6 +320,15 @@ impl Sentence<'_> {
             && (!after_be || self.is_participle(verb) || self.is(verb, Gerund));
         let predicate = match is_verb {
             true => self.with_verbs(mood, force, start..range.end),
+            // "There should be no warnings."
+            false
+                if after_be
+                    && self.text(start) == "no"
+                    && !self.opens_bound(start)
+                    && force == Force::Must =>
+            {
+                Predicate::new(mood, Force::MustNot, start..range.end)
+            }
             false => Predicate::new(mood, force, start..range.end),
         };
         Predicate { subject, passive, ..predicate }

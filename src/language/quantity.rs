@@ -25,6 +25,8 @@ pub(crate) struct Quantity {
 
 impl Quantity {
     pub const UNIT: i64 = 1000;
+    /// The dimension of a time of day, in minutes since midnight.
+    pub const CLOCK: &str = "clock";
     /// The dimension of "two reviewers".
     pub const APPROVALS: &str = "approvals";
 
@@ -56,6 +58,8 @@ impl Quantity {
 impl fmt::Display for Quantity {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let bound = match (self.bound, self.strict) {
+            (Bound::AtMost, _) if self.dimension == Self::CLOCK => "before ",
+            (Bound::AtLeast, _) if self.dimension == Self::CLOCK => "from ",
             (Bound::AtMost, true) => "under ",
             (Bound::AtMost, false) => "at most ",
             (Bound::AtLeast, true) => "over ",

@@ -29,6 +29,15 @@ pub(super) enum Evidence {
 impl Sentence<'_> {
     /// A phrase such as "never" or "feel free to": its end and its force.
     pub fn opener(&self, at: usize) -> Option<(usize, Force)> {
+        // "Stop using X" bans it, where "stop the server" is an order.
+        if matches!(self.text(at), "stop" | "quit")
+            && self.is(at + 1, Gerund)
+            && self.is(at + 1, Verb)
+            && (self.text(at + 1) == "using" || self.starts_noun_phrase(at + 2))
+            && !self.tokens[at].quoted
+        {
+            return Some((at + 1 + usize::from(self.text(at + 1) == "using"), Force::MustNot));
+        }
         self.longest(at, OPENERS).filter(|&(end, _)| !self.glued(end) && !self.opens_bound(at))
     }
 
@@ -151,6 +160,9 @@ impl Sentence<'_> {
         {
             return None;
         }
+        if self.text(at) == "am" && self.is(previous, Number) {
+            return None;
+        }
         if self.is_any(at, FINITE) && !matches!(self.text(at), "be" | "been" | "being") {
             return Some(Evidence::Strong);
         }
@@ -182,7 +194,7 @@ impl Sentence<'_> {
             || (next < end
                 && self.is_any(at, &[PlainVerb, StateVerb])
                 && !self.is(at, OftenPlural))
-            || (next < end && self.starts_noun_phrase(next));
+            || (next < end && self.starts_noun_phrase(next) && self.text(next) != "yourself");
         (sure || (next < end && self.mark(next) != Some(Mark::Comma))).then_some(if sure {
             Evidence::Strong
         } else {

@@ -105,6 +105,9 @@ named_enum! {
         GlobalFlag = "global-flag",
         HooklessFlag = "hookless-flag",
         UnaskedFlag = "unasked-flag",
+        Approval = "approval",
+        Person = "person",
+        Versioned = "versioned",
         Yes = "yes",
         No = "no",
     }
@@ -121,6 +124,7 @@ named_enum! {
         Immediate = "immediate",
         Defeasible = "defeasible",
         Universal = "universal",
+        Additive = "additive",
         Total = "total",
         StrictOrder = "strict-order",
         Untouchable = "untouchable",

@@ -62,8 +62,10 @@ fn is_paraphrase<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
     let is_other_deed = likeness.one.has_own_verb()
         && free.action.is_some_and(|it| guarded.is(Word::MakingVerb, it))
         && likeness.other.covered >= 0.4;
-    let is_same_act =
-        !is_other_deed && is_alike && likeness.shared() >= 0.7 && likeness.is_same_case();
+    let is_same_act = !is_other_deed
+        && is_alike
+        && (likeness.shared() >= 0.7 || (likeness.least() == 1.0 && guarded.action.is_some()))
+        && likeness.is_same_case();
     is_same_act || (is_explicit && is_same_occasion(guarded, free))
 }
 

@@ -35,6 +35,7 @@ fn keys<'a>(claim: &Claim<'a>) -> (Vec<Key<'a>>, Vec<Vec<Key<'a>>>) {
         let families = choice::families(claim).map(|(family, _)| Key::Rivals(family));
         sought.extend(families.clone().map(|key| vec![key]));
         filed.extend(families.chain(known().map(Key::Slot)));
+        sought.extend(choice::version(claim).map(|[name, _]| vec![Key::Slot(name.term)]));
         // The value is either the thing or in the setting; the rest is shared.
         sought.extend(
             claim

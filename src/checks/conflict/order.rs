@@ -45,7 +45,8 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
             !is_step(term) && !other.mentions(term) && one.setting.contains(&term.as_str())
         })
     };
-    if own_case(one, other) && own_case(other, one) {
+    // "Take another snapshot afterwards" leaves room for one before.
+    if one.frame.additive || other.frame.additive || own_case(one, other) && own_case(other, one) {
         return None;
     }
     let mut pairs = orders(one).flat_map(|mine| orders(other).map(move |theirs| (mine, theirs)));

@@ -25,7 +25,11 @@ fn limits(claim: &Claim) -> Vec<Quantity> {
         _ => Bound::Exactly,
     };
     let bounded = |limit: Quantity| {
-        if limit.bound == Bound::Exactly { Quantity { bound: implied, ..limit } } else { limit }
+        if limit.bound == Bound::Exactly && limit.dimension != Quantity::CLOCK {
+            Quantity { bound: implied, ..limit }
+        } else {
+            limit
+        }
     };
     // "Reject passwords under 12 characters" allows 12 or more.
     let is_refusal = claim.force.forbids() && !claim.frame.force.forbids();
@@ -61,7 +65,11 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
                 || measures_all_of(other, second, one, first)
                 || limits_same_noun(one, first, other, second)
         };
+        // What is done at nine can be done at five too.
+        let are_appointments = first.dimension == Quantity::CLOCK
+            && [first, second].iter().all(|it| it.bound == Bound::Exactly);
         disagree
+            && !are_appointments
             && !same_limit(first, second)
             && ((comparable && same_thing())
                 || (wording == Wording::Any
@@ -77,7 +85,8 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
     let counts = |limit: &Quantity, claim: &Claim, bare: &Quantity, named: &Claim| {
         let unit = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas.remove(0);
         let is_counted = claim.rules.relations.is_dimension(&limit.dimension);
-        match bare.dimension.is_empty() {
+        // "Send reminders three times" counts reminders.
+        match bare.dimension.is_empty() || (bare.dimension == "times" && !is_counted) {
             true => is_counted || named.gist.mentions(&unit),
             false => {
                 !is_counted

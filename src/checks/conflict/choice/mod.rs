@@ -3,9 +3,11 @@
 mod contraries;
 mod rivals;
 mod values;
+mod versions;
 
 pub(super) use rivals::families;
 pub(super) use values::has_a_slot;
+pub(super) use versions::version;
 
 use super::Wording;
 use super::claim::{Claim, Terms};
@@ -15,7 +17,9 @@ use crate::language::Force;
 type Choices<'a> = (Terms<'a>, Terms<'a>);
 
 pub(super) fn chooses(claim: &Claim) -> bool {
-    matches!(claim.force, Force::Must | Force::Prefer) && !claim.frame.implied
+    matches!(claim.force, Force::Must | Force::Prefer)
+        && !claim.frame.implied
+        && !claim.frame.additive
 }
 
 /// "Tests run on Jest" and "tests run on Vitest".
@@ -36,6 +40,7 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
     let paraphrased =
         || contraries::chosen(one, other).or_else(|| values::in_paraphrases(one, other));
     let choices = rivals::chosen(one, other)
+        .or_else(|| versions::chosen(one, other))
         .or_else(|| values::in_like_wordings(one, other))
         .or_else(|| (wording == Wording::Any).then(paraphrased)?)?;
     describe(one, other, choices)
