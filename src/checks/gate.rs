@@ -107,6 +107,7 @@ impl Gating {
         // "Keep keys in the vault; never log them" speaks of the keys twice.
         let related = |frame: &Frame| {
             !frame.implied
+                && !about.force.forbids()
                 && (frame.is_empty() || frame.refers_back || frame.objects == about.objects)
         };
         reading.frames.iter().filter(|frame| holds_match(frame) || related(frame)).collect()

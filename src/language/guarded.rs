@@ -2,7 +2,7 @@
 
 use super::frame::{Force, Frame};
 use super::phrase::{Phrase, Role};
-use super::predicate::Predicate;
+use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
 use crate::rules::Word;
 
@@ -52,7 +52,16 @@ impl Sentence<'_> {
         });
         let object =
             purpose.clone().filter(|_| predicate.verbs.iter().any(|&it| self.reads(it, "run")));
-        let about = subject.clone().or(object).map(|it| self.event_frames(&base, it));
+        let about = subject.clone().or(object).map(|it| {
+            // "Snapshot updates" are things, though "snapshot" can be a verb.
+            match self.is(it.end.saturating_sub(1), Word::Plural)
+                && self.command_at(it.start, it.end).is_some()
+                && subject.is_some()
+            {
+                true => self.frames_of(&base, &self.about(it, Mood::Fragment, Force::May), &[]),
+                false => self.event_frames(&base, it),
+            }
+        });
         match (
             event.or(purpose.filter(|_| subject.is_none())).map(|it| self.event_frames(&base, it)),
             about,

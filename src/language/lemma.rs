@@ -38,6 +38,14 @@ pub(super) fn lemma(word: &str, lexicon: &Lexicon) -> (String, Form) {
     }
     match word.strip_suffix('s') {
         Some(stem) if is_verb(stem) => (stem.to_owned(), Form::S),
+        // "Aliases".
+        Some(stem)
+            if stem.strip_suffix('e').is_some_and(|it| {
+                it.ends_with('s') && lexicon.lists(Word::Invariant, it) && it.len() > 3
+            }) =>
+        {
+            (stem[..stem.len() - 1].to_owned(), Form::S)
+        }
         Some(stem) if !stem.ends_with(['s', 'u', 'i']) => (singular(stem), Form::S),
         _ => (word.to_owned(), Form::Base),
     }
@@ -58,6 +66,8 @@ fn guessed_base(stem: &str) -> String {
     let (rest, last) = stem.split_at(stem.len() - 1);
     if rest.ends_with(last) && !"sl".contains(last) {
         rest.to_owned()
+    } else if stem.ends_with("oat") || stem.ends_with("eat") {
+        stem.to_owned()
     } else if ["at", "iz", "is", "ur", "ut", "c", "v", "g", "bl", "pl"]
         .iter()
         .any(|it| stem.ends_with(it))

@@ -75,9 +75,11 @@ impl Sentence<'_> {
 
     fn step(&self, clause: &Clause, predicate: &Predicate) -> Step {
         let (rest, forbids) = (predicate.rest.clone(), predicate.force.forbids());
-        let mut terms = self.event(clause.core.start..rest.start);
+        // A particle is read with its verb: "roll back".
+        let split = (rest.start + usize::from(self.is(rest.start, Word::Particle))).min(rest.end);
+        let mut terms = self.event(clause.core.start..split);
         for phrase in self
-            .phrases(rest)
+            .phrases(split..rest.end)
             .iter()
             .filter(|it| matches!(it.role, Role::Object | Role::Complement))
             .filter(|it| {
@@ -108,6 +110,13 @@ impl Sentence<'_> {
                 || follows_arrow
                 || self.awaits_previous(clause, predicate),
         }
+    }
+
+    /// "When the code is done".
+    fn is_done(&self, phrase: &Phrase) -> bool {
+        self.words(phrase.tokens.clone())
+            .next_back()
+            .is_some_and(|at| self.text(at) == "done" || self.is(at, Word::Completion))
     }
 
     fn is_precondition(&self, phrase: &Phrase) -> bool {
@@ -149,6 +158,12 @@ impl Sentence<'_> {
             let step_is_first = match phrase.role {
                 Role::Before => !forbids,
                 Role::After => forbids,
+                Role::Condition
+                    if self.is(phrase.marker.wrapping_sub(1), Word::Only)
+                        && self.is_done(&phrase) =>
+                {
+                    forbids
+                }
                 Role::Until if forbids || waits => false,
                 // "Never book without checking the calendar first."
                 Role::Complement if self.is_precondition(&phrase) && forbids => false,

@@ -89,7 +89,8 @@ impl Sentence<'_> {
         let subject = range.start..range.start;
         // "Make no changes", "must contain no emoji".
         let denies = after < range.end
-            && self.text(after) == "no"
+            && matches!(self.text(after), "no" | "nothing" | "nobody")
+            && !matches!(self.text(after + 1), "but" | "else")
             && !self.opens_bound(after)
             && !self.glued(after + 1)
             && !self.is(verbs[0], Needs);

@@ -12,7 +12,7 @@ pub(crate) enum Bound {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Quantity {
     pub bound: Bound,
-    /// In thousandths of the dimension's unit, so that it compares exactly.
+    /// In millionths of the dimension's unit, so that it compares exactly.
     pub amount: i64,
     /// "Under 80" leaves out 80 itself.
     pub strict: bool,
@@ -24,7 +24,7 @@ pub(crate) struct Quantity {
 }
 
 impl Quantity {
-    pub const UNIT: i64 = 1000;
+    pub const UNIT: i64 = 1_000_000;
     /// The dimension of a time of day, in minutes since midnight.
     pub const CLOCK: &str = "clock";
     /// The dimension of "two reviewers".

@@ -269,6 +269,7 @@ impl Scanner {
             "cannot" | "can't" => Some(("can", "not")),
             "won't" => Some(("will", "not")),
             "shan't" => Some(("shall", "not")),
+            "ok'd" => return self.push_as(range, "okayed"),
             "dont" => Some(("do", "not")),
             "don'ts" | "donts" => Some(("do", "nots")),
             _ => text.strip_suffix("n't").map(|verb| (verb, "not")).or_else(|| {

@@ -70,7 +70,9 @@ impl Sentence<'_> {
     pub fn command_at(&self, at: usize, end: usize) -> Option<Evidence> {
         let verb = self.past_prefix(at);
         let next = verb + 1;
-        if verb >= end || self.form(verb) != Some(Form::Base) || self.is(at, Compound) {
+        // "Write-up" is a noun, and "write up" is not.
+        let is_compound = self.is(at, Compound) && (self.glued(next) || !self.is(next, Particle));
+        if verb >= end || self.form(verb) != Some(Form::Base) || is_compound {
             return None;
         }
         let takes_object = next < end && self.starts_noun_phrase(next);
@@ -129,6 +131,15 @@ impl Sentence<'_> {
                 continue;
             }
             match self.finite_at(at, range.end) {
+                // In "text that users see must ...", the relative clause has just had its verb.
+                Some(Evidence::Strong)
+                    if in_relative
+                        && self.is(at - 1, Verb)
+                        && self.is_any(at, &[ModalMust, ModalMay])
+                        && !self.is(at - 2, Relative) =>
+                {
+                    return Some((at, Evidence::Strong));
+                }
                 Some(_) if in_relative => in_relative = false,
                 Some(Evidence::Strong) => return Some((at, Evidence::Strong)),
                 Some(Evidence::Weak) => weak = weak.or(Some((at, Evidence::Weak))),

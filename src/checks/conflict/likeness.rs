@@ -161,6 +161,7 @@ impl<'g, 'a> Likeness<'g, 'a> {
                     || (echo.said > 0.0 && theirs.said > 0.0 && !is_aside(echo))
                     || matches!(echo.part, Some(Part::Complement("by" | "as")))
                     || (echo.said == 1.0 && echo.part == Some(Part::Complement("with")))
+                    || (theirs.said == 1.0 && theirs.part == Some(Part::Complement("to")))
                     || (verb.weight < FULL && echo.part == Some(Part::Thing))
                     || (mine.weight < FULL && theirs.part == Some(Part::Thing))
             }
@@ -232,7 +233,11 @@ impl<'g, 'a> Likeness<'g, 'a> {
     pub fn is_other_kind(&self) -> bool {
         self.one.modifiers().any(|[mine, noun]| {
             self.other.modifiers().any(|[theirs, their_noun]| {
+                // The verb of "write a test" stands before a noun, and names no kind of it.
+                let is_verb = |it: &Idea| it.part == Part::Condition && !it.is_telling();
                 noun.root == their_noun.root
+                    && !is_verb(mine)
+                    && !is_verb(theirs)
                     && mine.nearness(theirs).max(theirs.nearness(mine)) == 0.0
             })
         })

@@ -97,6 +97,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     let is_firm = ban.force == Force::MustNot && !ban.describes() && !other.describes();
     let is_alike = match is_firm {
         true => of_ban >= 0.65 && of_other >= 0.3,
+        false if of_ban >= 0.9 && names_banned_code(ban, other) => of_other >= 0.4,
         false if other.frame.action.is_none() => likeness.least() >= 0.75,
         false => of_ban >= 0.75 && of_other >= 0.6,
     };
@@ -130,4 +131,12 @@ fn waives_for_some(ban: &Claim, other: &Claim) -> bool {
         && mine.dimension == theirs.dimension
         && mine.amount != theirs.amount
         && mine.overlaps(theirs)
+}
+
+/// A piece of code means one thing, so whoever orders it orders what was banned.
+fn names_banned_code(ban: &Claim, other: &Claim) -> bool {
+    let is_code = |term: &&str| ban.is_name(term) && term.contains(['.', '_', '/']);
+    !other.describes()
+        && other.frame.conditions.is_empty()
+        && ban.thing.iter().any(|it| is_code(it) && other.says(it))
 }

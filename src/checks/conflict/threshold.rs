@@ -116,7 +116,9 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
 }
 
 fn measured_gist<'a>(claim: &Claim<'a>, limit: &'a Quantity) -> Gist<'a> {
-    let mut gist = claim.gist.only(|it| !claim.is(Word::Measure, it.term));
+    let mut gist = claim.gist.only(|it| {
+        !claim.is(Word::Measure, it.term) && !(it.term == "line" && claim.thing.len() > 1)
+    });
     let counted = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas;
     // "At least 15 tests" is about tests, but "80 lines" could be of anything.
     let is_unit = claim.rules.relations.is_dimension(&limit.dimension)

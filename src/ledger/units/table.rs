@@ -96,7 +96,7 @@ impl UnitBuilder<'_, '_> {
                 // Under "Approver", any name is a yes.
                 let is_name = (1..=LONGEST_ANSWER).contains(&cell.topic.len())
                     && cell.kind != Kind::Instruction;
-                let is_guard = cell.frames.iter().any(|it| it.guard.needs() && it.is_empty());
+                let is_guard = cell.frames.iter().any(|it| it.guard.needs() && it.action.is_none());
                 let names_someone = lead == Lead::Ask && (is_name || is_guard);
                 Some(lead.answered(cell.answer.or(names_someone.then_some(true))?))
             },

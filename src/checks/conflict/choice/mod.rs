@@ -28,9 +28,10 @@ pub(super) fn between_facts<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<St
         || one.frame.action.is_none()
             && !one.section.label.is_empty()
             && one.section.label == other.section.label;
-    let choices =
-        rivals::chosen(one, other).filter(|_| is_of_one_subject && chooses(one) && chooses(other));
-    describe(one, other, choices?)
+    let are_comparable = is_of_one_subject && chooses(one) && chooses(other);
+    let choices = are_comparable
+        .then(|| rivals::chosen(one, other).or_else(|| values::in_like_wordings(one, other)));
+    describe(one, other, choices??)
 }
 
 pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {

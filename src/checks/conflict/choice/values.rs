@@ -58,6 +58,14 @@ impl<'c, 'a> Value<'c, 'a> {
         self.terms.iter().any(|it| self.claim.is_name(it))
     }
 
+    /// Whether it is a known tool, and chosen for the job that its family does.
+    fn is_a_tool(&self) -> bool {
+        let mut families = self.terms.iter().flat_map(|it| self.claim.rules.relations.rivals(it));
+        families.any(|(_, family)| {
+            self.claim.setting.iter().all(|term| family.about.iter().any(|it| it == term))
+        })
+    }
+
     /// "Use X for S", "S must be Y", "do S with Z".
     fn has_a_purpose(&self, shares_label: bool) -> bool {
         let claim = self.claim;
@@ -72,7 +80,8 @@ impl<'c, 'a> Value<'c, 'a> {
 /// The two are alike term for term, but for one value.
 pub(super) fn in_like_wordings<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
     let is_other_act = one.action != other.action && !one.has_only() && !other.has_only();
-    if is_other_act || (one.describes() && other.describes()) {
+    if is_other_act || ([one, other].iter().all(|it| it.describes()) && !name_one_kind(one, other))
+    {
         return None;
     }
     let (mine, theirs) = (Value::of(one, other)?, Value::of(other, one)?);
@@ -85,6 +94,18 @@ pub(super) fn in_like_wordings<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option
     });
     let exclusive = (shares_terms || shares_label) && are_exclusive(&mine, &theirs, shares_label);
     exclusive.then_some((mine.terms, theirs.terms))
+}
+
+/// "Docstrings use NumPy style" and "docstrings use Google style", but not "we use React" and "we use Redis".
+fn name_one_kind(one: &Claim, other: &Claim) -> bool {
+    let kinds = [one, other].map(|it| {
+        it.frame.objects.first().filter(|terms| terms.len() > 1).and_then(|it| it.last())
+    });
+    !one.frame.subject.is_empty()
+        && one.frame.subject == other.frame.subject
+        && one.action.is_none()
+        && kinds[0].is_some()
+        && kinds[0] == kinds[1]
 }
 
 /// Whether the slot has room for only one of the two.
@@ -119,7 +140,13 @@ fn are_exclusive(mine: &Value, theirs: &Value, shares_label: bool) -> bool {
             let are_sole = both(|it| {
                 it.frame.universal || it.setting.iter().any(|term| it.has_after(&["as"], term))
             });
-            (named || are_sole)
+            // "Use argparse for parsing" and "use click for parsing".
+            let is_one_job = one.has_a("for")
+                && one.setting == other.setting
+                && (mine.is_a_tool() || theirs.is_a_tool())
+                && one.thing == mine.terms
+                && other.thing == theirs.terms;
+            (named || are_sole || is_one_job)
                 && mine.has_a_purpose(shares_label)
                 && theirs.has_a_purpose(shares_label)
         }
