@@ -76,6 +76,11 @@ pub(crate) struct Complement {
     pub terms: Vec<Term>,
 }
 
+impl Complement {
+    /// Stands as the preposition of an adverb.
+    pub const MANNER: &str = "how";
+}
+
 /// One step comes before another. An empty step stands for everything else.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Order {
@@ -89,6 +94,8 @@ pub(crate) struct Order {
 pub(crate) struct Frame {
     pub force: Force,
     pub action: Option<Term>,
+    /// The action as its own verb names it, which may have other senses than its synonyms.
+    pub verb: Option<Term>,
     /// What the rule is about, when that is not the agent: "error messages should ...".
     pub subject: Vec<Term>,
     /// One entry for each thing in a list such as "npm or yarn".
@@ -101,6 +108,8 @@ pub(crate) struct Frame {
     pub guard_words: String,
     pub guard_terms: Vec<Term>,
     pub quantities: Vec<Quantity>,
+    /// Those in its exception: "unless it is over $100".
+    pub excepted_amounts: Vec<Quantity>,
     pub orders: Vec<Order>,
     /// The terms that are written as names or code.
     pub names: Vec<Term>,
@@ -110,6 +119,12 @@ pub(crate) struct Frame {
     pub total: bool,
     /// Admits exceptions: "by default".
     pub defeasible: bool,
+    /// Set against another clause by "but", "or" or "otherwise", which limits it.
+    pub qualified: bool,
+    /// In the form of a statement, with no word of force.
+    pub describes: bool,
+    /// Besides something else: "also", "again".
+    pub additive: bool,
     /// To be done at once.
     pub immediate: bool,
     /// Its object is a pronoun that the sentence does not explain.
@@ -134,6 +149,7 @@ impl Frame {
         Self {
             force,
             action: None,
+            verb: None,
             subject: Vec::new(),
             objects: Vec::new(),
             complements: Vec::new(),
@@ -143,11 +159,15 @@ impl Frame {
             guard_words: String::new(),
             guard_terms: Vec::new(),
             quantities: Vec::new(),
+            excepted_amounts: Vec::new(),
             orders: Vec::new(),
             names: Vec::new(),
             universal: false,
             total: false,
             defeasible: false,
+            qualified: false,
+            describes: false,
+            additive: false,
             immediate: false,
             unresolved: false,
             exclusive: false,
@@ -176,12 +196,16 @@ impl Frame {
         let plain = |it: &Quantity| Quantity { written: String::new(), ..it.clone() };
         Self {
             quantities: self.quantities.iter().map(plain).collect(),
+            excepted_amounts: self.excepted_amounts.iter().map(plain).collect(),
             guard_words: String::new(),
             guard_terms: if self.guard == Guard::NeedsCheck {
                 self.guard_terms.clone()
             } else {
                 Vec::new()
             },
+            verb: None,
+            describes: false,
+            additive: false,
             names: Vec::new(),
             universal: false,
             tokens: 0..0,

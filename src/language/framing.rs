@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use super::clause::Clause;
-use super::frame::{Force, Frame, Guard};
+use super::clause::{Clause, Link};
+use super::frame::{Force, Frame, Guard, Term};
 use super::guard::GuardReading;
 use super::linking::{apply_lead_guard, carry_over};
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
+use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
 use super::setting::Lead;
-use crate::rules::{Cue, Word};
+use super::verbs::SUBORDINATORS;
+use crate::rules::{Cue, Word, root};
 
 /// One clause, read.
 pub(super) struct Parsed {
@@ -24,36 +26,34 @@ impl Sentence<'_> {
     /// `label` is the words before a colon, which stand in for a missing object.
     pub fn parse(&mut self, clauses: &[Clause], lead: Lead, label: Range<usize>) -> Vec<Parsed> {
         let mut parsed: Vec<Parsed> = Vec::new();
+        let mut opening = Vec::new();
         for clause in clauses {
             let mut predicate = self.predicate(clause.core.clone());
+            // After "before X," or "if X,", a word that may be a verb is one.
+            if predicate.mood == Mood::PossibleCommand
+                && self.is_any(clause.opening.start, SUBORDINATORS)
+                && !clause.opening.is_empty()
+            {
+                predicate.mood = Mood::Command;
+            }
             self.inherit_force(&mut predicate, clause, parsed.last(), lead);
             self.mark_actions(&predicate, label.clone());
             let guard = self.guard(clause.tokens(), &predicate);
             let base = self.base_frame(clause, &predicate, guard.as_ref());
-            let opening = self.phrases(clause.opening.clone());
+            // "In production, migrate and then start": a place holds for the clauses joined on.
+            match clause.link == Link::Stop || !clause.opening.is_empty() {
+                true => opening = self.opening_phrases(clause),
+                false => opening.retain(|it| it.role == Role::Complement),
+            }
             let mut frames = match guard.as_ref().filter(|guard| guard.is_predicate) {
                 Some(_) => self.guarded_frames(base, &predicate, &opening),
                 None => self.plain_frames(&base, &predicate, &opening),
             };
-            if parsed.is_empty() && frames.iter().all(Frame::names_nothing) && !label.is_empty() {
-                let named = Some(self.predicate(label.clone()))
-                    .filter(|it| it.mood != Mood::PossibleCommand);
-                let named =
-                    named.unwrap_or_else(|| self.about(label.clone(), Mood::Fragment, Force::Must));
-                frames = self.frames_of(&frames[0], &named, &[]);
-            }
-            // "Secrets: never commit."
-            let is_bare = |frame: &&mut Frame| {
-                frame.objects.is_empty()
-                    && frame.subject.is_empty()
-                    && frame.complements.is_empty()
-                    && frame.force.forbids()
-            };
-            for frame in frames.iter_mut().filter(|it| parsed.is_empty() && is_bare(it)) {
-                frame.objects = self.listed_terms(label.clone());
+            if parsed.is_empty() && !label.is_empty() {
+                self.complete_from_label(&mut frames, label.clone());
             }
             // What is only a reason, or already over, is not what the rule is about.
-            let phrases = opening.into_iter().chain(self.phrases(predicate.rest.clone()));
+            let phrases = opening.iter().cloned().chain(self.phrases(predicate.rest.clone()));
             for phrase in phrases.filter(|it| matches!(it.role, Role::Reason | Role::After)) {
                 self.notes[phrase.tokens].iter_mut().for_each(|note| note.acts = false);
             }
@@ -67,6 +67,49 @@ impl Sentence<'_> {
         self.read_orders(clauses, &mut parsed);
         self.notes.iter_mut().for_each(|note| note.spent = false);
         parsed
+    }
+
+    fn complete_from_label(&mut self, frames: &mut Vec<Frame>, label: Range<usize>) {
+        // "Refunds under $25: ..." says which cases the rule is for.
+        for (quantity, words) in self.quantities(label.clone()) {
+            if quantity.bound != Bound::Exactly && frames.iter().all(|it| it.quantities.is_empty())
+            {
+                words.into_iter().for_each(|at| self.notes[at].counted = true);
+                let selects = frames.iter().any(|it| !it.is_empty() || it.guard != Guard::None);
+                frames
+                    .iter_mut()
+                    .for_each(|it| it.quantities.push(Quantity { selects, ..quantity.clone() }));
+            }
+        }
+        if let [first, ..] = &frames[..]
+            && frames.iter().all(Frame::names_nothing)
+        {
+            let named =
+                Some(self.predicate(label.clone())).filter(|it| it.mood != Mood::PossibleCommand);
+            let named =
+                named.unwrap_or_else(|| self.about(label.clone(), Mood::Fragment, Force::Must));
+            *frames = self.frames_of(first, &named, &[]);
+        }
+        // "Secrets: never commit."
+        let is_bare = |frame: &&mut Frame| {
+            frame.objects.is_empty()
+                && frame.subject.is_empty()
+                && frame.complements.is_empty()
+                && frame.force.forbids()
+        };
+        for frame in frames.iter_mut().filter(is_bare) {
+            frame.objects = self.listed_terms(label.clone());
+        }
+    }
+
+    fn opening_phrases(&self, clause: &Clause) -> Vec<Phrase> {
+        let mut phrases = self.phrases(clause.opening.clone());
+        // "Locally, use SQLite."
+        let first = clause.core.start;
+        if self.is(first, Word::Adverb) && self.rules.relations.names_situation(self.text(first)) {
+            phrases.push(Phrase { role: Role::Condition, marker: first, tokens: first..first + 1 });
+        }
+        phrases
     }
 
     fn mark_actions(&mut self, predicate: &Predicate, label: Range<usize>) {
@@ -112,13 +155,23 @@ impl Sentence<'_> {
         }
         let mut phrases = self.phrases(predicate.rest.clone());
         phrases.retain(|it| matches!(it.role, Role::Condition | Role::Relative | Role::Exception));
-        for (mut quantity, words) in self.quantities(tokens.clone()) {
+        let quantities = self.quantities(tokens.clone());
+        let hours = quantities.iter().filter(|it| it.0.dimension == Quantity::CLOCK).count();
+        for (mut quantity, words) in quantities {
+            // "Page me after 9am" says when the rule holds; "never after 9pm" sets a limit.
+            let is_window = quantity.dimension == Quantity::CLOCK
+                && quantity.bound != Bound::Exactly
+                && (hours > 1 || !predicate.force.forbids());
             let role = phrases.iter().find(|it| it.tokens.contains(&words[0])).map(|it| it.role);
-            let counts_approvals = self.notes[words[0]].spent;
-            quantity.selects = role.is_some()
+            let counts_approvals =
+                self.notes[words[0]].spent || quantity.dimension == Quantity::APPROVALS;
+            quantity.selects = is_window
+                || role.is_some()
                 || clause.opening.contains(&words[0])
                 || (base.guard != Guard::None && !counts_approvals);
-            if role != Some(Role::Exception) {
+            if role == Some(Role::Exception) {
+                base.excepted_amounts.push(quantity);
+            } else {
                 base.quantities.push(quantity);
                 words.into_iter().for_each(|at| self.notes[at].counted = true);
             }
@@ -126,75 +179,39 @@ impl Sentence<'_> {
         let has = |cue| self.has_cue(cue, tokens.clone());
         (base.exclusive, base.defeasible) = (has(Cue::Restraint), has(Cue::Defeasible));
         (base.immediate, base.universal) = (has(Cue::Immediate), has(Cue::Universal));
-
         base.total = has(Cue::Total);
+        base.additive = self
+            .cue_matches(Cue::Additive, tokens.clone())
+            .iter()
+            .any(|it| self.in_main_text(it[0].start));
+        let is_absolute = self.is(clause.core.start, Word::Universal)
+            || tokens.clone().any(|at| {
+                matches!(self.text(at), "always" | "never")
+                    || self.is(at, Word::Only) && at + 1 == tokens.end
+            });
+        base.describes = predicate.mood <= Mood::Habit && !is_absolute;
 
-        let shouted =
-            tokens.len() > 1 && self.words(tokens.clone()).all(|at| self.tokens[at].capital);
-        let is_name = |&at: &usize| {
-            let capitalised = self.is(at, Word::Name)
-                && !shouted
-                && (at > clause.core.start || !self.is(at, Word::Verb));
-            capitalised || self.is(at, Word::Code) || self.tokens[at].quoted
-        };
-        base.names = tokens.clone().filter(is_name).flat_map(|at| self.terms(at..at + 1)).collect();
+        base.names = self.names(clause);
         base
     }
 
-    /// "Ask before deploying", "deploys need approval": the guarded action is the frame.
-    fn guarded_frames(
-        &self,
-        mut base: Frame,
-        predicate: &Predicate,
-        opening: &[Phrase],
-    ) -> Vec<Frame> {
-        base.force = Force::May;
-        let mut phrases = opening.to_vec();
-        phrases.extend(self.phrases(predicate.rest.clone()));
-        phrases.retain(|it| !self.terms(it.tokens.clone()).is_empty());
-        let is_purpose = |it: &Phrase| {
-            matches!(self.text(it.marker), "to" | "for" | "on") && it.role != Role::Object
+    /// The terms that are written as code, in quotes, or with a capital that they need not have.
+    fn names(&self, clause: &Clause) -> Vec<Term> {
+        let tokens = clause.tokens();
+        let shouted =
+            tokens.len() > 1 && self.words(tokens.clone()).all(|at| self.tokens[at].capital);
+        let is_common = |at: usize| {
+            let lemma = &self.notes[at].lemma;
+            let is_known = self.rules.thesaurus.senses(root(lemma), None).next().is_some();
+            self.is(at, Word::Verb)
+                || (is_known && self.rules.relations.rivals(lemma).next().is_none())
         };
-        for phrase in phrases
-            .iter()
-            .filter(|it| matches!(it.role, Role::Condition | Role::Exception) && !is_purpose(it))
-        {
-            self.place(&mut base, phrase);
-        }
-        let subject = Some(predicate.subject.clone())
-            .filter(|it| !self.is_addressee(it.clone()) && !self.terms(it.clone()).is_empty());
-        let event = phrases.iter().find(|it| it.role == Role::Before).map(|it| it.tokens.clone());
-        let purpose = phrases.iter().find(|it| {
-            is_purpose(it)
-                || it.role == Role::Object
-                    && subject.is_none()
-                    && self.starts_noun_phrase(it.tokens.start)
-        });
-        let purpose = purpose.map(|it| {
-            it.tokens.start
-                ..phrases.iter().filter(|next| next.role == Role::Complement).fold(
-                    it.tokens.end,
-                    |end, next| if next.marker == end { next.tokens.end } else { end },
-                )
-        });
-        let about = subject.clone().map(|it| self.event_frames(&base, it));
-        match (
-            event.or(purpose.filter(|_| subject.is_none())).map(|it| self.event_frames(&base, it)),
-            about,
-        ) {
-            // "Each entry needs a review before it is posted."
-            (Some(mut events), Some(about)) => {
-                for event in events.iter_mut().filter(|it| it.objects.is_empty()) {
-                    *event = Frame {
-                        action: event.action.take(),
-                        unresolved: false,
-                        ..about[0].clone()
-                    };
-                }
-                events
-            }
-            (events, about) => events.or(about).unwrap_or_else(|| vec![base]),
-        }
+        let is_name = |&at: &usize| {
+            let capitalised =
+                self.is(at, Word::Name) && !shouted && (at > clause.core.start || !is_common(at));
+            capitalised || self.is(at, Word::Code) || self.tokens[at].quoted
+        };
+        tokens.clone().filter(is_name).flat_map(|at| self.terms(at..at + 1)).collect()
     }
 
     fn plain_frames(&self, base: &Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
@@ -217,6 +234,8 @@ impl Sentence<'_> {
                 check.guard_words = self.written(base.tokens.clone());
                 check.guard_terms = stated.deed();
                 frames.extend(self.event_frames(&check, phrase.tokens.clone()));
+            } else if let Some(ban) = self.left_out(&stated, phrase) {
+                frames.push(ban);
             } else if phrase.role == Role::Instead || prefers_over {
                 let terms = self.terms(phrase.tokens.clone());
                 frames[0].complements.retain(|it| !prefers_over || it.terms != terms);
@@ -256,33 +275,5 @@ impl Sentence<'_> {
             if predicate.mood == Mood::Fragment { &predicate } else { &noun },
             &[],
         )
-    }
-
-    /// A ban in the form of an order: "leave X alone", "keep replies free of emoji".
-    fn implied_ban(&self, stated: &Frame) -> Option<Frame> {
-        let words = |cue| {
-            self.cue_matches(cue, stated.tokens.clone())
-                .pop()
-                .map(|parts| parts.into_iter().flat_map(|it| self.terms(it)).collect::<Vec<_>>())
-        };
-        let mut ban = Frame { force: Force::MustNot, ..stated.clone() };
-        let mut things = ban.objects.concat();
-        things.append(&mut ban.subject);
-        if let Some(cue) = words(Cue::Untouchable) {
-            things.retain(|term| !cue.contains(term));
-            ban.complements.retain(|it| it.terms.iter().any(|term| !cue.contains(term)));
-            return Some(Frame { action: Some("edit".into()), objects: vec![things], ..ban });
-        }
-        let cue = words(Cue::FreeOf)?;
-        things.retain(|term| !cue.contains(term));
-        let of = ban
-            .complements
-            .iter()
-            .position(|it| matches!(it.preposition.as_str(), "of" | "out" | "off"))?;
-        let other = std::mem::take(&mut ban.complements[of].terms);
-        let (banned, place) =
-            if ban.complements[of].preposition == "of" { (other, things) } else { (things, other) };
-        ban.complements[of] = super::frame::Complement { preposition: "in".into(), terms: place };
-        Some(Frame { action: None, objects: vec![banned], ..ban })
     }
 }

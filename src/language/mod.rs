@@ -1,10 +1,15 @@
 //! Reads an English sentence into frames: force, action, object, guard and scope.
 
+mod amount;
+mod bans;
+mod bound;
 mod clause;
+mod clock;
 mod english;
 mod frame;
 mod framing;
 mod guard;
+mod guarded;
 mod kind;
 mod lemma;
 mod linking;
@@ -22,7 +27,7 @@ mod split;
 mod token;
 mod verbs;
 
-pub(crate) use frame::{Force, Frame, Guard, Order};
+pub(crate) use frame::{Complement, Force, Frame, Guard, Order};
 pub(crate) use kind::{Context, Kind, Unread};
 pub(crate) use quantity::{Bound, Quantity};
 pub(crate) use reading::{Reading, Status, read};

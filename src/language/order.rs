@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::clause::{Clause, Link};
 use super::frame::{Force, Frame, Order, Term};
 use super::framing::Parsed;
+use super::lemma::Form;
 use super::phrase::{Phrase, Role};
-use super::predicate::Predicate;
+use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
 use super::token::Mark;
 use crate::rules::{Cue, Word};
@@ -34,8 +35,10 @@ impl Sentence<'_> {
             let sequence = match (earlier, self.two_steps(clause, &step)) {
                 (Some(earlier), _) => Some((earlier.terms, step.terms.clone())),
                 (None, Some(pair)) => Some(pair),
+                _ if let Some(pair) = self.opening_step(&parsed.predicate) => Some(pair),
                 _ if !orders.is_empty() || clauses.len() > 1 => None,
                 _ if step.early.is_some() => Some((step.terms.clone(), Vec::new())),
+                _ if self.awaits_previous(clause, &parsed.predicate) => None,
                 _ => step.late.then(|| (Vec::new(), step.terms.clone())),
             };
             orders.extend(sequence.map(|(first, then)| {
@@ -57,23 +60,83 @@ impl Sentence<'_> {
         }
     }
 
+    /// The half of an order that a title such as "Before merging" or "After a deploy:" gives.
+    pub fn timing(&self) -> Option<Order> {
+        let first = self.words(self.all()).next()?;
+        let (start, is_before) =
+            self.longest(first, &[(Word::Before, true), (Word::After, false)])?;
+        let end = (start..self.len()).find(|&at| self.mark(at).is_some()).unwrap_or(self.len());
+        let is_title =
+            self.mark(end) != Some(Mark::Comma) || self.mark(self.len() - 1) == Some(Mark::Colon);
+        let event = Some(self.event(start..end)).filter(|it| is_title && !it.is_empty())?;
+        let (first, then) = if is_before { (Vec::new(), event) } else { (event, Vec::new()) };
+        Some(Order { first, then, exclusive: false })
+    }
+
     fn step(&self, clause: &Clause, predicate: &Predicate) -> Step {
         let (rest, forbids) = (predicate.rest.clone(), predicate.force.forbids());
-        let mut terms = self.event(clause.core.start..rest.start);
+        // A particle is read with its verb: "roll back".
+        let split = (rest.start + usize::from(self.is(rest.start, Word::Particle))).min(rest.end);
+        let mut terms = self.event(clause.core.start..split);
         for phrase in self
-            .phrases(rest)
+            .phrases(split..rest.end)
             .iter()
             .filter(|it| matches!(it.role, Role::Object | Role::Complement))
+            .filter(|it| {
+                !self.is_precondition(it) && !matches!(self.text(it.marker), "above" | "below")
+            })
         {
             terms.extend(self.event(phrase.tokens.clone()));
         }
-        let find = |class| clause.tokens().find(|&at| self.sequences(at, class));
+        let is_titled_a_sequence = self
+            .all()
+            .take_while(|&at| self.notes[at].clause == 0)
+            .any(|at| self.is(at, Word::StepColumn));
+        let follows_arrow = (predicate.mood >= Mood::Command || is_titled_a_sequence)
+            && self.mark(clause.opening.start.wrapping_sub(1)) == Some(Mark::Arrow)
+            && !self.contains(0..clause.opening.start, Word::Condition);
+        let end = self
+            .phrases(predicate.rest.clone())
+            .iter()
+            .find(|it| self.is_precondition(it))
+            .map_or(clause.core.end, |it| it.marker);
+        let find = |class| (clause.opening.start..end).find(|&at| self.sequences(at, class));
         Step {
             terms,
             forbids,
             early: find(Word::Early),
-            late: find(Word::Late).is_some() || clause.link == Link::Then,
+            late: find(Word::Late).is_some()
+                || clause.link == Link::Then
+                || follows_arrow
+                || self.awaits_previous(clause, predicate),
         }
+    }
+
+    /// "When the code is done".
+    fn is_done(&self, phrase: &Phrase) -> bool {
+        self.words(phrase.tokens.clone())
+            .next_back()
+            .is_some_and(|at| self.text(at) == "done" || self.is(at, Word::Completion))
+    }
+
+    fn is_precondition(&self, phrase: &Phrase) -> bool {
+        self.text(phrase.marker) == "without" && self.contains(phrase.tokens.clone(), Word::Early)
+    }
+
+    /// "... once it works", "... after that": whatever came before is what is waited for.
+    fn awaits_previous(&self, clause: &Clause, predicate: &Predicate) -> bool {
+        let mut phrases =
+            [&clause.opening, &predicate.rest].into_iter().flat_map(|it| self.phrases(it.clone()));
+        phrases.any(|phrase| {
+            let is_wait = phrase.role == Role::After || self.text(phrase.marker) == "when";
+            let is_done = |term: &Term| self.rules.lexicon.lists(Word::Completion, term);
+            is_wait
+                && matches!(
+                    self.text(phrase.tokens.start),
+                    "it" | "they" | "them" | "that" | "this" | "you"
+                )
+                && self.terms(phrase.tokens).iter().all(is_done)
+        })
     }
 
     /// Those that "before", "after" and "until" give.
@@ -86,6 +149,7 @@ impl Sentence<'_> {
     ) -> Vec<Order> {
         let forbids = parsed.predicate.force.forbids();
         let waits = parsed.predicate.verbs.iter().any(|&verb| self.reads(verb, "wait"));
+        let lays_out = parsed.frames.iter().all(|it| it.quantities.is_empty());
         let phrases = self
             .phrases(clause.opening.clone())
             .into_iter()
@@ -94,11 +158,26 @@ impl Sentence<'_> {
             let step_is_first = match phrase.role {
                 Role::Before => !forbids,
                 Role::After => forbids,
+                Role::Condition
+                    if self.is(phrase.marker.wrapping_sub(1), Word::Only)
+                        && self.is_done(&phrase) =>
+                {
+                    forbids
+                }
                 Role::Until if forbids || waits => false,
+                // "Never book without checking the calendar first."
+                Role::Complement if self.is_precondition(&phrase) && forbids => false,
+                // Places in a file are an order too.
+                Role::Complement if lays_out && self.text(phrase.marker) == "above" => !forbids,
+                Role::Complement if lays_out && self.text(phrase.marker) == "below" => forbids,
                 _ => return None,
             };
             let other =
                 Some(self.event(phrase.tokens)).filter(|it| !it.is_empty() && !step.is_empty())?;
+            // "Before any other" is first of all.
+            let is_the_rest = other.iter().all(|it| matches!(it.as_str(), "other" | "else"));
+            let (other, exclusive) =
+                if is_the_rest { (Vec::new(), true) } else { (other, exclusive) };
             let (first, then) =
                 if step_is_first { (step.to_vec(), other) } else { (other, step.to_vec()) };
             Some(Order { first, then, exclusive })
@@ -113,10 +192,23 @@ impl Sentence<'_> {
             |&at: &usize| self.mark(at) == Some(Mark::Comma) || self.is(at, Word::Conjunction);
         let joint = match step.early {
             Some(early) => (early.max(start)..end).find(joins),
-            None => (start + 1..end).find(|&at| self.text(at) == "then"),
+            None => (start + 1..end).find(|&at| matches!(self.text(at), "then" | "followed")),
         }?;
         Some((self.event(start..joint), self.event(joint..end)))
             .filter(|(first, then)| !first.is_empty() && !then.is_empty())
+    }
+
+    /// "Start each fix with a test" puts the test before the fix.
+    fn opening_step(&self, predicate: &Predicate) -> Option<(Vec<Term>, Vec<Term>)> {
+        let verb = *predicate.verbs.first()?;
+        let starts = self.reads(verb, "start") || self.reads(verb, "begin");
+        let phrases = self.phrases(predicate.rest.clone());
+        let [whole, opening, ..] = &phrases[..] else { return None };
+        let is_opening = starts
+            && whole.role == Role::Object
+            && matches!(self.text(opening.marker), "with" | "by")
+            && !self.contains(opening.tokens.clone(), Word::Code);
+        is_opening.then(|| (self.event(opening.tokens.clone()), self.event(whole.tokens.clone())))
     }
 
     /// "Run it first", but not "the first line".
@@ -126,13 +218,24 @@ impl Sentence<'_> {
             return false;
         };
         let opens = at == 0
+            || self.is(at - 1, Word::Only)
             || self.notes[at - 1].clause != self.notes[at].clause
             || self.mark(at - 1).is_some();
-        let after_article = at > 0 && self.is(at - 1, Word::Determiner);
+        // Nor does "3.11 or later" place anything.
+        let after_article =
+            at > 0 && (self.is(at - 1, Word::Determiner) || self.text(at - 1) == "or");
         let closes = end >= self.len() || self.mark(end).is_some() || self.is_function_word(end);
+        // "One second" and "second line" are no steps.
+        let is_other_word = (end == at + 1 && self.form(at) != Some(Form::Base))
+            || self.text(at) == "second"
+                && (!closes
+                    || at > 0 && self.is_any(at - 1, &[Word::Number, Word::Preposition])
+                    || self.notes[at].counted);
         !after_article
+            && !is_other_word
             && self.text(end) != "of"
             && (closes
+                || at > 0 && self.is(at - 1, Word::Only)
                 || end > at + 1
                 || (opens && self.is_any(end, &[Word::Verb, Word::Addressee])))
     }

@@ -54,7 +54,11 @@ impl Sentence<'_> {
             let opened = match self.mark(at) {
                 Some(Mark::Open) => {
                     outer = current.role;
-                    Some((at + 1, Role::Aside))
+                    // "Use gh (not curl)".
+                    match self.text(at + 1) == "not" && outer == Role::Object {
+                        true => Some((at + 2, Role::Instead)),
+                        false => Some((at + 1, Role::Aside)),
+                    }
                 }
                 Some(Mark::Close) => Some((at + 1, outer)),
                 _ => self.phrase_at(at, &current),
@@ -87,8 +91,15 @@ impl Sentence<'_> {
         let in_main = matches!(current.role, Role::Object | Role::Complement);
         let after_comma = at > current.tokens.start + usize::from(current.role == Role::Aside)
             && self.mark(at - 1) == Some(Mark::Comma);
-        if self.text(at) == "not" && in_main && at > current.tokens.start {
-            return Some((at + 1, Role::Instead));
+        if self.text(at) == "not" && at > current.tokens.start {
+            // "Before the merge, not after" adds nothing to the order.
+            let repeats = after_comma && matches!(current.role, Role::Before | Role::After);
+            if in_main || repeats {
+                return Some((at + 1, if repeats { Role::Aside } else { Role::Instead }));
+            }
+        }
+        if self.text(at) == "as" && after_comma && self.finite_verb(at + 1..self.len()).is_some() {
+            return Some((at + 1, Role::Reason));
         }
         if matches!(self.text(at), "e.g" | "i.e" | "vs" | "versus" | "such" | "including")
             && self.is_in_prose(at)
@@ -134,6 +145,10 @@ impl Sentence<'_> {
             let (next, term) = match group {
                 _ if self.notes[at].spent || self.notes[at].counted || self.mark(at).is_some() => {
                     (at + 1, None)
+                }
+                // A non-root user is not a kind of root user.
+                _ if self.text(at) == "non" && self.glued(at + 1) && at + 1 < range.end => {
+                    (at + 2, Some(format!("non-{}", self.notes[at + 1].lemma)))
                 }
                 Some((end, name)) if empty.is_none_or(|empty| empty <= end) => (end, Some(name)),
                 _ if empty.is_some() => (empty.unwrap_or(at + 1), None),

@@ -89,7 +89,8 @@ impl Sentence<'_> {
         let subject = range.start..range.start;
         // "Make no changes", "must contain no emoji".
         let denies = after < range.end
-            && self.text(after) == "no"
+            && matches!(self.text(after), "no" | "nothing" | "nobody")
+            && !matches!(self.text(after + 1), "but" | "else")
             && !self.opens_bound(after)
             && !self.glued(after + 1)
             && !self.is(verbs[0], Needs);
@@ -119,7 +120,11 @@ impl Sentence<'_> {
             Some(Form::Base | Form::Ed)
                 if !takes_noun
                     && !embeds
+                    && (self.is(verb, Verb)
+                        || !self.is(verb, Name)
+                        || self.is(start - 1, Name) && verb + 1 < end)
                     && self.is(verb, Any)
+                    && !self.is(verb, Number)
                     && (self.is(verb, Verb) || !self.is_function_word(verb)) =>
             {
                 self.with_verbs(Mood::Explicit, force, range)
@@ -141,6 +146,10 @@ impl Sentence<'_> {
         match (command, finite) {
             // "No named imports from X" has a noun, not the verb "imports".
             (None, Some((_, Evidence::Weak))) if self.text(start) == "no" => self.fragment(range),
+            // Nor is "codes" the verb of "Reading codes aloud".
+            (None, Some((verb, Evidence::Weak))) if verb == start + 1 && self.is(start, Gerund) => {
+                self.fragment(range)
+            }
             (Some(Evidence::Strong), _) => self.with_verbs(Mood::Command, Force::Must, range),
             (None, Some((verb, _))) | (_, Some((verb, Evidence::Strong))) => {
                 self.statement(start..verb, verb..end)
@@ -155,7 +164,11 @@ impl Sentence<'_> {
         // "Inline styles not allowed", "Tests required".
         for at in range.clone().filter(|&at| self.in_main_text(at) && !self.glued(at)) {
             let Some((after, force)) = self.longest(at, VERDICTS) else { continue };
-            if after < end && self.mark(after).is_none() && !self.is_function_word(after) {
+            // "My OK" is a noun.
+            let is_noun = at > start && self.is(at - 1, Determiner);
+            if is_noun
+                || (after < end && self.mark(after).is_none() && !self.is_function_word(after))
+            {
                 continue;
             }
             let negated = at > start && self.is(at - 1, Negation);
@@ -242,7 +255,9 @@ impl Sentence<'_> {
             at = next;
         }
         let at = at.min(end);
-        if let Some((after, force)) = self.longest(at, VERDICTS).filter(|_| helper && at < end) {
+        // "The lead has to okay it" has a verb, and no verdict.
+        let judges = helper && (copula || modal.is_none());
+        if let Some((after, force)) = self.longest(at, VERDICTS).filter(|_| judges && at < end) {
             return self.judged(subject, force, negated, after.min(end)..end);
         }
         negated |= !subject.is_empty()
@@ -306,6 +321,15 @@ impl Sentence<'_> {
             && (!after_be || self.is_participle(verb) || self.is(verb, Gerund));
         let predicate = match is_verb {
             true => self.with_verbs(mood, force, start..range.end),
+            // "There should be no warnings."
+            false
+                if after_be
+                    && self.text(start) == "no"
+                    && !self.opens_bound(start)
+                    && force == Force::Must =>
+            {
+                Predicate::new(mood, Force::MustNot, start..range.end)
+            }
             false => Predicate::new(mood, force, start..range.end),
         };
         Predicate { subject, passive, ..predicate }

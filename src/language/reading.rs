@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::frame::{Frame, Guard, Term};
+use super::frame::{Frame, Guard, Order, Term};
 use super::framing::Parsed;
 use super::kind::{Clues, Context, Kind, Unread};
 use super::predicate::Mood;
@@ -47,6 +47,8 @@ pub(crate) struct Reading {
     pub names: Vec<Term>,
     /// It opens with "when", "for" or the like, and so names a situation.
     pub is_situation: bool,
+    /// From an opening "Before merging:". The empty step is whatever it introduces.
+    pub timing: Option<Order>,
     /// What it says of whatever stands under it.
     pub lead: Lead,
     pub tone: Tone,
@@ -77,6 +79,7 @@ impl Reading {
             topic: Vec::new(),
             names: Vec::new(),
             is_situation: false,
+            timing: None,
             lead: Lead::None,
             tone: Tone::Neutral,
             open_verb: None,
@@ -111,7 +114,10 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         sentence = completed_by(verb, sentence);
     }
     sentence.open_up_brackets();
-    let label = sentence.label();
+    // In "Rotate keys | Security lead", under "Who approves", the first cell is the act.
+    let is_answered =
+        setting.place == Place::TableRow && matches!(setting.lead, Lead::Ask | Lead::Free);
+    let label = if is_answered { 0..0 } else { sentence.label() };
     let lead = match (sentence.lead(label.clone()), sentence.lead_of_mark(0)) {
         (Lead::None, Lead::None) => setting.lead,
         (Lead::None, lead) | (lead, _) => lead,
@@ -129,22 +135,26 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
     let parsed = sentence.parse(&clauses, lead, scoping);
     let describes = sentence.has_cue(Cue::ToneDescribes, label.clone()) && label.len() == 1;
     let (place, tone) = (setting.place, if describes { Tone::Describes } else { setting.tone });
+    let label_end = label.end;
     let kind = Clues { sentence: &sentence, parsed: &parsed, label, place, lead, tone }.kind();
     let is_instruction = kind == Kind::Instruction || place == Place::Given;
-    let may_rule = tone != Tone::Describes && place != Place::Margin;
+    let is_sweeping = sentence.is(label_end, Word::Universal);
+    let may_rule = (tone != Tone::Describes || is_sweeping) && place != Place::Margin;
     let is_statement = may_rule
         && kind == Kind::Context(Context::Description)
         && parsed.iter().all(|it| {
             it.predicate.is_present && !sentence.contains(it.predicate.subject.clone(), Word::Code)
         });
+    let has_one_amount =
+        parsed.iter().flat_map(|it| &it.frames).flat_map(|it| &it.quantities).count() == 1;
     let is_setting = may_rule
         && kind == Kind::Context(Context::Reference)
         && !whole.label.is_empty()
-        && whole.topic.len() <= whole.label.len() + 3
+        && (whole.topic.len() <= whole.label.len() + 5 || has_one_amount)
         && !text.contains("://");
     // "Docs are written in Markdown" is no order, but an order can contradict it.
     let states_a_practice = !matches!(place, Place::Heading | Place::LinkEntry)
-        && (is_setting || (is_statement && parsed.len() == 1));
+        && (is_setting || (is_statement && parsed.len() <= 2));
     let open_verb = parsed.last().and_then(|last| sentence.open_verb(last));
     let lead = match parsed.last().filter(|_| open_verb.is_some()) {
         _ if matches!(whole.lead, Lead::Example | Lead::Superseded) => whole.lead,
@@ -189,12 +199,8 @@ fn outline(sentence: &Sentence, scoping: Range<usize>, lead: Lead) -> Reading {
             .filter(|&at| sentence.is(at, Word::Code))
             .flat_map(|at| sentence.terms(at..at + 1))
             .collect(),
-        is_situation: sentence.words(sentence.all()).next().is_some_and(|first| {
-            sentence.is_any(
-                first,
-                &[Word::Condition, Word::Preposition, Word::Before, Word::After, Word::Only],
-            )
-        }),
+        is_situation: sentence.names_situation(),
+        timing: sentence.timing(),
         lead: sentence.lead(sentence.all()),
         tone: sentence.tone(),
         answer: sentence.answer(),
@@ -218,13 +224,18 @@ fn is_sentence(code: &str) -> bool {
 
 /// Leaves out the clauses that only explain: "Avoid nesting; nobody can read it".
 fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
-    let strongest = parsed.iter().map(|clause| clause.predicate.mood).max();
+    let has_content = |clause: &&Parsed| clause.frames.iter().any(|it| !it.is_empty());
+    let strongest = parsed.iter().filter(has_content).map(|clause| clause.predicate.mood).max();
     let commands = strongest >= Some(Mood::Command);
     let rules = |clause: &Parsed| {
         !commands
             || clause.predicate.mood >= Mood::PossibleCommand
+            // Only a ban that it implies leaves a statement with two frames.
+            || matches!(&clause.frames[..], [ban, said] if ban.force.forbids() && said.implied && !said.force.forbids())
             || clause.frames.iter().any(|it| {
-                it.guard != Guard::None || !it.orders.is_empty() || !it.quantities.is_empty()
+                !matches!(it.guard, Guard::None | Guard::WaivesCheck)
+                    || !it.orders.is_empty()
+                    || !it.quantities.is_empty()
             })
     };
     parsed.into_iter().filter(rules).flat_map(|clause| clause.frames).collect()
@@ -262,6 +273,10 @@ impl Sentence<'_> {
         let only_code_follows = self.words(end..self.len()).all(|at| self.is(at, Word::Code));
         let is_clause = match predicate.mood {
             Mood::Fragment => false,
+            // "Live ledger:" orders nobody to live.
+            _ if end - first <= 3 && self.rules.relations.names_situation(self.text(first)) => {
+                false
+            }
             Mood::PossibleCommand => {
                 !only_code_follows
                     && end - first > 4
@@ -284,6 +299,18 @@ impl Sentence<'_> {
         if is_clause && !only_leads { 0..0 } else { first..end }
     }
 
+    /// It opens with "when", "for" or the like, or is a bare path such as "services/search".
+    fn names_situation(&self) -> bool {
+        use Word::{After, Before, Condition, Only, Preposition};
+        let text = self.source();
+        let is_path =
+            text.contains('/') && !text.contains(|c: char| c.is_whitespace() || c.is_uppercase());
+        let first = self.words(self.all()).next();
+        is_path
+            || first
+                .is_some_and(|at| self.is_any(at, &[Condition, Preposition, Before, After, Only]))
+    }
+
     fn status(&self, text: &str, lead: Lead) -> Status {
         let struck = text.trim_start_matches(['*', '_', ' ']).starts_with("~~");
         // A quotation marked right or wrong shows a wording, and orders nothing.
@@ -296,11 +323,16 @@ impl Sentence<'_> {
                 .iter()
                 .any(|found| !self.tokens[found[0].start].quoted)
         };
+        let first = self.words(self.all()).next().unwrap_or(0);
+        let opens_exception = self
+            .cue_matches(Cue::OpensException, self.all())
+            .iter()
+            .any(|found| found[0].start == first);
         if struck || lead == Lead::Superseded || says(Cue::Superseded) {
             Status::Superseded
         } else if lead == Lead::Example || is_specimen || says(Cue::WrongExample) {
             Status::Example
-        } else if lead == Lead::Exception || says(Cue::MarkedException) {
+        } else if lead == Lead::Exception || opens_exception || says(Cue::MarkedException) {
             Status::Exception
         } else {
             Status::InForce
@@ -315,6 +347,7 @@ impl Sentence<'_> {
             && last.predicate.mood == Mood::Explicit
             && !last.predicate.passive
             && !self.reads(verb, "do")
+            && !last.guard.waives()
             && !self.is(verb, Word::Be)
             && (self.points_ahead() || self.terms(last.predicate.rest.clone()).is_empty());
         open.then(|| self.notes[verb].lemma.clone())

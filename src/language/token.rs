@@ -223,10 +223,16 @@ impl Scanner {
             (_, Some(mark)) => self.push(range, Shape::Mark(mark)),
             ('$' | '€' | '£', _) if before_number => self.push(range, Shape::Word),
             ('%', _) => self.push_as(range, "percent"),
+            ('+', _) if self.follows_amount(index) => self.push_as(range, "or-more"),
             ('<' | '≤', _) if before_number => self.push_as(range, "under"),
             ('>' | '≥', _) if before_number => self.push_as(range, "above"),
             _ => {}
         }
+    }
+
+    fn follows_amount(&self, index: usize) -> bool {
+        let previous = self.char_at(index.wrapping_sub(1));
+        (previous.is_ascii_digit() || previous == '%') && !self.char_at(index + 1).is_alphanumeric()
     }
 
     /// A number, a date or a version, then any unit written against it.
@@ -263,6 +269,7 @@ impl Scanner {
             "cannot" | "can't" => Some(("can", "not")),
             "won't" => Some(("will", "not")),
             "shan't" => Some(("shall", "not")),
+            "ok'd" => return self.push_as(range, "okayed"),
             "dont" => Some(("do", "not")),
             "don'ts" | "donts" => Some(("do", "nots")),
             _ => text.strip_suffix("n't").map(|verb| (verb, "not")).or_else(|| {

@@ -29,6 +29,15 @@ pub(super) enum Evidence {
 impl Sentence<'_> {
     /// A phrase such as "never" or "feel free to": its end and its force.
     pub fn opener(&self, at: usize) -> Option<(usize, Force)> {
+        // "Stop using X" bans it, where "stop the server" is an order.
+        if matches!(self.text(at), "stop" | "quit")
+            && self.is(at + 1, Gerund)
+            && self.is(at + 1, Verb)
+            && (self.text(at + 1) == "using" || self.starts_noun_phrase(at + 2))
+            && !self.tokens[at].quoted
+        {
+            return Some((at + 1 + usize::from(self.text(at + 1) == "using"), Force::MustNot));
+        }
         self.longest(at, OPENERS).filter(|&(end, _)| !self.glued(end) && !self.opens_bound(at))
     }
 
@@ -61,10 +70,16 @@ impl Sentence<'_> {
     pub fn command_at(&self, at: usize, end: usize) -> Option<Evidence> {
         let verb = self.past_prefix(at);
         let next = verb + 1;
-        if verb >= end || self.form(verb) != Some(Form::Base) || self.is(at, Compound) {
+        // "Write-up" is a noun, and "write up" is not.
+        let is_compound = self.is(at, Compound) && (self.glued(next) || !self.is(next, Particle));
+        if verb >= end || self.form(verb) != Some(Form::Base) || is_compound {
             return None;
         }
         let takes_object = next < end && self.starts_noun_phrase(next);
+        // "Have the customer restart it."
+        if self.text(verb) == "have" && verb == 0 && takes_object {
+            return Some(Evidence::Weak);
+        }
         if !self.is(verb, Verb) {
             let plain = self.tokens[verb].shape == Shape::Word
                 && self.in_main_text(verb)
@@ -72,14 +87,19 @@ impl Sentence<'_> {
                 && !self.is_any(verb, &[Adverb, Filler, NeutralLabel, Empty, Reason]);
             let coined = ["ize", "ify"].iter().any(|it| self.text(verb).ends_with(it));
             let article = ["the", "all", "your", "every", "it", "them"].contains(&self.text(next));
-            return (plain && (coined || (takes_object && article))).then_some(Evidence::Weak);
+            let is_first_step = self.text(next) == "first"
+                && (self.mark(next + 1).is_some() || self.is(next + 1, Conjunction));
+            return (plain && (coined || is_first_step || (takes_object && article)))
+                .then_some(Evidence::Weak);
         }
         let is_noun = next < end
             && (self.text(next) == "of"
                 || self.text(next) == "'s"
                 || (self.glued(next) && !self.is_any(next, &[Verb, Particle]))
                 || (self.glued(next) && self.form(next) != Some(Form::Base))
-                || (self.is_any(next, FINITE) && !self.is(verb, Be)));
+                || (self.is_any(next, FINITE) && !self.is(verb, Be))
+                // "Press releases must not ..."
+                || (self.is(next, Plural) && next + 1 < end && self.is_any(next + 1, &[ModalMust, ModalMay]) && !self.is(verb, FaintVerb)));
         if is_noun {
             return None;
         }
@@ -96,17 +116,30 @@ impl Sentence<'_> {
         // A relative clause in the subject brings a verb of its own.
         let mut in_relative = self.is(range.start, Relative) && !self.is(range.start, Determiner);
         for at in (range.start + 1..range.end).filter(|&at| self.in_main_text(at)) {
-            if self.is_any(at, &[Reason, Condition, Exception]) {
+            // In "nothing ships until CI has passed", the second verb is not the main one.
+            let is_past_verb = self.is_any(at, &[Until, Before, After])
+                && (weak.is_some() || self.command_at(range.start, range.end).is_some());
+            if is_past_verb || self.is_any(at, &[Reason, Condition, Exception]) {
                 break;
             }
             let new_subject = self.is(at, SubjectPronoun) && !self.is(at - 1, Preposition);
             if (self.is(at, Relative) && !self.is(at - 1, Preposition))
                 || (new_subject && !self.is(at, Pronoun))
+                || self.opens_bare_relative(at)
             {
                 in_relative = true;
                 continue;
             }
             match self.finite_at(at, range.end) {
+                // In "text that users see must ...", the relative clause has just had its verb.
+                Some(Evidence::Strong)
+                    if in_relative
+                        && self.is(at - 1, Verb)
+                        && self.is_any(at, &[ModalMust, ModalMay])
+                        && !self.is(at - 2, Relative) =>
+                {
+                    return Some((at, Evidence::Strong));
+                }
                 Some(_) if in_relative => in_relative = false,
                 Some(Evidence::Strong) => return Some((at, Evidence::Strong)),
                 Some(Evidence::Weak) => weak = weak.or(Some((at, Evidence::Weak))),
@@ -116,12 +149,29 @@ impl Sentence<'_> {
         weak
     }
 
+    /// The "a" of "every string a user can see".
+    fn opens_bare_relative(&self, at: usize) -> bool {
+        let after_noun = at > 1
+            && self.is(at - 2, Universal)
+            && self.mark(at - 1).is_none()
+            && !self.is_function_word(at - 1);
+        after_noun && matches!(self.text(at), "a" | "an" | "the")
+    }
+
+    fn is_count(&self, at: usize) -> bool {
+        self.is(at, Number) || self.rules.relations.number(self.text(at)).is_some_and(|it| it > 1.0)
+    }
+
     fn finite_at(&self, at: usize, end: usize) -> Option<Evidence> {
         let (previous, next) = (at - 1, at + 1);
         if self.glued(at) && !self.is(previous, VerbPrefix)
             || self.glued(next)
             || self.text(previous) == "to"
+            || (self.is_count(previous) && !self.is(at, PlainVerb) && !self.is_any(at, FINITE))
         {
+            return None;
+        }
+        if self.text(at) == "am" && self.is(previous, Number) {
             return None;
         }
         if self.is_any(at, FINITE) && !matches!(self.text(at), "be" | "been" | "being") {
@@ -155,7 +205,7 @@ impl Sentence<'_> {
             || (next < end
                 && self.is_any(at, &[PlainVerb, StateVerb])
                 && !self.is(at, OftenPlural))
-            || (next < end && self.starts_noun_phrase(next));
+            || (next < end && self.starts_noun_phrase(next) && self.text(next) != "yourself");
         (sure || (next < end && self.mark(next) != Some(Mark::Comma))).then_some(if sure {
             Evidence::Strong
         } else {

@@ -13,6 +13,7 @@ mod row;
 pub(crate) mod services;
 mod severities;
 mod source;
+mod thesaurus;
 pub(crate) mod truth;
 
 use std::collections::BTreeMap;
@@ -29,17 +30,19 @@ pub(crate) use relations::{Relations, Rivals};
 pub(crate) use row::GateRow;
 pub(crate) use severities::Level;
 pub(crate) use source::{FORMAT_VERSION, Source, TableError, suggestion};
+pub(crate) use thesaurus::{Sense, Thesaurus, root};
 
 use config::WordLists;
 use lexicon::entries;
 use row::Patterns;
 
-const BUILT_IN: [(&str, &str); 9] = [
+const BUILT_IN: [(&str, &str); 10] = [
     ("rules/grammar.toml", include_str!("../../rules/grammar.toml")),
     ("rules/verbs.toml", include_str!("../../rules/verbs.toml")),
     ("rules/cues.toml", include_str!("../../rules/cues.toml")),
     ("rules/synonyms.toml", include_str!("../../rules/synonyms.toml")),
     ("rules/relations.toml", include_str!("../../rules/relations.toml")),
+    ("rules/related.toml", include_str!("../../rules/related.toml")),
     ("rules/subjects.toml", include_str!("../../rules/subjects.toml")),
     ("rules/gates.toml", include_str!("../../rules/gates.toml")),
     ("rules/truth.toml", include_str!("../../rules/truth.toml")),
@@ -56,6 +59,7 @@ pub(crate) struct RuleSet {
     pub same_thing: Range<usize>,
     pub relations: Relations,
     pub agents: Arc<agents::Agents>,
+    pub thesaurus: Thesaurus,
     pub rows: Vec<GateRow>,
     pub severities: severities::Severities,
     pub truth: truth::TruthRules,
@@ -94,6 +98,7 @@ impl RuleSet {
             same_thing,
             relations: Relations::default(),
             agents: agents::Agents::load(configs)?,
+            thesaurus: Thesaurus::default(),
             rows: Vec::new(),
             severities: severities::Severities::load(configs)?,
             truth: truth::TruthRules::load(&all)?,
@@ -105,6 +110,9 @@ impl RuleSet {
                 rules.cues[cue as usize].extend(patterns, config.source(), &mut rules.lexicon)?;
             }
             rules.relations.extend(&config.tables);
+            rules
+                .thesaurus
+                .extend(&config.tables, |word| rules.lexicon.group_of(word, &rules.same_thing));
             rules.merge_rows(config, index < built_in.len())?;
             config
                 .tables
@@ -113,6 +121,11 @@ impl RuleSet {
                 .for_each(|(&rule, entry)| rules.findings.entry(rule).or_default().apply(entry));
         }
         Ok(rules)
+    }
+
+    /// The term that stands for `word` in a frame.
+    pub fn term_for<'a>(&'a self, word: &'a str) -> &'a str {
+        self.lexicon.group_of(word, &self.same_thing).unwrap_or(word)
     }
 
     pub fn cue(&self, cue: Cue) -> &[Pattern] {

@@ -34,11 +34,12 @@ pub(crate) struct Relations {
     implied: FxHashMap<String, Vec<String>>,
     /// A term, and the broader terms that take it in.
     broader: FxHashMap<String, Vec<String>>,
-    scope_family: FxHashMap<String, String>,
+    scope_families: FxHashMap<String, Vec<String>>,
     rivals: Vec<Rivals>,
     rivals_of: FxHashMap<String, Vec<usize>>,
     /// A unit's dimension, and its size in that dimension.
     units: FxHashMap<String, (String, f64)>,
+    dimensions: Vec<String>,
     numbers: FxHashMap<String, f64>,
 }
 
@@ -57,7 +58,8 @@ impl Relations {
             terms(list).for_each(|term| self.broader.entry(term).or_default().push(broad.clone()));
         }
         for (family, list) in &tables.scopes {
-            self.scope_family.extend(terms(list).map(|term| (term, family.clone())));
+            terms(list)
+                .for_each(|term| self.scope_families.entry(term).or_default().push(family.clone()));
         }
         for entry in tables.rivals.values() {
             for member in entry.members() {
@@ -69,6 +71,7 @@ impl Relations {
             });
         }
         for (dimension, units) in &tables.units {
+            self.dimensions.push(dimension.clone());
             for (list, &size) in units {
                 self.units.extend(terms(list).map(|unit| (unit, (dimension.clone(), size))));
             }
@@ -84,12 +87,20 @@ impl Relations {
         self.implied.get(action).is_some_and(|terms| terms.iter().any(|it| it == term))
     }
 
+    pub fn implied(&self, action: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.implied.get(action).into_iter().flatten().map(String::as_str)
+    }
+
     pub fn broader(&self, term: &str) -> impl Iterator<Item = &str> + Clone + use<'_> {
         self.broader.get(term).into_iter().flatten().map(String::as_str)
     }
 
-    pub fn scope_family(&self, term: &str) -> Option<&str> {
-        self.scope_family.get(term).map(String::as_str)
+    pub fn scope_families(&self, term: &str) -> &[String] {
+        self.scope_families.get(term).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn names_situation(&self, term: &str) -> bool {
+        self.scope_families.contains_key(term)
     }
 
     /// The families that `term` is a member of, each with its number.
@@ -99,6 +110,11 @@ impl Relations {
 
     pub fn unit(&self, word: &str) -> Option<(&str, f64)> {
         self.units.get(word).map(|(dimension, size)| (dimension.as_str(), *size))
+    }
+
+    /// Whether amounts of `name` come from the table of units, and are not just things counted.
+    pub fn is_dimension(&self, name: &str) -> bool {
+        self.dimensions.iter().any(|it| it == name)
     }
 
     pub fn number(&self, word: &str) -> Option<f64> {

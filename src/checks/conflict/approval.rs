@@ -1,10 +1,17 @@
 //! One rule puts an approval or a check in front of an action, and another waives it.
 
+use super::Wording;
 use super::claim::Claim;
+use super::gist::Part;
+use super::likeness::Likeness;
 use crate::language::Guard;
 use crate::rules::Word;
 
-pub(super) fn opposes(guarded: &Claim, free: &Claim) -> Option<String> {
+pub(super) fn opposes<'a>(
+    guarded: &Claim<'a>,
+    free: &Claim<'a>,
+    wording: Wording,
+) -> Option<String> {
     if free.force.forbids() {
         return None;
     }
@@ -13,7 +20,9 @@ pub(super) fn opposes(guarded: &Claim, free: &Claim) -> Option<String> {
         !guarded.is(Word::HollowVerb, term) && !matches!(term.as_str(), "run" | "first" | "wait")
     };
     let same_check = needed.iter().filter(names_a_check).any(|term| waived.contains(term));
-    let any_check = waived.iter().all(|term| matches!(term.as_str(), "verify" | "check" | "first"));
+    let any_check = waived
+        .iter()
+        .all(|term| matches!(term.as_str(), "verify" | "check" | "first" | "review" | "look"));
     let what = match (guarded.frame.guard, free.frame.guard) {
         (Guard::NeedsApproval, Guard::WaivesApproval | Guard::Standing) => "approval",
         (Guard::NeedsApproval, Guard::None)
@@ -35,5 +44,40 @@ pub(super) fn opposes(guarded: &Claim, free: &Claim) -> Option<String> {
                 .iter()
                 .flat_map(|it| &it.terms)
                 .all(|term| guarded.mentions(term) || !free.setting.contains(&term.as_str())));
-    overlap.then(|| format!("one needs {what} for {}, the other waives it", guarded.act()))
+    let overlap = overlap && !Likeness::of(&guarded.gist, &free.gist).is_minimal_pair();
+    (overlap || (wording == Wording::Any && is_paraphrase(guarded, free)))
+        .then(|| format!("one needs {what} for {}, the other waives it", guarded.act()))
+}
+
+fn is_paraphrase<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
+    let likeness = Likeness::of(&guarded.gist, &free.gist);
+    let (of_guarded, of_free) = (likeness.one.covered, likeness.other.covered);
+    // Rules seldom waive approval in so many words, so less else need agree when one does.
+    let is_explicit = free.frame.guard.waives() && !guarded.frame.implied && !free.describes();
+    let is_alike = match is_explicit {
+        true => (of_guarded >= 0.45 && of_free >= 0.2) || (of_free >= 0.7 && of_guarded >= 0.3),
+        false => of_guarded >= 0.7 && of_free >= 0.4,
+    };
+    // Writing a post is not publishing it, but "go ahead" is whatever was meant.
+    let is_other_deed = likeness.one.has_own_verb()
+        && free.action.is_some_and(|it| guarded.is(Word::MakingVerb, it))
+        && likeness.other.covered >= 0.4;
+    let is_same_act = !is_other_deed
+        && is_alike
+        && (likeness.shared() >= 0.7 || (likeness.least() == 1.0 && guarded.action.is_some()))
+        && likeness.is_same_case();
+    is_same_act || (is_explicit && is_same_occasion(guarded, free))
+}
+
+/// "If X, stop and ask" and "if X, carry on without asking" name no act but the occasion.
+fn is_same_occasion<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
+    let [mine, theirs] =
+        [guarded, free].map(|claim| claim.gist.only(|it| it.part == Part::Condition));
+    let likeness = Likeness::of(&mine, &theirs);
+    guarded.thing.is_empty()
+        && free.thing.is_empty()
+        && likeness.least() >= 0.6
+        && likeness.shared() >= 1.5
+        && !likeness.is_minimal_pair()
+        && !likeness.is_contrast()
 }

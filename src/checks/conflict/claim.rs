@@ -1,5 +1,7 @@
 //! A frame made ready for comparison: one action, one thing, and where it applies.
 
+use super::gist::Gist;
+use super::order;
 use super::section::Section;
 use crate::language::{Force, Frame, Guard};
 use crate::rules::{RuleSet, Word};
@@ -25,6 +27,9 @@ pub(super) struct Claim<'a> {
     pub section: Section<'a>,
     /// From a description or a table of facts, which can contradict a rule but is not one.
     pub is_statement: bool,
+    pub gist: Gist<'a>,
+    /// The two steps of each of the frame's orders.
+    pub steps: Vec<[Gist<'a>; 2]>,
 }
 
 impl<'a> Claim<'a> {
@@ -62,18 +67,32 @@ impl<'a> Claim<'a> {
             said: Vec::new(),
             section: section.clone(),
             is_statement,
+            gist: Gist::default(),
+            steps: Vec::new(),
         };
+        let mut claims = bare.clone().for_each_thing();
+        // "Never disable a test" means "keep it enabled", and also forbids whatever is like disabling.
+        if opposite.is_some() && frame.force.forbids() {
+            claims.extend(
+                Self { force: frame.force, action: frame.action.as_deref(), ..bare }
+                    .for_each_thing(),
+            );
+        }
+        claims
+    }
+
+    fn for_each_thing(self) -> Vec<Self> {
+        let frame = self.frame;
         match frame.objects.is_empty() {
-            true => vec![bare.about(&frame.subject, &[])],
-            false => frame
-                .objects
-                .iter()
-                .map(|object| bare.clone().about(object, &frame.subject))
-                .collect(),
+            true => vec![self.about(&frame.subject, &[])],
+            false => {
+                frame.objects.iter().map(|it| self.clone().about(it, &frame.subject)).collect()
+            }
         }
     }
 
     fn about(mut self, thing: &'a [String], subject: &'a [String]) -> Self {
+        let object = if self.frame.objects.is_empty() { &[] } else { thing };
         let mut thing: Terms = thing.iter().map(String::as_str).collect();
         // "No deploys", "issue a refund": the noun is the action.
         let is_light = self.action.is_none_or(|it| self.is(Word::LightVerb, it) || it == "create");
@@ -104,7 +123,17 @@ impl<'a> Claim<'a> {
         let mut claim = Self { thing, noun_is_implied, setting, ..self };
         let subject = claim.frame.subject.iter().map(String::as_str);
         claim.said = claim.terms().chain(subject).chain(claim.broader()).collect();
+        claim.gist = Gist::of(&claim, object);
+        claim.steps = claim.frame.orders.iter().map(|it| order::step_gists(&claim, it)).collect();
         claim
+    }
+
+    /// The action that its verb names, where `action` may have come from a noun.
+    pub fn stated_action(&self) -> Option<&'a str> {
+        let action = self.frame.action.as_deref()?;
+        let opposite =
+            self.rules.relations.opposite(action).filter(|_| self.force != self.frame.force);
+        Some(opposite.unwrap_or(action))
     }
 
     pub fn is(&self, class: Word, term: &str) -> bool {
@@ -157,6 +186,15 @@ impl<'a> Claim<'a> {
         complements.any(|it| {
             prepositions.contains(&it.preposition.as_str()) && it.terms.iter().any(|it| it == term)
         })
+    }
+
+    pub fn has_a(&self, preposition: &str) -> bool {
+        self.frame.complements.iter().any(|it| it.preposition == preposition)
+    }
+
+    /// It says what is so, and may not be meant as an order.
+    pub fn describes(&self) -> bool {
+        self.is_statement || self.frame.describes
     }
 
     /// It merely has or uses its thing.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Claim;
-use super::{choice, order, threshold};
+use super::{choice, neighbours, order, threshold};
 
 /// With more candidates than this under one key, a claim meets only a sample and is reported as a gap.
 const MOST_CANDIDATES: usize = 300;
@@ -32,9 +32,10 @@ fn keys<'a>(claim: &Claim<'a>) -> (Vec<Key<'a>>, Vec<Vec<Key<'a>>>) {
     let mut sought = vec![anchors.iter().map(|term| Key::Act(!holds_back, term)).collect()];
 
     if choice::chooses(claim) {
-        let families = choice::rival_families(claim).map(|(family, _)| Key::Rivals(family));
+        let families = choice::families(claim).map(|(family, _)| Key::Rivals(family));
         sought.extend(families.clone().map(|key| vec![key]));
         filed.extend(families.chain(known().map(Key::Slot)));
+        sought.extend(choice::version(claim).map(|[name, _]| vec![Key::Slot(name.term)]));
         // The value is either the thing or in the setting; the rest is shared.
         sought.extend(
             claim
@@ -97,6 +98,7 @@ pub(super) fn candidates(claims: &[Claim]) -> Candidates {
             pairs.extend(others.map(|&other| (number.min(other), number.max(other))));
         }
     }
+    pairs.extend(neighbours::pairs(claims));
     let mut pairs: Vec<_> = pairs.into_iter().collect();
     pairs.sort_unstable();
     Candidates { pairs, crowded }

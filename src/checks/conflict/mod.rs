@@ -3,14 +3,22 @@
 mod approval;
 mod choice;
 mod claim;
+mod commands;
+mod figure;
 mod findings;
+mod gist;
 mod index;
+mod likeness;
+mod neighbours;
 mod order;
 mod overlap;
 mod polarity;
+mod rarity;
+mod scope;
 mod section;
 mod steps;
 mod threshold;
+mod trigger;
 
 use std::collections::BTreeMap;
 
@@ -21,7 +29,7 @@ pub(super) use section::Section;
 
 use super::Subject;
 use crate::language::{Frame, Place, Status};
-use crate::ledger::Unit;
+use crate::ledger::{Origin, Unit};
 use claim::Claim;
 
 /// A rule is reported against at most this many earlier ones, or the findings would grow as a square.
@@ -32,6 +40,15 @@ const MOST_PER_RULE: usize = 5;
 struct Site {
     pub file: usize,
     pub unit: usize,
+}
+
+/// How alike two rules must be in wording to count as being about one thing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Wording {
+    /// Term for term. Sentences written in one breath mostly complete each other.
+    Same,
+    /// A paraphrase will do.
+    Any,
 }
 
 #[derive(Debug)]
@@ -57,6 +74,7 @@ pub(crate) fn examines(unit: &Unit) -> bool {
 /// Compares the rules of the first file with each other and with those of the rest.
 fn compare(files: &[Subject]) -> Comparison {
     let steps: Vec<_> = files.iter().map(steps::frames).collect();
+    let commands: Vec<_> = files.iter().map(commands::frames).collect();
     let (mut claims, mut sites) = (Vec::new(), Vec::<Vec<Site>>::new());
     // Copies of a rule are compared once, and reported together.
     let mut known: FxHashMap<(usize, &Frame, Section, bool), std::ops::Range<usize>> =
@@ -70,9 +88,11 @@ fn compare(files: &[Subject]) -> Comparison {
         for (unit, frame) in stated
             .chain(steps[file].iter().map(|(unit, frame)| (*unit, frame)))
             .filter(|&(unit, _)| examines(&units[unit]))
+            .chain(commands[file].iter().map(|(unit, frame)| (*unit, frame)))
         {
+            let is_statement = !units[unit].is_instruction() && units[unit].place != Place::Code;
             let made = known
-                .entry((file, frame, Section::of(subject, unit), !units[unit].is_instruction()))
+                .entry((file, frame, Section::of(subject, unit), is_statement))
                 .or_insert_with_key(|(_, _, section, is_statement)| {
                     let first = claims.len();
                     claims.extend(Claim::all_of(frame, section, *is_statement, subject.rules));
@@ -82,6 +102,7 @@ fn compare(files: &[Subject]) -> Comparison {
             sites[made.clone()].iter_mut().for_each(|copies| copies.push(Site { file, unit }));
         }
     }
+    rarity::weigh(&mut claims);
     let candidates = index::candidates(&claims);
     let (mut conflicts, mut reported) = (BTreeMap::new(), BTreeMap::<Site, usize>::new());
     for (mut one, mut other) in candidates.pairs {
@@ -92,11 +113,13 @@ fn compare(files: &[Subject]) -> Comparison {
         if firsts.0.file != 0
             || reported.get(&firsts.1) == Some(&MOST_PER_RULE)
             || conflicts.contains_key(&firsts)
+            || claims[one].is_titled_apart(&claims[other])
             || !are_separate(files, firsts, &claims[one], &claims[other])
         {
             continue;
         }
-        if let Some(cause) = opposition(&claims[one], &claims[other]) {
+        let wording = wording_needed(files, firsts);
+        if let Some(cause) = opposition(&claims[one], &claims[other], wording) {
             *reported.entry(firsts.1).or_default() += 1;
             conflicts.insert(
                 firsts,
@@ -147,19 +170,42 @@ fn are_separate(
     !is_child && !are_steps
 }
 
-fn opposition(one: &Claim, other: &Claim) -> Option<String> {
-    let either_way =
-        |test: fn(&Claim, &Claim) -> Option<String>| test(one, other).or_else(|| test(other, one));
-    let are_rules = !one.is_statement && !other.is_statement;
-    let cause = either_way(approval::opposes)
-        .or_else(|| order::opposes(one, other))
-        .filter(|_| are_rules)
-        .or_else(|| threshold::opposes(one, other))
-        .or_else(|| {
-            either_way(polarity::opposes).filter(|_| !one.is_statement || !other.is_statement)
-        });
-    match cause {
-        Some(cause) => (!one.is_apart_from(other, &[])).then_some(cause),
-        None => either_way(choice::opposes),
+fn wording_needed(files: &[Subject], (first, second): (Site, Site)) -> Wording {
+    let ledger = files[first.file].ledger;
+    let in_one_breath = first.file == second.file && {
+        let [earlier, later] = [first, second].map(|site| &ledger.units[site.unit]);
+        *ledger.lines.lines_of(&earlier.span).end() >= ledger.first_line(second.unit)
+            || (earlier.block == later.block && earlier.place == Place::ListItem)
+    };
+    let is_unfinished = [first, second].iter().any(|it| {
+        let units = &files[it.file].ledger.units;
+        units[it.unit].introduces()
+            && units.get(it.unit + 1).is_some_and(|next| next.origin != Origin::Code)
+    });
+    if in_one_breath || is_unfinished { Wording::Same } else { Wording::Any }
+}
+
+fn opposition<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
+    if one.is_statement && other.is_statement {
+        // Facts about different things look alike, so nothing looser is tried on two of them.
+        let cause = threshold::opposes(one, other, Wording::Same);
+        return cause
+            .filter(|_| !one.is_apart_from(other, &[]))
+            .or_else(|| choice::between_facts(one, other));
     }
+    let either_way = |test: fn(&Claim<'a>, &Claim<'a>, Wording) -> Option<String>| {
+        test(one, other, wording).or_else(|| test(other, one, wording))
+    };
+    let are_rules = !one.is_statement && !other.is_statement;
+    let in_order = || order::opposes(one, other, wording);
+    let cause = either_way(approval::opposes)
+        .filter(|_| are_rules)
+        .or_else(|| threshold::opposes(one, other, wording))
+        .or_else(|| either_way(polarity::opposes))
+        .filter(|_| !one.is_apart_from(other, &[]));
+    cause
+        .or_else(in_order)
+        .or_else(|| either_way(trigger::opposes))
+        .or_else(|| either_way(figure::opposes))
+        .or_else(|| either_way(choice::opposes))
 }

@@ -1,19 +1,32 @@
 //! One rule forbids what another orders or allows.
 
+use super::Wording;
 use super::claim::Claim;
-use crate::language::{Force, Guard};
+use super::gist::{FULL, Part};
+use super::likeness::Likeness;
+use crate::language::{Force, Frame, Guard};
+use crate::rules::Word;
 
-pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
+pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
     let unguarded = ban.frame.guard == Guard::None && !other.frame.guard.needs();
     // A ban on an amount is a limit, and limits are compared as such.
     if !unguarded
-        || !ban.frame.quantities.is_empty()
+        || matches!(ban.force, Force::Must | Force::May | Force::Prefer)
+        || !(ban.frame.quantities.is_empty() || waives_for_some(ban, other))
         || other.force.forbids()
         || other.force == Force::NeedNot
     {
         return None;
     }
-    if ban.frame.unresolved || (ban.frame.total && !other.frame.universal) {
+    if ban
+        .gist
+        .ideas
+        .iter()
+        .all(|it| ban.is(Word::Faint, it.term) || ban.is(Word::FaintVerb, it.term))
+    {
+        return None;
+    }
+    if ban.frame.total && !other.frame.universal {
         return None;
     }
     // "Don't run yarn directly" leaves room for a command that goes through it.
@@ -27,9 +40,14 @@ pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
         // "You may skip X" makes an exception to "never skip X" that it does not allow.
         (Force::NeedNot, Force::Must) if other.frame.force == Force::MustNot => other_is_wider,
         (Force::NeedNot, Force::Must) | (Force::Avoid, Force::May) => same,
-        (Force::MustNot | Force::Avoid, _) if ban.is_statement || other.is_statement => {
+        (Force::MustNot | Force::Avoid, _)
+            if ban.is_statement
+                || other.is_statement
+                || other.frame.describes && !other.frame.subject.is_empty() =>
+        {
             ban.force == Force::MustNot
                 && !other.frame.names_nothing()
+                && ban.frame.force == Force::MustNot
                 && other.frame.action.is_some()
                 && ban_is_wider
                 && ban.mentions_all(&other.thing)
@@ -39,7 +57,9 @@ pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
             let is_particular = ban.thing.len() > 1 || ban.thing.iter().any(|it| ban.is_name(it));
             let outright =
                 other.frame.universal || (other.frame.conditions.is_empty() && is_particular);
-            same || (same_thing && (ban_is_wider || other_is_wider) && ban.frame.implied)
+            same || (same_thing
+                && (ban_is_wider || other_is_wider && !other.thing.is_empty())
+                && ban.frame.implied)
                 || (ban_is_wider && outright)
         }
         // "Always X" against "never X in tests"; but "use comments" allows "no obvious comments".
@@ -50,6 +70,8 @@ pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
         (Force::MustNot, _) => ban_is_wider,
         _ => false,
     };
+    let opposed = (opposed && !ban.frame.unresolved)
+        || (wording == Wording::Any && is_paraphrase(ban, other));
     let refusal = match ban.force {
         Force::NeedNot => "waives",
         Force::Avoid => "advises against",
@@ -57,4 +79,64 @@ pub(super) fn opposes(ban: &Claim, other: &Claim) -> Option<String> {
     };
     let demand = if other.force == Force::May { "allows" } else { "asks for" };
     opposed.then(|| format!("one {refusal} {}, the other {demand} it", ban.act()))
+}
+
+fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
+    // "Never file an expense with no receipt" is no ban on expenses, or on receipts.
+    let is_negated =
+        |claim: &Claim| [Frame::NOT, Frame::IN_SEQUENCE].iter().any(|it| claim.says(it));
+    if is_negated(ban)
+        || is_negated(other)
+        || other.frame.implied
+        || (ban.force == Force::NeedNot && (other.force != Force::Must || ban.frame.unresolved))
+    {
+        return false;
+    }
+    let likeness = Likeness::of(&ban.gist, &other.gist);
+    let (of_ban, of_other) = (likeness.one.covered, likeness.other.covered);
+    let is_firm = ban.force == Force::MustNot && !ban.describes() && !other.describes();
+    let is_alike = match is_firm {
+        true => of_ban >= 0.65 && of_other >= 0.3,
+        false if of_ban >= 0.9 && names_banned_code(ban, other) => of_other >= 0.4,
+        false if other.frame.action.is_none() => likeness.least() >= 0.75,
+        false => of_ban >= 0.75 && of_other >= 0.6,
+    };
+    // "Use comments" leaves room for "no obvious comments".
+    let is_sweeping = other.frame.universal
+        && !other.frame.exclusive
+        && other.frame.action.is_some()
+        && !likeness.one.has_own_noun();
+    let is_narrower = likeness.one.narrowing().any(|it| match it.part {
+        Part::Subject => false,
+        Part::Action => it.weight == FULL,
+        _ => !is_sweeping,
+    });
+    // What some other thing does is no order to the agent.
+    let is_of_another = other.describes()
+        && (likeness.other.own().any(|it| it.part == Part::Subject) || other.frame.unresolved);
+    is_alike
+        && !is_of_another
+        && (likeness.one.has_its_act_repeated() || likeness.least() >= 0.6)
+        && !is_narrower
+        && likeness.shared() >= 1.3
+        && likeness.is_same_case()
+}
+
+/// "No receipt is needed under $100" and "expenses over $25 need a receipt" meet in between.
+fn waives_for_some(ban: &Claim, other: &Claim) -> bool {
+    let ([mine], [theirs]) = (&ban.frame.quantities[..], &other.frame.quantities[..]) else {
+        return false;
+    };
+    ban.force == Force::NeedNot
+        && mine.dimension == theirs.dimension
+        && mine.amount != theirs.amount
+        && mine.overlaps(theirs)
+}
+
+/// A piece of code means one thing, so whoever orders it orders what was banned.
+fn names_banned_code(ban: &Claim, other: &Claim) -> bool {
+    let is_code = |term: &&str| ban.is_name(term) && term.contains(['.', '_', '/']);
+    !other.describes()
+        && other.frame.conditions.is_empty()
+        && ban.thing.iter().any(|it| is_code(it) && other.says(it))
 }

@@ -1,7 +1,10 @@
 //! Two rules set different limits on one quantity.
 
+use super::Wording;
 use super::claim::{Claim, Terms};
-use crate::language::{Bound, Quantity};
+use super::gist::{Gist, Part};
+use super::likeness::Likeness;
+use crate::language::{Bound, Force, Guard, Quantity};
 use crate::rules::Word;
 
 /// What is being measured.
@@ -17,20 +20,31 @@ fn limits(claim: &Claim) -> Vec<Quantity> {
     let implied = match (titled(Word::AtMost), titled(Word::AtLeast)) {
         (true, false) => Bound::AtMost,
         (false, true) => Bound::AtLeast,
+        // "Lines may run to 120 characters."
+        _ if claim.force == Force::May && claim.frame.guard == Guard::None => Bound::AtMost,
         _ => Bound::Exactly,
     };
     let bounded = |limit: Quantity| {
-        if limit.bound == Bound::Exactly { Quantity { bound: implied, ..limit } } else { limit }
+        if limit.bound == Bound::Exactly && limit.dimension != Quantity::CLOCK {
+            Quantity { bound: implied, ..limit }
+        } else {
+            limit
+        }
     };
-    claim.frame.limits().into_iter().map(bounded).collect()
+    // "Reject passwords under 12 characters" allows 12 or more.
+    let is_refusal = claim.force.forbids() && !claim.frame.force.forbids();
+    let allowed = |limit: Quantity| if is_refusal { limit.complement() } else { Some(limit) };
+    claim.frame.limits().into_iter().filter_map(allowed).map(bounded).collect()
 }
 
-pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
+pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
     if one.frame.quantities.is_empty() || other.frame.quantities.is_empty() {
         return None;
     }
     let (mine, theirs) = (limits(one), limits(other));
-    let is_range = |limits: &[Quantity]| limits.iter().any(|it| it.bound != limits[0].bound);
+    let is_range = |limits: &[Quantity], end: &Quantity| {
+        limits.iter().any(|it| it.dimension == end.dimension && it.bound != end.bound)
+    };
     // A bare number takes its unit from the other rule only if both name the very same thing.
     let named = |one: &Claim, other: &Claim| {
         let terms = measured(one);
@@ -39,19 +53,81 @@ pub(super) fn opposes(one: &Claim, other: &Claim) -> Option<String> {
     let same_terms = named(one, other) && named(other, one);
     let mut pairs = mine.iter().flat_map(|first| theirs.iter().map(move |second| (first, second)));
     let (first, second) = pairs.find(|&(first, second)| {
+        let is_bare = [first, second].iter().any(|it| it.dimension.is_empty());
         let comparable = first.selects == second.selects
-            && (first.dimension == second.dimension
-                || ([first, second].iter().any(|it| it.dimension.is_empty()) && same_terms));
+            && (first.dimension == second.dimension || (is_bare && same_terms));
         let disagree = !first.overlaps(second)
-            || (first.bound == second.bound && is_range(&mine) == is_range(&theirs));
-        comparable
-            && disagree
-            && !same_limit(first, second)
-            && (measures_all_of(one, first, other, second)
+            || (first.bound == second.bound && is_range(&mine, first) == is_range(&theirs, second));
+        // "2-3 examples" and "3-5 examples" are rough guides, in other words, to the same.
+        let is_rough = is_range(&mine, first) && first.overlaps(second);
+        let same_thing = || {
+            measures_all_of(one, first, other, second)
                 || measures_all_of(other, second, one, first)
-                || limits_same_noun(one, first, other, second))
+                || limits_same_noun(one, first, other, second)
+        };
+        // What is done at nine can be done at five too.
+        let are_appointments = first.dimension == Quantity::CLOCK
+            && [first, second].iter().all(|it| it.bound == Bound::Exactly);
+        disagree
+            && !are_appointments
+            && !same_limit(first, second)
+            && ((comparable && same_thing())
+                || (wording == Wording::Any
+                    && !is_rough
+                    && is_paraphrase(one, first, other, second)))
     })?;
     Some(format!("one says {first}, the other {second}"))
+}
+
+fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity) -> bool {
+    let (mine, theirs) = (measured_gist(one, first), measured_gist(other, second));
+    // "Maximum parameters: 3" names what "six parameters" counts.
+    let counts = |limit: &Quantity, claim: &Claim, bare: &Quantity, named: &Claim| {
+        let unit = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas.remove(0);
+        let is_counted = claim.rules.relations.is_dimension(&limit.dimension);
+        // "Send reminders three times" counts reminders.
+        match bare.dimension.is_empty() || (bare.dimension == "times" && !is_counted) {
+            true => is_counted || named.gist.mentions(&unit),
+            false => {
+                !is_counted
+                    && Gist::of_terms(named, std::slice::from_ref(&bare.dimension)).mentions(&unit)
+            }
+        }
+    };
+    let comparable = first.dimension == second.dimension
+        || counts(first, one, second, other)
+        || counts(second, other, first, one);
+    let likeness = Likeness::of(&mine, &theirs);
+    let is_fact =
+        |claim: &Claim, limit: &Quantity| claim.is_statement && limit.bound == Bound::Exactly;
+    let are_figures = (first.bound == Bound::Exactly && second.bound == Bound::Exactly)
+        || is_fact(one, first)
+        || is_fact(other, second);
+    let is_alike = match are_figures {
+        true => likeness.least() >= 0.7,
+        false => likeness.most() >= 0.55 && likeness.least() >= 0.3,
+    };
+    comparable
+        && first.selects == second.selects
+        && is_alike
+        && likeness.shared() >= 0.75
+        && !likeness.is_contrast()
+        && !Likeness::of(&one.gist, &other.gist).is_minimal_pair()
+}
+
+fn measured_gist<'a>(claim: &Claim<'a>, limit: &'a Quantity) -> Gist<'a> {
+    let mut gist = claim.gist.only(|it| {
+        !claim.is(Word::Measure, it.term) && !(it.term == "line" && claim.thing.len() > 1)
+    });
+    let counted = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas;
+    // "At least 15 tests" is about tests, but "80 lines" could be of anything.
+    let is_unit = claim.rules.relations.is_dimension(&limit.dimension)
+        || claim.is(Word::CountedUnit, &limit.dimension);
+    match is_unit || limit.dimension.is_empty() {
+        true => gist.context.extend(counted),
+        false => gist.ideas.extend(counted.into_iter().map(|it| it.placed(Part::Unit))),
+    }
+    gist
 }
 
 /// Whether `wide` limits everything that `narrow` limits.
@@ -97,7 +173,15 @@ fn limits_same_noun(one: &Claim, first: &Quantity, other: &Claim, second: &Quant
         && first.dimension == second.dimension;
     let both_narrowed = !one.setting.is_empty() && !other.setting.is_empty();
     let nouns = measured_things(one);
-    are_limits && !both_narrowed && !nouns.is_empty() && nouns == measured_things(other)
+    let verbs = Likeness::of(&one.gist, &other.gist);
+    let is_other_act = verbs.one.has_own_verb()
+        && verbs.other.has_own_verb()
+        && [one, other].iter().all(|it| measured(it).first() == it.action.as_ref());
+    are_limits
+        && !both_narrowed
+        && !is_other_act
+        && !nouns.is_empty()
+        && nouns == measured_things(other)
 }
 
 fn measured_things<'a>(claim: &Claim<'a>) -> Terms<'a> {
