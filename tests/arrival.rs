@@ -516,3 +516,64 @@ fn a_secret_is_masked_in_the_context_and_in_the_hooks_reply() {
     );
     assert!(!format!("{reply}{shown:?}{:?}", sandbox.state("logs")).contains(&secret[8..]));
 }
+
+#[test]
+fn a_repair_parts_no_rule_from_its_label_or_exception_and_quotes_no_half_of_one() {
+    let padding = "The stages are small and the table is held in memory. ".repeat(6);
+    let long = |n: usize| format!("- [Part {n}](part.md) - Part {n} is a parser. {padding}\n");
+    let tricky = format!(
+        "- [Flags](part.md) - Deleting old branches is fine. But only after a sign-off. {padding}\n\
+         - [Sub](sub/s.md) - It is a parser. {padding} See [part](part.md).\n"
+    );
+    let rules = "## Storage\n\n**Staging only**\n- Never delete the bucket.\n- Except on the mirror.\n\n## Deprecated\n\n- It is old.\n";
+    let sandbox = Sandbox::with(
+        INDEX,
+        format!("# Index\n\n{tricky}{}\n{rules}", (0..150).map(long).collect::<String>()),
+    );
+    ["part.md", "sub/s.md", "orphan.md"]
+        .iter()
+        .for_each(|it| sandbox.write(&format!("memory/{it}"), "Text.\n"));
+    sandbox.run("repair memory/MEMORY.md --apply").expect(0, "1 hard rule");
+    let index = sandbox.read(INDEX);
+    assert!(index.starts_with("# Index\n\n## Storage\n\n**Staging only**\n- Never delete the bucket.\n- Except on the mirror.\n"), "{index}");
+    assert!(
+        index.contains("- [Flags](part.md)\n")
+            && index.contains("- [Sub](sub/s.md) - It is a parser."),
+        "{index}"
+    );
+    assert!(
+        index.contains("is a parser. …\n")
+            && index.ends_with("## Other notes\n\n- [orphan](orphan.md)\n"),
+        "{index}"
+    );
+
+    sandbox.write(INDEX, rules);
+    sandbox.run("repair memory/MEMORY.md --apply").expect(0, "missing pointers");
+    assert!(sandbox.read(INDEX).contains("It is old.\n\n## More topics\n\n- [orphan]"));
+}
+
+#[test]
+fn an_export_inlines_nothing_private_and_lets_no_fence_swallow_a_rule() {
+    let sandbox = Sandbox::with(
+        "my.card.md",
+        "@open.md\n\nNever log passwords.\n\n@.env\n@CLAUDE.local.md\n",
+    );
+    sandbox.write("open.md", "~~~~sh\nmake\n");
+    sandbox.write(".gitignore", ".env\n");
+    [".env", "CLAUDE.local.md"].iter().for_each(|file| sandbox.write(file, "PRIVATE\n"));
+    let run = sandbox.run("export my.card.md --to agents -o -").expect(0, "ignored by git");
+    assert!(
+        !run.stdout.contains("PRIVATE")
+            && run.stdout.contains("~~~~\n\nNever log passwords. [BLOCK"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_file_that_was_trimmed_is_no_longer_excused_by_its_size_at_the_start() {
+    let sandbox = Sandbox::with(INDEX, filler(150));
+    hook(&sandbox, "SessionStart", json!({}));
+    write_as_agent(&sandbox, INDEX, &filler(50));
+    sandbox.write(INDEX, filler(120));
+    assert_eq!(hook(&sandbox, "Stop", json!({}))["decision"], "block");
+}

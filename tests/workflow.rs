@@ -225,3 +225,26 @@ fn init_writes_examples_that_all_work_and_overwrites_nothing() {
     sandbox.run("completions bash").expect(0, "--write-baseline");
     sandbox.run("man").expect(0, ".SH \"MEMCARD GUARD FOLD CHECK\"");
 }
+
+#[test]
+fn a_claim_is_checked_however_it_is_typed_and_is_never_confirmed_by_setting_it_aside() {
+    let claim = |name: &str| {
+        format!("[[claims]]\npattern = '{name} is (?<value>\\w+)'\nsource = '{name}.txt'\n")
+    };
+    let sandbox = Sandbox::with("memcard.toml", claim("gate") + &claim("queue"));
+    sandbox.write("gate.txt", "open\n");
+    let send = |text: &str| sandbox.pipe(&["guard", "send", "-"], text);
+    let typed = ["is\u{a0}closed", "is “closed”", "is ｏｐｅｎ"]
+        .map(|it| send(&format!("The gate {it}.\n")).code);
+    assert_eq!(typed, [1, 1, 0]);
+    assert_eq!(
+        send("queue is empty\ngate is open\n").stdout,
+        "queue is empty (status unverified)\ngate is open\n"
+    );
+
+    sandbox.write("CLAUDE.md", "The gate is closed.\n");
+    sandbox.run("audit --write-baseline");
+    sandbox.run("status").expect(0, "0 confirmed; 1 finding suppressed");
+    sandbox.write(".memcard/baseline.toml", "<<<");
+    sandbox.run("status").expect(1, "could not run");
+}

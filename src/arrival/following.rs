@@ -55,7 +55,9 @@ impl Walker<'_> {
             (Some(rest), Some(home)) => home.join(rest),
             _ => beside(&importer.real, &token.path),
         };
-        let Some(real) = self.disk.file(&path) else { return Outcome::Missing };
+        let Some(real) = self.disk.file(&path).filter(|_| !token.path.ends_with('/')) else {
+            return Outcome::Missing;
+        };
         if !rules.accepts(&path) {
             return Outcome::WrongType;
         }

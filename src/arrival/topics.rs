@@ -45,7 +45,8 @@ pub(crate) fn of(index: &Path, text: &str, disk: &Disk) -> Vec<Topic> {
         .filter(|it| may_be_topic(it, is_memory_folder))
         .filter_map(topic)
         .collect();
-    let mut pending = vec![std::sync::Arc::<str>::from(text)];
+    // The agent never sees a pointer that stands in a comment.
+    let mut pending = vec![Content::new(text.into()).stripped().body.clone()];
     while let Some(text) = pending.pop() {
         let mentions = Mentions::new(&text);
         for topic in topics.iter_mut().filter(|it| !it.is_indexed && mentions.include(&it.name)) {

@@ -70,7 +70,8 @@ impl Directive {
             "-file" | "" => None,
             _ => return Err(format!("it must be {PREFIX}-next-line or {PREFIX}-file")),
         };
-        let (names, reason) = rest.split_once("--").unwrap_or((rest, ""));
+        let (names, reason) =
+            ["--", "—", "–"].iter().find_map(|it| rest.split_once(it)).unwrap_or((rest, ""));
         let rule = |name: &str| {
             let hint = || suggestion(name, FindingRule::ALL.iter().map(|it| it.name()));
             FindingRule::from_name(name)
@@ -197,6 +198,7 @@ impl Audit {
         // A secret or an invisible character in it is still one.
         let is_about_reason = |it: &Finding| {
             it.unit.is_some_and(|unit| is_reason(unit) && it.span.start <= units[unit].span.start)
+                || it.other_side().is_some_and(is_reason)
         };
         self.findings.retain(|it| !is_about_reason(it));
     }

@@ -156,6 +156,7 @@ impl<'a> Subject<'a> {
         let unit = self.ledger.unit_at(&span);
         let gated = unit.is_some_and(|unit| self.gates[unit].is_gated());
         let severity = self.rules.finding(rule).severity_for(gated);
+        let cause = secret::masked(&cause).into_owned();
         let (related, message) = (Vec::new(), cause.clone());
         Finding { rule, severity, span, unit, related, elsewhere: None, cause, message, fix: None }
     }

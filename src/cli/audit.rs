@@ -13,7 +13,7 @@ use super::{Error, Outcome, is_standard_stream, print, print_bytes, print_json, 
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
 use crate::document::{FileError, read_limited, real_path};
 use crate::project::{self, Facts, Project, UserFolders, Watcher};
-use crate::report::{Report, github, markdown, sarif, text};
+use crate::report::{Report, clock, github, markdown, sarif, text};
 use crate::rules::Severity;
 use crate::rules::agents::Agents;
 use crate::store::Baseline;
@@ -229,10 +229,7 @@ fn watch(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
             print_bytes(b"\x1b[2J\x1b[H")?;
         }
         report(arguments, &batch)?;
-        tell(&format!(
-            "as of {}; watching for changes{coverage}",
-            jiff::ZonedDateTime::now().strftime("%H:%M:%S")
-        ));
+        tell(&format!("as of {}; watching for changes{coverage}", clock()));
         changes.recv().map_err(|_| Error::Other("the watch has stopped".into()))?;
         std::thread::sleep(SETTLING);
         changes.try_iter().for_each(drop);

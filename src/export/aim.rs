@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::inlining::Inliner;
 use super::{Agent, Rendered};
-use crate::arrival::{Content, Disk, Fate, Load, Survey};
+use crate::arrival::{Content, Disk, Fate, Load, Survey, imports};
 use crate::audit::Audit;
 use crate::checks;
 use crate::document::{line_ending, real_path};
 use crate::ledger::Reader;
-use crate::project::{Project, UserFolders, named_path, shown_path};
+use crate::project::{Facts, Project, UserFolders, named_path, shown_path};
 use crate::report::counted;
 use crate::rules::FindingRule;
 
@@ -33,7 +33,9 @@ impl Aim<'_> {
             (Some(Agent::Agents), Some(rules)) => {
                 let (project, target) =
                     (&Project::containing(self.source), Some(real_path(self.target)));
+                let tree = Facts::default().around(self.source, project).tree().map(|it| it.0);
                 let mut inliner = Inliner {
+                    tree,
                     rules,
                     project,
                     target,
@@ -116,7 +118,28 @@ impl Aim<'_> {
             losses.map(|it| format!("warning: in {}, {}", self.target.display(), it.message)),
         );
 
-        let comments = Content::new(text.as_str().into()).block_comments();
+        let own = standing
+            .views
+            .iter()
+            .find(|it| Some(it.agent.as_str()) == self.agent.map(Agent::reader));
+        let shadowed = own.filter(|it| it.fate == Fate::Shadowed);
+        rendered.notes.extend(shadowed.map(|it| format!("warning: in {}, {}", it.title, it.why)));
+
+        let content = Content::new(text.as_str().into());
+        for token in imports::tokens(&content) {
+            let [meant, now] = [self.source, self.target]
+                .map(|file| imports::beside(&real_path(file), &token.path));
+            if meant != now && meant.is_file() && now.is_file() {
+                let (now, meant) = (shown_path(&now), shown_path(&meant));
+                rendered.notes.push(format!(
+                    "warning: there, @{} names {}, not {}",
+                    token.path,
+                    now.display(),
+                    meant.display()
+                ));
+            }
+        }
+        let comments = content.block_comments();
         if self.agent == Some(Agent::Agents) && comments > 0 {
             rendered.notes.push(format!(
                 "warning: Codex will read {} that Claude Code strips",

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use rustc_hash::FxHashSet;
 
 use super::removal;
@@ -12,13 +14,14 @@ use crate::audit::{Audit, Rigour};
 use crate::checks::fix::{self, Edit};
 use crate::document::{self, LineIndex, line_ending, real_path};
 use crate::ledger::{Reader, marker_length};
-use crate::project::{Project, shown_path};
+use crate::project::{Project, Tree, shown_path};
 use crate::rules::agents::Imports;
 use crate::store::ReviewFile;
 
 pub(super) struct Inliner<'a> {
     pub rules: &'a Imports,
     pub project: &'a Project,
+    pub tree: Option<Arc<Tree>>,
     /// The real path of the file being written.
     pub target: Option<PathBuf>,
     pub reader: &'a mut Reader,
@@ -93,6 +96,12 @@ impl Inliner<'_> {
         {
             return None;
         }
+        // AGENTS.md is committed, and such a file is kept out of git for a reason.
+        if name.contains(".local.") || self.tree.as_ref().is_some_and(|it| it.is_ignored(&name)) {
+            self.notes
+                .push(format!("@{written} is personal or ignored by git, so it is not inlined"));
+            return None;
+        }
         match self.read(&real, hops) {
             Ok(body) => {
                 self.notes.push(format!("inlined {}", shown_path(&real).display()));
@@ -118,7 +127,7 @@ impl Inliner<'_> {
         let kept =
             removal::without_rejected(&Audit::run(text, &marks, Rigour::Normal, self.reader));
         let body = Content::new(kept.into());
-        Ok(self.inlined(real, body.after_front_matter(), hops))
+        Ok(self.inlined(real, &with_fence_closed(body.after_front_matter()), hops))
     }
 }
 
@@ -135,4 +144,21 @@ fn holds(text: &str, body: &str) -> bool {
     body.split(['\n', '.'])
         .map(|part| part[marker_length(part)..].trim())
         .all(|part| text.contains(part))
+}
+
+/// A fence ends with its file; left open, it would swallow the rules that follow the import.
+fn with_fence_closed(text: &str) -> String {
+    let probe = format!("{text}\n\nend");
+    let opens_to_end = |(event, span): &(Event, Range<usize>)| {
+        matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))))
+            && span.end == probe.len()
+    };
+    match Parser::new(&probe).into_offset_iter().find(opens_to_end) {
+        Some((_, span)) => {
+            let fence: String =
+                probe[span].trim_start().chars().take_while(|c| "`~".contains(*c)).collect();
+            format!("{}\n{fence}\n", text.trim_end())
+        }
+        None => text.into(),
+    }
 }

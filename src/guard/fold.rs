@@ -135,6 +135,12 @@ impl Guards {
                 && last_check(file).is_none_or(|(_, it)| it.outcome.passed())
         };
         let figures = history.records.iter().filter_map(|record| match &record.event {
+            // A file that is gone can never pass again.
+            Event::FoldCheck(FoldCheck { file, .. }) | Event::FoldBegin(FoldBegin { file, .. })
+                if !self.project.root.join(file).exists() =>
+            {
+                None
+            }
             Event::FoldCheck(check) if !is_unchecked(&check.file) => {
                 Some(Figure::dated(check.clone(), LOG_SOURCE, record.time, None))
             }

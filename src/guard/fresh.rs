@@ -38,7 +38,7 @@ impl Guards {
             let history = self.log.read().map_err(|error| error.to_string())?;
             let compared = self.compare(service, &process, &history)?;
             if compared.0.is_empty() {
-                self.settle(&service.name, &history);
+                self.settle(&service.name, process.started, &history);
             }
             Ok(compared)
         });

@@ -1,5 +1,6 @@
 //! Refuses a restart that would end the process asking for it. Any doubt allows it.
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::shell::{self, Command};
@@ -116,26 +117,34 @@ impl Guards {
 
     /// Each aged from its latest refusal.
     pub fn restarts_owed(&self) -> Result<Vec<Figure<OwedRestart>>, FileError> {
+        let owed = |history: &History| -> Vec<_> {
+            let debts = history.all(|event| match event {
+                Event::RestartOwed { service, host } => {
+                    Some(OwedRestart { service: service.clone(), host: host.clone() })
+                }
+                _ => None,
+            });
+            debts.collect()
+        };
         let history = self.log.read()?;
-        let owed = history.all(|event| match event {
-            Event::RestartOwed { service, host } => {
-                Some(OwedRestart { service: service.clone(), host: host.clone() })
-            }
-            _ => None,
-        });
-        Ok(owed
-            .filter(|(_, owed)| {
-                self.services.named(&owed.service).is_ok_and(|it| !self.freshness(it).fresh)
+        let is_open = |(_, debt): &(_, OwedRestart)| {
+            self.services.named(&debt.service).is_ok_and(|service| {
+                !(self.freshness(service).fresh
+                    && self
+                        .process_of(service)
+                        .is_ok_and(|it| is_paid(&debt.service, it.started, &history)))
             })
-            .map(|(time, owed)| Figure::dated(owed, LOG_SOURCE, time, None))
+        };
+        Ok(owed(&history)
+            .into_iter()
+            .filter(is_open)
+            .map(|(time, debt)| Figure::dated(debt, LOG_SOURCE, time, None))
             .collect())
     }
 
     /// Closes the debt of a fresh service, so that a later edit does not bring it back.
-    pub(super) fn settle(&self, name: &str, history: &History) {
-        let is_owed =
-            |event: &Event| matches!(event, Event::RestartOwed { service, .. } if service == name);
-        if history.records.iter().any(|record| is_owed(&record.event)) {
+    pub(super) fn settle(&self, name: &str, started: Timestamp, history: &History) {
+        if is_paid(name, started, history) {
             // If this fails, the next look at the service tries again.
             let _ = self.log.append(Event::RestartSettled { service: name.to_owned() });
         }
@@ -185,4 +194,14 @@ impl Guards {
         let same_program = root.join(given) == root.join(wanted) || command.program() == wanted;
         same_program && arguments.starts_with(first)
     }
+}
+
+/// A restart may be wanted for a hang or a setting, so only a start after the refusal pays it.
+fn is_paid(name: &str, started: Timestamp, history: &History) -> bool {
+    let refused = history.find(|it| {
+        matches!(it, Event::RestartOwed { service, .. } if service == name).then_some(())
+    });
+    let stamped =
+        history.find(|it| matches!(it, Event::Stamp(stamp) if stamp.service == name).then_some(()));
+    refused.is_some_and(|(time, ())| started > time || stamped.is_some_and(|it| it.0 > time))
 }

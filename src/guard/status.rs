@@ -229,11 +229,23 @@ fn posture(audits: Audits, errors: &[String]) -> Row {
         .unwrap_or(Posture::IncompleteCoverage);
     let high =
         findings(audits, |it| it.severity == Severity::High).map(|it| format!("{worst}: {it}"));
+    let failure =
+        high.or_else(|| some_of(errors.iter().cloned()).map(|it| format!("could not run: {it}")));
     let incomplete =
         audits.iter().filter(|(_, audit)| audit.posture() == Posture::IncompleteCoverage);
     let doubt = unread(audits, errors)
         .or_else(|| some_of(incomplete.map(|it| it.0.clone())).map(|it| format!("{worst}: {it}")));
-    live_row("audit", high, doubt, format!("{worst}, in {}", counted(audits.len(), "file")))
+    let calm = format!("{worst}, in {}{}", counted(audits.len(), "file"), suppressed(audits, None));
+    live_row("audit", failure, doubt, calm)
+}
+
+/// "; 2 findings suppressed", or nothing.
+fn suppressed(audits: Audits, rule: Option<FindingRule>) -> String {
+    let all = audits.iter().flat_map(|(_, audit)| &audit.suppressed);
+    match all.filter(|it| rule.is_none_or(|rule| it.finding.rule == rule)).count() {
+        0 => String::new(),
+        count => format!("; {} suppressed", counted(count, "finding")),
+    }
 }
 
 fn budgets(audits: Audits, errors: &[String]) -> Row {
@@ -248,7 +260,8 @@ fn budgets(audits: Audits, errors: &[String]) -> Row {
         "budgets",
         over,
         unread(audits, errors),
-        fullest.unwrap_or_else(|| "no file is near a limit".into()),
+        fullest.unwrap_or_else(|| "no file is near a limit".into())
+            + &suppressed(audits, Some(FindingRule::OverBudget)),
     )
 }
 
@@ -265,5 +278,15 @@ fn claims(audits: Audits) -> Row {
         probes().next().is_none().then(|| "no line makes a claim that can be checked".into())
     });
     let contradicted = findings(audits, |it| it.rule == FindingRule::ClaimContradicted);
-    live_row("claims", contradicted, doubt, format!("{} confirmed", probes().count()))
+    let confirmed = || {
+        probes().filter(|(_, it)| it.truth == Truth::Confirmed).map(|(_, it)| it.evidence.clone())
+    };
+    let evidence = some_of(confirmed()).map(|it| format!(": {it}")).unwrap_or_default();
+    let aside = suppressed(audits, Some(FindingRule::ClaimContradicted));
+    live_row(
+        "claims",
+        contradicted,
+        doubt,
+        format!("{} confirmed{evidence}{aside}", confirmed().count()),
+    )
 }

@@ -54,7 +54,7 @@ pub(crate) fn search(
             }
             Ok(entry)
                 if (is_memory_file(entry.path(), agents) || is_card(entry.path()))
-                    && !entry.path().is_dir() =>
+                    && !is_folder_or_dead_link(entry.path()) =>
             {
                 files.push(entry.into_path())
             }
@@ -66,6 +66,12 @@ pub(crate) fn search(
     let mut seen = BTreeSet::new();
     files.retain(|path| seen.insert(document::real_path(path)));
     Found { files, errors }
+}
+
+/// To an agent, a link that leads nowhere is no file.
+fn is_folder_or_dead_link(path: &Path) -> bool {
+    path.metadata()
+        .map_or_else(|error| error.kind() == std::io::ErrorKind::NotFound, |it| it.is_dir())
 }
 
 /// Whether an agent reads a file of this name, or its author evidently thought so.

@@ -36,12 +36,15 @@ impl Footprint {
 pub(crate) struct Watcher {
     system: RecommendedWatcher,
     watched: BTreeSet<PathBuf>,
+    on_change: Arc<dyn Fn(Vec<PathBuf>) + Send + Sync>,
     footprint: Arc<Mutex<Footprint>>,
 }
 
 impl Watcher {
     /// `on_change` is given the paths, on a thread of the watcher's.
-    pub fn start(on_change: impl Fn(Vec<PathBuf>) + Send + 'static) -> Result<Self, String> {
+    pub fn start(on_change: impl Fn(Vec<PathBuf>) + Send + Sync + 'static) -> Result<Self, String> {
+        let on_change = Arc::new(on_change);
+        let kept = on_change.clone();
         let footprint = Arc::new(Mutex::new(Footprint::default()));
         let shared = footprint.clone();
         let handle = move |event: notify::Result<notify::Event>| {
@@ -65,7 +68,7 @@ impl Watcher {
             }
         };
         let system = notify::recommended_watcher(handle).map_err(|error| error.to_string())?;
-        Ok(Self { system, watched: BTreeSet::new(), footprint })
+        Ok(Self { system, watched: BTreeSet::new(), on_change: kept, footprint })
     }
 
     /// Watches `footprint` from now on, the shallowest folders first. Returns whether it covers all of it.
@@ -92,6 +95,11 @@ impl Watcher {
             } else {
                 is_whole &= !folder.is_dir();
             }
+        }
+        // A folder may have changed between being read and being watched.
+        let added: Vec<_> = self.watched.difference(&old).cloned().collect();
+        if !old.is_empty() && !added.is_empty() {
+            (self.on_change)(added);
         }
         is_whole
     }

@@ -61,6 +61,14 @@ struct Item {
     is_evicted: bool,
 }
 
+impl Item {
+    /// A reference link works only in the file that defines it.
+    fn is_pinned(&self) -> bool {
+        self.entry.text.contains("][")
+            || self.entry.text.lines().any(|it| it.starts_with('[') && it.contains("]: "))
+    }
+}
+
 struct Plan<'a> {
     outline: &'a Outline,
     limits: Limits,
@@ -81,12 +89,22 @@ impl Repair {
                 .then(|| format!("adds {}", counted(pointers.len(), "missing pointer"))),
         );
 
-        let with_pointers = appended(&audit.text, &pointers.join("\n"), "");
+        let outline = Outline::of(audit);
+        // The last heading may be "Deprecated", or "Never".
+        let with_pointers = match outline
+            .entries
+            .last()
+            .is_some_and(|it| !it.under.is_empty() || it.shape != Shape::Item)
+        {
+            true if !pointers.is_empty() => {
+                appended(&audit.text, &format!("## More topics\n\n{}", pointers.join("\n")), "\n")
+            }
+            _ => appended(&audit.text, &pointers.join("\n"), ""),
+        };
         let before = fullest(&audit.text, &limits);
         let mut moved = BTreeMap::new();
         let mut text = with_pointers.clone();
         if fullest(&with_pointers, &limits).is_some_and(|it| it.percent() >= agents.near_percent) {
-            let outline = Outline::of(audit);
             let mut plan = Plan::new(&outline, audit, &pointers, limits);
             plan.reduce(audit, &topics, agents.near_percent.min(100).saturating_sub(HEADROOM));
             steps.extend(plan.steps());
@@ -178,11 +196,7 @@ fn is_hard_rule(audit: &Audit, unit: usize) -> bool {
 impl<'a> Plan<'a> {
     fn new(outline: &'a Outline, audit: &Audit, pointers: &[String], limits: Limits) -> Self {
         let all = &audit.ledger.units;
-        let units = |entry: &Entry| {
-            all.partition_point(|it| it.span.start < entry.span.start)
-                ..all.partition_point(|it| it.span.start < entry.span.end)
-        };
-        let is_hard = |entry: &Entry| units(entry).any(|unit| is_hard_rule(audit, unit));
+        let is_hard = |entry: &Entry| entry.units(audit).any(|unit| is_hard_rule(audit, unit));
         let hard_frames: Vec<_> = outline.frames.iter().map(is_hard).collect();
         let mut items = Vec::new();
         for (index, entry) in outline.entries.iter().enumerate() {
@@ -195,9 +209,10 @@ impl<'a> Plan<'a> {
             }
             let is_hard = is_hard(entry) || entry.under.last().is_some_and(|&it| hard_frames[it]);
             let worth = |unit: usize| {
-                u8::from(all[unit].is_instruction()) + u8::from(audit.gates[unit].is_gated())
+                u8::from(all[unit].is_instruction() || all[unit].unread().is_some())
+                    + u8::from(audit.gates[unit].is_gated())
             };
-            let worth = units(entry).map(worth).max().unwrap_or(0);
+            let worth = entry.units(audit).map(worth).max().unwrap_or(0);
             items.push(Item {
                 entry: entry.clone(),
                 is_hard,
@@ -223,9 +238,7 @@ impl<'a> Plan<'a> {
         let short_forms = |plan: &Self, hard: bool| {
             let items = plan.items.iter().enumerate().filter(|(_, it)| it.is_hard == hard);
             let shorten = |(index, item): (usize, &Item)| {
-                let short = shortener.shorten(&item.entry, |unit| {
-                    is_hard_rule(audit, unit) || hard && audit.ledger.units[unit].is_instruction()
-                });
+                let short = shortener.shorten(&item.entry, hard).filter(|_| !item.is_pinned());
                 short.map(|short| (index, short))
             };
             let mut forms: Vec<_> = items.filter_map(shorten).collect();
@@ -241,8 +254,10 @@ impl<'a> Plan<'a> {
             it.measure == Measure::Lines || it.percent() <= aim
         });
         if !self.holds(|it| it.excess() == 0) {
-            let mut soft: Vec<_> =
-                (0..self.items.len()).rev().filter(|&it| !self.items[it].is_hard).collect();
+            let mut soft: Vec<_> = (0..self.items.len())
+                .rev()
+                .filter(|&it| !self.items[it].is_hard && !self.items[it].is_pinned())
+                .collect();
             soft.sort_by_key(|&it| self.items[it].worth);
             self.fewest(
                 &soft,

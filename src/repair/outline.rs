@@ -10,13 +10,15 @@ use crate::ledger::Disposition;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
     Heading(HeadingLevel),
-    /// A paragraph that ends with a colon, over a list.
+    /// A label, or a paragraph that ends with a colon, over a list.
     LeadIn,
     TableHeader,
     Item,
     Row,
     /// One line of a paragraph of pointers.
     Line,
+    /// A list item and a paragraph that belong together.
+    Mixed,
     Other,
 }
 
@@ -51,7 +53,7 @@ fn block_starts(text: &str, from: usize) -> Vec<(usize, Shape)> {
             (Event::Start(Tag::List(None) | Tag::Table(_)), 0) => is_split = true,
             (Event::Start(Tag::Item), 1) if is_split => {
                 if let Some((at, shape @ Shape::Other)) = starts.last_mut()
-                    && text[*at..start].trim_end().trim_end_matches(['*', '_']).ends_with(':')
+                    && is_label(text[*at..start].trim())
                 {
                     *shape = Shape::LeadIn;
                 }
@@ -80,6 +82,34 @@ fn block_starts(text: &str, from: usize) -> Vec<(usize, Shape)> {
     }
     starts.dedup_by(|later, earlier| later.0 <= earlier.0);
     starts
+}
+
+fn is_label(block: &str) -> bool {
+    let is_short_line =
+        block.len() <= 100 && !block.contains('\n') && block.contains(char::is_alphabetic);
+    let is_prose = !block.starts_with(['<', '`', '~', '>']);
+    is_prose
+        && (block.trim_end_matches(['*', '_']).ends_with([':', '：'])
+            || is_short_line && !block.ends_with(['.', '。']))
+}
+
+/// Whether `text` limits or takes back what was said just before it.
+pub(super) fn qualifies(text: &str) -> bool {
+    const OPENINGS: [&str; 9] =
+        ["but", "however", "except", "unless", "only", "that", "this", "otherwise", "although"];
+    let text = text[..text.floor_char_boundary(60)].to_lowercase();
+    let mut words =
+        text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).take(4).peekable();
+    words.peek().is_some_and(|it| OPENINGS.contains(it))
+        || words.any(|it| it.starts_with("exception"))
+}
+
+impl Entry {
+    /// The indices of the units that start in it.
+    pub fn units(&self, audit: &Audit) -> Range<usize> {
+        let before = |offset| audit.ledger.units.partition_point(|it| it.span.start < offset);
+        before(self.span.start)..before(self.span.end)
+    }
 }
 
 fn with_lf(text: &str) -> String {
@@ -113,6 +143,18 @@ impl Outline {
         let (mut outline, mut open) =
             (Self { head, frames: Vec::new(), entries: Vec::new() }, Vec::<usize>::new());
         for block in blocks {
+            let is_content = |it: &Entry| matches!(it.shape, Shape::Item | Shape::Other);
+            // A rule and its exception move as one.
+            if let Some(last) = outline
+                .entries
+                .last_mut()
+                .filter(|it| is_content(it) && is_content(&block) && qualifies(&block.text))
+            {
+                last.span.end = block.span.end;
+                last.text = with_lf(text[last.span.clone()].trim_end());
+                last.shape = if last.shape == block.shape { last.shape } else { Shape::Mixed };
+                continue;
+            }
             open.retain(|&frame| match (outline.frames[frame].shape, block.shape) {
                 (Shape::Heading(outer), Shape::Heading(inner)) => outer < inner,
                 (Shape::Heading(_), _)
@@ -167,8 +209,9 @@ impl Outline {
                 _ => 7,
             };
             let (closing, opening) = (open.get(kept), entry.under.get(kept));
-            let would_join_list =
-                level(closing) == 7 && opening.is_none() && entry.shape == Shape::Item;
+            let would_join_list = level(closing) == 7
+                && opening.is_none()
+                && matches!(entry.shape, Shape::Item | Shape::Mixed);
             if closing.is_some() && (level(closing) < level(opening).min(7) || would_join_list) {
                 match kept.checked_sub(1) {
                     Some(outer) => kept = outer,

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::outline::{Entry, Shape};
+use super::outline::{Entry, Shape, qualifies};
 use crate::arrival::topics::Topic;
 use crate::audit::Audit;
-use crate::ledger::{Unit, marker_length};
+use crate::language::Unread;
+use crate::ledger::marker_length;
 
 /// An entry of up to this many characters is left as it is.
 const SHORT_ENOUGH: usize = 130;
@@ -27,66 +28,78 @@ pub(super) struct Shortener<'a> {
 }
 
 impl Shortener<'_> {
-    /// `keep` chooses sentences that must stay whole. `None` if too little would be saved.
-    pub fn shorten(&self, entry: &Entry, keep: impl Fn(usize) -> bool) -> Option<Shortened> {
+    /// A hard entry keeps its instructions whole. `None` if too little would be saved.
+    pub fn shorten(&self, entry: &Entry, is_hard: bool) -> Option<Shortened> {
+        let units = &self.audit.ledger.units[entry.units(self.audit)];
+        // Text in another language may be the hardest rule of all.
         if !matches!(entry.shape, Shape::Item | Shape::Line | Shape::Other)
             || entry.text.chars().count() <= SHORT_ENOUGH
+            || units.iter().any(|it| it.unread() == Some(Unread::NotEnglish))
         {
             return None;
         }
-        let units = &self.audit.ledger.units;
-        let first = units.partition_point(|unit| unit.span.start < entry.span.start);
-        let inside = first..units.partition_point(|unit| unit.span.start < entry.span.end);
-        let (link, topic) = self.link(entry);
-        let without_link = |unit: &Unit| {
-            let text = unit.text.strip_prefix(&link).unwrap_or(&unit.text);
-            text.trim_start_matches([' ', '-', '–', '—', ':']).to_owned()
+        let (marker, body) = entry.text.split_at(marker_length(&entry.text));
+        let title = title(body);
+        let (link, topic) = self.link(title, body);
+        let hook = self.hook(entry, title, is_hard);
+        if title.is_empty() && topic.is_none() && hook.is_none() {
+            return None;
+        }
+        let words = match (title, hook) {
+            (_, None) => title.to_owned(),
+            ("", Some(hook)) => format!("{hook} …"),
+            (_, Some(hook)) => format!("{title} - {hook} …"),
         };
-        let kept: Vec<_> = inside
-            .clone()
-            .filter(|&unit| keep(unit))
-            .map(|unit| without_link(&units[unit]))
-            .collect();
-        let hook = match units[inside]
-            .iter()
-            .map(|it| (it, without_link(it)))
-            .find(|(_, text)| !text.is_empty())
-        {
-            _ if !kept.is_empty() => Some(kept.join(" ")),
-            Some((_, text)) if text.chars().count() <= LONGEST_HOOK => Some(text),
-            // Half a rule may say the opposite of the whole; half a description only says less.
-            Some((unit, text)) if !unit.is_instruction() && unit.unread().is_none() => {
-                Some(opening(&text))
-            }
-            _ => None,
-        };
-        let marker = if entry.shape == Shape::Item {
-            entry.text[..marker_length(&entry.text)].trim_start()
-        } else {
-            ""
-        };
-        let text = match (hook, &topic) {
-            (Some(hook), _) if hook.contains(&link) => format!("{marker}{hook}"),
-            (Some(hook), Some(_)) => format!("{marker}{link} - {hook}"),
-            (Some(hook), None) => format!("{marker}{hook} ({link})"),
-            (None, Some(_)) => format!("{marker}{link}"),
-            (None, None) => return None,
+        let marker = if entry.shape == Shape::Item { marker.trim_start() } else { "" };
+        let text = match words.as_str() {
+            _ if words.contains(&link) => format!("{marker}{words}"),
+            "" => format!("{marker}{link}"),
+            _ => format!("{marker}{words} ({link})"),
         };
         (text.len() + 20 < entry.text.len()).then_some(Shortened { text, topic })
     }
 
-    /// The entry's first pointer to a topic beside the index, or else one to the overflow file.
-    fn link(&self, entry: &Entry) -> (String, Option<String>) {
+    /// The words that can stand for the entry without misleading, if any can.
+    fn hook(&self, entry: &Entry, title: &str, is_hard: bool) -> Option<String> {
+        let (units, gates) = (&self.audit.ledger.units, &self.audit.gates);
+        let words = |unit: usize| {
+            let text = &units[unit].text;
+            text.strip_prefix(title)
+                .unwrap_or(text)
+                .trim_start_matches([' ', '-', '–', '—', ':', '：'])
+        };
+        let mut sentences = entry.units(self.audit).filter(|&it| !words(it).is_empty());
+        let is_rule = |unit: usize| {
+            units[unit].is_instruction() || units[unit].unread().is_some() || gates[unit].is_gated()
+        };
+        if is_hard {
+            let must_stay = |&unit: &usize| {
+                is_rule(unit) || qualifies(words(unit)) || super::is_hard_rule(self.audit, unit)
+            };
+            return Some(sentences.filter(must_stay).map(words).collect::<Vec<_>>().join(" "))
+                .filter(|it| !it.is_empty());
+        }
+        let first = sentences.next()?;
+        // Part of a rule may say the opposite of the whole; part of a description only says less.
+        if is_rule(first) || sentences.any(|it| qualifies(words(it))) {
+            return None;
+        }
+        Some(opening(words(first)).into())
+    }
+
+    /// The entry's pointer to a topic beside the index, or else one to the overflow file.
+    fn link(&self, title: &str, body: &str) -> (String, Option<String>) {
         // Relative links in the entry would break in another folder.
         let beside = || self.topics.iter().map(|it| &it.name).filter(|name| !name.contains('/'));
-        let linked = Parser::new(&entry.text).into_offset_iter().find_map(|(event, span)| {
+        // An entry that opens with a link is about that, whatever else it points to.
+        let text = if title.starts_with('[') { title } else { body };
+        let linked = Parser::new(text).into_offset_iter().find_map(|(event, span)| {
             let Event::Start(Tag::Link { dest_url, .. }) = event else { return None };
             let target = dest_url.split('#').next()?.trim_start_matches("./").replace("%20", " ");
-            Some((entry.text[span].to_owned(), beside().find(|&name| *name == target)?))
+            Some((text[span].to_owned(), beside().find(|&name| *name == target)?))
         });
         let named = || {
-            let mut words =
-                entry.text.split(|c: char| c.is_whitespace() || "`()[],:;*".contains(c));
+            let mut words = text.split(|c: char| c.is_whitespace() || "`()[],:;*".contains(c));
             let name =
                 words.find_map(|word| beside().find(|name| *name == word.trim_end_matches('.')))?;
             Some((format!("[{}]({name})", Path::new(name).file_stem()?.display()), name))
@@ -98,15 +111,22 @@ impl Shortener<'_> {
     }
 }
 
+/// The link or the bold label that `body` opens with, or nothing.
+fn title(body: &str) -> &str {
+    match Parser::new(body).into_offset_iter().nth(1) {
+        Some((Event::Start(Tag::Link { .. } | Tag::Strong), span)) if span.start == 0 => {
+            &body[span]
+        }
+        _ => "",
+    }
+}
+
 /// The first words of `text`, with no code span or link left open.
-fn opening(text: &str) -> String {
-    let part = &text[..text.char_indices().nth(LONGEST_HOOK).map_or(text.len(), |(at, _)| at)];
-    let part = part.rsplit_once(' ').map_or(part, |(words, _)| words);
+fn opening(text: &str) -> &str {
+    let Some((end, _)) = text.char_indices().nth(LONGEST_HOOK) else { return text };
+    let part = text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words);
     let part = &part[..part.find(['[', '<', '*']).unwrap_or(part.len())];
-    let part = if part.matches('`').count() % 2 == 1 {
-        part.rsplit_once('`').map_or(part, |it| it.0)
-    } else {
-        part
-    };
-    format!("{}…", part.trim_end_matches([' ', ',', ';', ':', '(']))
+    let is_in_code = part.matches('`').count() % 2 == 1;
+    let part = part.rsplit_once('`').filter(|_| is_in_code).map_or(part, |it| it.0);
+    part.trim_end_matches([' ', ',', ';', ':', '('])
 }

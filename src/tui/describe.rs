@@ -7,6 +7,7 @@ use super::rich::Rich;
 use super::theme::Role;
 use crate::arrival::Fate;
 use crate::checks::gate::Decider;
+use crate::checks::secret::masked_after;
 use crate::checks::truth::{Truth, probes_in};
 use crate::checks::{Finding, quoted};
 use crate::language::{Context, Kind, Status, Unread};
@@ -295,13 +296,9 @@ fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
             .then(": exports leave it out, but it is still in this file.")
     }));
     lines.extend(mark.note.iter().map(|note| Rich::of(Role::Accent, "Note: ").then(note)));
-    lines.extend(
-        unit.reading
-            .frames
-            .iter()
-            .filter(|_| audit.needs_review(index))
-            .map(|frame| Rich::of(Role::Muted, format!("Read as: {frame}"))),
-    );
+    lines.extend(unit.reading.frames.iter().filter(|_| audit.needs_review(index)).map(|frame| {
+        Rich::of(Role::Muted, masked_after(&format!("Read as: {frame}"), &unit.text))
+    }));
     if audit.needs_review(index) {
         let checks: Vec<_> = audit.checked_by(index).iter().map(|check| check.name()).collect();
         let checks = if checks.is_empty() { "nothing".to_owned() } else { checks.join(", ") };

@@ -157,6 +157,8 @@ pub(super) struct Page {
     /// Each wrapped row, with its line.
     pub rows: Vec<(usize, Row)>,
     pub top: usize,
+    /// It is measured again whenever the disk may have changed.
+    pub is_status: bool,
     width: u16,
     height: u16,
 }

@@ -88,8 +88,11 @@ fn event_loop(app: &mut App, takeover: &Takeover, signals: &Receiver<Signal>) ->
             app.fit(frame.area());
             view::draw(frame, app);
         })?;
-        let patience =
-            if app.session.analysis().ages() { LONGEST_UNCHECKED } else { Duration::MAX };
+        let patience = if app.session.analysis().ages() || app.shows_status() {
+            LONGEST_UNCHECKED
+        } else {
+            Duration::MAX
+        };
         let first = signals.recv_timeout(patience).unwrap_or(Signal::DiskChanged(Vec::new()));
         // Everything that is waiting is handled before the next frame, so a paste of keys is quick.
         for signal in [first].into_iter().chain(signals.try_iter()) {

@@ -31,7 +31,9 @@ pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
             value_in(&text[line.clone()]).map(move |it| line.start + it.start..line.start + it.end)
         });
         let as_read = sentences.iter().flat_map(|plain| {
-            value_in(&plain.text).map(|it| plain.offsets[it.start]..plain.offsets[it.end - 1] + 1)
+            value_in(&plain.text).map(|it| {
+                plain.offsets[it.start]..text.ceil_char_boundary(plain.offsets[it.end - 1] + 1)
+            })
         });
         let mut spans: Vec<_> = as_read
             .map(|it| (it.start, it))
@@ -57,7 +59,7 @@ pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     checked
 }
 
-/// A sentence without emphasis marks or line breaks, and where each of its bytes came from.
+/// A sentence without emphasis, quotation marks or line breaks, and where each of its bytes came from.
 struct Plain {
     text: String,
     offsets: Vec<usize>,
@@ -66,8 +68,9 @@ struct Plain {
 impl Plain {
     fn of(source: &str, span: Range<usize>) -> Self {
         let mut plain = Self { text: String::new(), offsets: Vec::new() };
-        for (at, c) in source[span.clone()].char_indices().filter(|(_, c)| !"*`".contains(*c)) {
-            let c = if c.is_ascii_whitespace() { ' ' } else { c };
+        for (at, c) in source[span.clone()].char_indices().filter(|(_, c)| !"*`\"“”".contains(*c))
+        {
+            let c = if c.is_whitespace() { ' ' } else { narrow(c) };
             if c != ' ' || !plain.text.ends_with(' ') {
                 plain.text.push(c);
                 plain.offsets.extend(span.start + at..span.start + at + c.len_utf8());
@@ -75,6 +78,12 @@ impl Plain {
         }
         plain
     }
+}
+
+/// The ASCII character that a full-width one stands for.
+fn narrow(c: char) -> char {
+    let ascii = u32::from(c).checked_sub(0xFEE0).filter(|it| (0x21..0x7F).contains(it));
+    ascii.and_then(char::from_u32).unwrap_or(c)
 }
 
 fn judge(claim: &Claim, said: &str, span: Range<usize>, figure: &Figure<String>) -> Outcome {
@@ -87,7 +96,12 @@ fn judge(claim: &Claim, said: &str, span: Range<usize>, figure: &Figure<String>)
     let key = claim.key.as_deref().unwrap_or(source);
     let shown = secret::masked_after(live, &format!("{key}={live}"));
     let seen = format!("{} ({source}, {})", quoted(&shown), figure.age_in_words());
-    let bare = said.trim_matches(['*', '`', '"', '.', ',', ' ']).to_lowercase();
+    let bare = said
+        .trim_matches(['*', '`', '"', '.', ',', ' '])
+        .chars()
+        .map(narrow)
+        .collect::<String>()
+        .to_lowercase();
     // `1.10` and `1.1` are different versions, so only whole numbers are read as numbers.
     let whole = |text: &str| text.replace(',', "").trim_end_matches(".0").parse::<i128>().ok();
     if bare == live.to_lowercase()

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Probe, Truth};
 use crate::checks::fix::{self, Edit};
 use crate::checks::{Subject, secret};
+use crate::ledger::Unit;
 use crate::rules::FindingRule;
 
 const UNVERIFIED: &str = " (status unverified)";
@@ -32,7 +33,13 @@ pub(crate) fn annotated(subject: &Subject, probes: &[Probe]) -> String {
         let Some(truth) = bearing(probe).filter(|&it| it != Truth::Confirmed) else { continue };
         let last = probe.span.end - 1..probe.span.end;
         let line_end = ledger.lines.span(ledger.lines.line_at(last.start)).end;
-        let end = ledger.unit_at(&last).map_or(line_end, |it| ledger.units[it].span.end);
+        // With no full stop, lines are separate remarks and not one wrapped sentence.
+        let is_sentence = |unit: &&Unit| {
+            unit.span.end <= line_end
+                || unit.text.trim_end_matches([')', '"', '*']).ends_with(['.', '!', '?'])
+        };
+        let unit = ledger.unit_at(&last).map(|it| &ledger.units[it]).filter(is_sentence);
+        let end = unit.map_or(line_end, |it| it.span.end);
         let worst = notes.entry(end).or_insert(truth);
         *worst = truth.max(*worst);
     }

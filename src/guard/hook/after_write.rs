@@ -33,9 +33,10 @@ impl Hook<'_> {
                     None => self.overflows_at_start(&other)?,
                 };
                 let is_smaller = before.as_ref().is_some_and(|it| text.len() < it.len());
-                if is_unimproved(&self.overflows(&other, &survey), &was, is_smaller)
-                    && !overflowing.contains(&other)
-                {
+                let now = self.overflows(&other, &survey);
+                // A log that cannot be written must not cost the agent the check itself.
+                let _ = self.note_trimming(&other, &now);
+                if is_unimproved(&now, &was, is_smaller) && !overflowing.contains(&other) {
                     overflowing.push(other);
                 }
             }

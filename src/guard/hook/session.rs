@@ -159,6 +159,20 @@ impl Hook<'_> {
         Ok(outset.map(|(_, it)| budgets_of(&it, file)).unwrap_or_default())
     }
 
+    /// Once a file is trimmed, its size at the start no longer excuses it.
+    pub(super) fn note_trimming(&self, file: &Path, now: &[Budget]) -> Result<(), FileError> {
+        let known = self.event.text("session_id").map(|it| self.outset(it)).transpose()?.flatten();
+        let Some((_, old)) = known else { return Ok(()) };
+        let (mut outset, real) = (old.clone(), real_path(file));
+        outset.overflows.retain_mut(|was| {
+            let budget =
+                now.iter().find(|it| it.measure == was.measure).filter(|_| was.path == real);
+            was.used = was.used.min(budget.map_or(usize::MAX, |it| it.used));
+            was.path != real || budget.is_some()
+        });
+        if outset == old { Ok(()) } else { self.guards.log.append(Event::Outset(outset)) }
+    }
+
     /// Blocks once for an overflow that arose or grew since the start. With no record of that, it cannot tell.
     pub(super) fn stop(&self, session: &str) -> Result<Option<Reply>, ProjectError> {
         let has_blocked = self.event.fields["stop_hook_active"] == true;

@@ -9,6 +9,7 @@ use crate::audit::{Audit, Companions, Rigour, Site};
 use crate::document;
 use crate::ledger::Reader;
 use crate::project::{self, Facts, Project, shown_path};
+use crate::report::clock;
 use crate::report::text::problem_counts;
 use crate::rules::{Gate, Named};
 use crate::store::ReviewFile;
@@ -50,9 +51,9 @@ impl App {
             entries.push((label, Step::Leave(Destination::File(path))));
         }
         let title = match (entries.len(), found.errors.is_empty()) {
-            (_, false) => "Open a file (the search was not complete)",
-            (0, true) => "No memory files here yet",
-            (_, true) => "Open a file",
+            (_, false) => format!("Open a file (as of {}; the search was not complete)", clock()),
+            (0, true) => "No memory files here yet".into(),
+            (_, true) => format!("Open a file (as of {})", clock()),
         };
         entries.push((
             Rich::of(Role::Accent, "+ Write a new card"),

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use crate::document::real_path;
 use crate::guard::status::{self, State};
+use crate::report::clock;
 use crate::tui::app::{App, Screen};
-use crate::tui::dialog::Page;
+use crate::tui::dialog::{Dialog, Page};
 use crate::tui::review::Filter;
 use crate::tui::rich::Rich;
 use crate::tui::session::OnDisk;
@@ -25,6 +26,10 @@ impl App {
             self.session.marks_are_stale = true;
         }
         self.session.look_again();
+        if self.shows_status() {
+            self.dialogs.pop();
+            self.show_status();
+        }
         self.follow_disk();
     }
 
@@ -51,6 +56,10 @@ impl App {
         }
     }
 
+    pub fn shows_status(&self) -> bool {
+        matches!(self.dialogs.last(), Some(Dialog::Page(page)) if page.is_status)
+    }
+
     pub(super) fn show_status(&mut self) {
         let rows = match status::of_project(&self.settings.project.root, &self.settings.user, None)
         {
@@ -69,11 +78,11 @@ impl App {
                 .hang()
                 .then(row.detail())
         };
-        // The page does not update, so it says when it was true.
-        let title = format!(
-            "Status of the saved files at {}",
-            jiff::ZonedDateTime::now().strftime("%H:%M:%S")
+        let mut page = Page::new(
+            format!("Status of the saved files at {}", clock()),
+            rows.iter().map(line).collect(),
         );
-        self.show(Page::new(title, rows.iter().map(line).collect()));
+        page.is_status = true;
+        self.show(page);
     }
 }

@@ -82,6 +82,9 @@ fn verdict(session: &Session, brief: bool) -> Rich {
             .all(Role::Badge)
             .then(" the ledger is of the text on screen");
     }
+    if let Some(trouble) = session.analysis().troubles.first() {
+        return Rich::of(Role::Gap, " INCOMPLETE ").all(Role::Badge).then(format!(" {trouble}"));
+    }
     let audit = &session.analysis().audit;
     let mut counts = problem_counts(audit);
     counts.retain(|count| !brief || count != "no findings");
