@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::imports::Outcome;
-use super::standing::Meeting;
+use super::survey::Meeting;
 use super::{Fate, Role, Source};
 
 /// How another file stands to the audited one.

@@ -11,6 +11,7 @@ pub(crate) mod imports;
 mod settings;
 mod standing;
 mod strip;
+mod survey;
 pub(crate) mod topics;
 mod unread;
 mod walk;
@@ -24,7 +25,8 @@ pub(crate) use company::{Kinship, is_prose};
 pub(crate) use dead_imports::DeadImport;
 pub(crate) use disk::{Content, Disk};
 pub(crate) use settings::user_folder;
-pub(crate) use standing::{Standing, Survey, View};
+pub(crate) use standing::{Standing, View};
+pub(crate) use survey::Survey;
 
 use crate::rules::named_enum;
 

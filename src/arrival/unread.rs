@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::standing::Meeting;
+use super::survey::Meeting;
 use super::{Fate, Survey};
 use crate::rules::agents::{Slot, home_among};
 

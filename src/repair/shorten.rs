@@ -74,7 +74,9 @@ impl Shortener<'_> {
         };
         if is_hard {
             let must_stay = |&unit: &usize| {
-                is_rule(unit) || qualifies(words(unit)) || super::is_hard_rule(self.audit, unit)
+                is_rule(unit)
+                    || qualifies(words(unit))
+                    || super::plan::is_hard_rule(self.audit, unit)
             };
             return Some(sentences.filter(must_stay).map(words).collect::<Vec<_>>().join(" "))
                 .filter(|it| !it.is_empty());

@@ -1,0 +1,233 @@
+//! Works out a file's standing, from the start of each agent in the folder where the file belongs.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::company;
+use super::dead_imports::{DeadImport, Importer};
+use super::topics::{self, Topic};
+use super::walk::Walker;
+use super::{Disk, Load, Loss, Source, Standing, View, unread};
+use crate::document::{LineIndex, real_path};
+use crate::project::{Memo, named_path};
+use crate::rules::agents::{Agent, Agents, Slot, home_among};
+
+/// One agent's meeting with the file.
+pub(super) struct Meeting<'a> {
+    pub agent: &'a Agent,
+    pub load: Arc<Load>,
+    pub source: Source,
+    pub is_relevant: bool,
+    /// The load itself holds the file.
+    pub is_met: bool,
+    pub is_draft: bool,
+}
+
+/// Answers for many files, working out each agent's start in each folder once.
+#[derive(Debug)]
+pub(crate) struct Survey {
+    pub agents: Arc<Agents>,
+    pub disk: Disk,
+    /// Agents to report on whatever the project uses.
+    pub named: Vec<String>,
+    /// Whether the user's own files count towards the size of the context.
+    pub with_user: bool,
+    /// Whether to give views of agents that are not relevant too.
+    pub every_agent: bool,
+    loads: Memo<(String, PathBuf), Arc<Load>>,
+    topics: Memo<PathBuf, Arc<Vec<Topic>>>,
+}
+
+impl Survey {
+    pub fn new(agents: Arc<Agents>, disk: Disk) -> Self {
+        let (loads, topics) = Default::default();
+        Self {
+            agents,
+            disk,
+            named: Vec::new(),
+            with_user: false,
+            every_agent: false,
+            loads,
+            topics,
+        }
+    }
+
+    pub fn load(&self, agent: &Agent, folder: &Path) -> Arc<Load> {
+        self.loads.get(&(agent.name.clone(), folder.into()), || {
+            Arc::new(Load::at_start(agent, folder, &self.disk))
+        })
+    }
+
+    fn topics(&self, index: &Path) -> Arc<Vec<Topic>> {
+        self.topics.get(index, || {
+            Arc::new(topics::of(index, &self.disk.read(&real_path(index)).text, &self.disk))
+        })
+    }
+
+    /// The standing of `file`, which holds `text`, in the project at `root`.
+    /// `start` is where the agent starts if the file's name does not say.
+    pub fn standing(&self, file: &Path, text: &str, root: &Path, start: &Path) -> Standing {
+        let path = named_path(file);
+        let meetings = self.meetings(&path, root, start);
+        let content = self.disk.read(&real_path(&path));
+        let place = placer(&content.text, text);
+        let is_index = self.agents.all.iter().any(|agent| agent.has_index(&path));
+        let topics = if is_index { self.topics(&path) } else { Arc::default() };
+        let orphans = topics.iter().filter(|topic| !topic.is_indexed);
+
+        let mut dead_imports = self.dead_imports(&meetings, root);
+        dead_imports.iter_mut().for_each(|it| it.span = place(&it.span));
+        let mut leads_to = company::imported(&meetings, root);
+        leads_to.extend(topics.iter().map(|topic| topic.path.clone()));
+        let shown = meetings.iter().filter(|it| it.is_relevant || self.every_agent);
+        let mut views: Vec<_> = shown.map(|it| self.view(it, root, &place)).collect();
+        views.sort_by_key(|view| (!view.is_relevant, view.cut().is_none(), view.fate));
+        Standing {
+            views,
+            never_loaded: unread::cause(&path, &meetings, self),
+            dead_imports,
+            orphans: orphans.map(|topic| (topic.name.clone(), topic.pointer(&self.disk))).collect(),
+            leads_to,
+            company: company::loaded_with(&meetings, root),
+            near_percent: self.agents.near_percent,
+            context_bytes: self.agents.context_bytes,
+        }
+    }
+
+    fn meetings(&self, path: &Path, root: &Path, start: &Path) -> Vec<Meeting<'_>> {
+        let real = real_path(path);
+        let all = &self.agents.all;
+        let home = home_among(all.iter().flat_map(|it| it.slots().chain(&it.passes_over)), path);
+        let resembled = self.agents.resembled(path);
+        let folder = home.or(resembled.map(|(_, home)| home)).unwrap_or(start);
+        let mut meetings = Vec::new();
+        for agent in all {
+            let is_relevant = self.named.contains(&agent.name)
+                || agent.is_implied_by(path)
+                || resembled.is_some_and(|(it, _)| it.name == agent.name)
+                || [root, folder].iter().any(|it| is_in_use(agent, it));
+            // The two that were observed decide whether a file is never loaded.
+            if !(is_relevant
+                || self.every_agent
+                || agent.evidence == crate::rules::agents::Evidence::Observed)
+            {
+                continue;
+            }
+            let load = self.load(agent, folder);
+            let met = load.source(&real).cloned();
+            let is_met = met.is_some();
+            let source =
+                met.or_else(|| load.explain(&Walker::new(agent, folder, &self.disk), path));
+            meetings.extend(source.map(|source| Meeting {
+                agent,
+                load,
+                source,
+                is_relevant,
+                is_met,
+                is_draft: false,
+            }));
+        }
+        if home.is_none() && resembled.is_none() && !meetings.iter().any(|it| it.is_met) {
+            meetings.iter_mut().for_each(|meeting| self.meet_alone(meeting, path));
+        }
+        meetings
+    }
+
+    /// For a file that no walk meets: an index kept elsewhere, one of its topics, or a card.
+    fn meet_alone(&self, meeting: &mut Meeting, path: &Path) {
+        let agent = meeting.agent;
+        let is_index = self.agents.all.iter().any(|it| it.has_index(path));
+        let index =
+            agent.index.as_ref().map(|name| path.with_file_name(name)).filter(|it| it.is_file());
+        let topics = index.map(|it| self.topics(&it)).unwrap_or_default();
+        if let Some(topic) = topics.iter().find(|topic| topic.path == path) {
+            topic.settle(&mut meeting.source);
+        } else if !is_index || agent.has_index(path) {
+            let folder = path.parent().unwrap_or(path);
+            meeting.load = Arc::new(Load::alone(agent, path, folder, &self.disk));
+            meeting.source =
+                meeting.load.source(&meeting.source.real).unwrap_or(&meeting.source).clone();
+            (meeting.is_met, meeting.is_draft) = (true, !is_index);
+            meeting.is_relevant = is_index || self.named.contains(&agent.name);
+        }
+    }
+
+    fn view(
+        &self,
+        meeting: &Meeting,
+        root: &Path,
+        place: &impl Fn(&Range<usize>) -> Range<usize>,
+    ) -> View {
+        let Meeting { agent, load, source, .. } = meeting;
+        let mut budgets: Vec<_> =
+            load.budgets.iter().filter(|it| it.files.contains(&source.real)).cloned().collect();
+        budgets.sort_by_key(|budget| std::cmp::Reverse(budget.percent()));
+        View {
+            agent: agent.name.clone(),
+            title: agent.title.clone(),
+            folder: load.folder.clone(),
+            is_relevant: meeting.is_relevant,
+            is_draft: meeting.is_draft,
+            fate: source.fate,
+            why: source.why.clone(),
+            losses: source
+                .losses
+                .iter()
+                .map(|loss| Loss { span: place(&loss.span), ..loss.clone() })
+                .collect(),
+            budgets,
+            crowding: self.crowding(load, source, root),
+        }
+    }
+
+    /// The total is laid at the door of the largest file in the folder that tips it over.
+    fn crowding(&self, load: &Load, source: &Source, root: &Path) -> Option<usize> {
+        let counted =
+            || load.sources.iter().filter(|it| self.with_user || it.path.starts_with(root));
+        let total: usize = counted().map(|it| it.delivered.len()).sum();
+        let from_above = |it: &&Source| it.home.as_ref().is_some_and(|home| *home != load.folder);
+        let inherited: usize = counted().filter(from_above).map(|it| it.delivered.len()).sum();
+        let largest = counted().filter(|it| !from_above(it)).max_by_key(|it| it.delivered.len())?;
+        let limit = self.agents.context_bytes;
+        (total > limit && inherited <= limit && largest.real == source.real).then_some(total)
+    }
+
+    fn dead_imports(&self, meetings: &[Meeting], root: &Path) -> Vec<DeadImport> {
+        let follows = |it: &&Meeting| it.is_met && !it.source.imports.is_empty();
+        let by_relevance = meetings.iter().filter(follows).min_by_key(|it| !it.is_relevant);
+        let Some(Meeting { agent, source, is_relevant, is_draft, .. }) = by_relevance else {
+            return Vec::new();
+        };
+        let is_draft = *is_draft || !is_relevant;
+        let importer =
+            Importer { agent, file: &source.real, text: &source.content.text, root, is_draft };
+        // A path that is written many times is reported where it first stands.
+        let mut seen = rustc_hash::FxHashSet::default();
+        let distinct = source
+            .imports
+            .iter()
+            .filter(|it| !it.token.is_accidental && seen.insert(&it.token.path));
+        distinct.filter_map(|import| importer.judge(import)).collect()
+    }
+}
+
+fn is_in_use(agent: &Agent, folder: &Path) -> bool {
+    let owned = agent.owns.iter().map(|slot| match slot {
+        Slot::File(name) | Slot::Rules { folder: name, .. } => name,
+    });
+    owned.chain(&agent.signs).any(|name| folder.join(name).exists())
+}
+
+/// Carries a span from the text that an agent reads to the one that memcard decoded.
+/// They differ only for a file that is not UTF-8, and then whole lines are the best that can be said.
+fn placer(read: &str, decoded: &str) -> impl Fn(&Range<usize>) -> Range<usize> + use<> {
+    let lines = (read != decoded).then(|| (LineIndex::new(read), LineIndex::new(decoded)));
+    move |span| match &lines {
+        None => span.clone(),
+        Some((read, decoded)) => {
+            let lines = read.lines_of(span);
+            decoded.span(*lines.start()).start..decoded.span(*lines.end()).end
+        }
+    }
+}

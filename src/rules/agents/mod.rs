@@ -1,0 +1,161 @@
+//! The `[agent]` and `[arrival]` tables: what each agent loads, and its limits.
+
+mod row;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use serde::Deserialize;
+
+use super::{Config, TableError, suggestion};
+pub(crate) use row::*;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArrivalEntry {
+    hard_markers: Option<Vec<String>>,
+    context_bytes: Option<usize>,
+    near_percent: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Agents {
+    /// The best known first.
+    pub all: Vec<Agent>,
+    pub context_bytes: usize,
+    pub near_percent: usize,
+    /// Words, in this case, by which an author marks an entry as a hard rule.
+    pub hard_markers: Vec<String>,
+    /// How the names in `all` end, from their last dot.
+    endings: BTreeSet<String>,
+}
+
+impl Agents {
+    pub fn built_in() -> Arc<Self> {
+        static AGENTS: LazyLock<Arc<Agents>> =
+            LazyLock::new(|| Arc::new(Agents::merge(&[]).expect("the built-in table is tested")));
+        AGENTS.clone()
+    }
+
+    /// The built-in table with `configs` laid over it, key by key.
+    pub fn load(configs: &[Config]) -> Result<Arc<Self>, TableError> {
+        let changes =
+            |config: &Config| !config.tables.agent.is_empty() || config.tables.arrival.is_some();
+        match configs.iter().any(changes) {
+            true => Self::merge(configs).map(Arc::new),
+            false => Ok(Self::built_in()),
+        }
+    }
+
+    fn merge(configs: &[Config]) -> Result<Self, TableError> {
+        let text = include_str!("../../../rules/agents.toml");
+        let built_in = Config::parse("rules/agents.toml", text)?.trusted();
+        let (mut agents, mut tables) = (Self::default(), Vec::<toml::Table>::new());
+        for config in [&built_in].into_iter().chain(configs) {
+            let arrival = config.tables.arrival.clone().unwrap_or_default();
+            agents.hard_markers.extend(arrival.hard_markers.into_iter().flatten());
+            agents.context_bytes = arrival.context_bytes.unwrap_or(agents.context_bytes);
+            agents.near_percent = arrival.near_percent.unwrap_or(agents.near_percent);
+            let mut rows: Vec<_> = config.tables.agent.iter().collect();
+            rows.sort_by_key(|(name, _)| name.span().start);
+            for (name, changes) in rows {
+                let error = |cause: String| {
+                    config.source().error(name.span(), format!("agent.{name}: {cause}"))
+                };
+                let known = agents.all.iter().position(|it| &it.name == name.get_ref());
+                // File names lead out of the project: to the home folder, and to every parent.
+                if !config.is_trusted
+                    && (known.is_none() || changes.keys().any(|key| key != "limits"))
+                {
+                    let hint =
+                        suggestion(name.get_ref(), agents.names().filter(|_| known.is_none()));
+                    return Err(error(format!(
+                        "a project may set only the `limits` of a known agent; the rest belongs in your own memcard.toml{hint}"
+                    )));
+                }
+                let index = known.unwrap_or_else(|| {
+                    agents.all.push(Agent::default());
+                    tables.push(toml::Table::from_iter([(
+                        "title".into(),
+                        name.get_ref().as_str().into(),
+                    )]));
+                    tables.len() - 1
+                });
+                lay_over(&mut tables[index], changes);
+                let row = Agent::deserialize(tables[index].clone())
+                    .map_err(|it| error(super::source::with_suggestion(it.message())))?;
+                agents.all[index] = Agent { name: name.get_ref().clone(), ..row };
+            }
+        }
+        for agent in &agents.all {
+            let names = agent.slots().chain(&agent.passes_over).map(|slot| match slot {
+                Slot::File(name) => {
+                    name.file_name().unwrap_or_default().to_string_lossy().into_owned()
+                }
+                Slot::Rules { ending, .. } => ending.clone(),
+            });
+            let endings = names
+                .chain(agent.index.clone())
+                .map(|name| name[name.rfind('.').unwrap_or(0)..].to_owned());
+            agents.endings.extend(endings);
+        }
+        Ok(agents)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().map(|agent| agent.name.as_str())
+    }
+
+    pub fn find(&self, name: &str) -> Result<&Agent, String> {
+        self.all.iter().find(|agent| agent.name == name).ok_or_else(|| {
+            let known = self.names().collect::<Vec<_>>().join(", ");
+            format!("no agent is named `{name}` (known: {known}){}", suggestion(name, self.names()))
+        })
+    }
+
+    /// A quick test that rules out most of a project's files.
+    pub fn may_name(&self, path: &Path) -> bool {
+        let name = path.as_os_str().as_encoded_bytes();
+        let tail = |ending: &String| name.len().checked_sub(ending.len()).map(|at| &name[at..]);
+        self.endings
+            .iter()
+            .any(|ending| tail(ending).is_some_and(|it| it.eq_ignore_ascii_case(ending.as_bytes())))
+    }
+
+    /// Whether some agent reads a file of this name, somewhere.
+    pub fn read(&self, path: &Path) -> bool {
+        self.all
+            .iter()
+            .any(|agent| agent.has_index(path) || home_among(agent.slots(), path).is_some())
+    }
+
+    /// The agent for which `path` was evidently meant, though it is misnamed or misplaced, and its folder.
+    pub fn resembled<'p>(&self, path: &'p Path) -> Option<(&Agent, &'p Path)> {
+        let stem = path.file_stem().filter(|it| !it.eq_ignore_ascii_case("readme"))?;
+        // `docs/agents.md` is a page about agents; the same name at a repository's top is not.
+        let is_meant = |home: &&Path| {
+            Some(*home) != path.parent()
+                || stem == stem.to_ascii_uppercase()
+                || home.join(".git").exists()
+        };
+        let misspelt =
+            |slot: &Slot| slot.home_in_any_case(path).filter(is_meant).filter(|_| !self.read(path));
+        self.all.iter().find_map(|agent| {
+            let passed_over = home_among(&agent.passes_over, path)
+                .filter(|&it| home_among(agent.slots(), path) != Some(it));
+            Some((agent, passed_over.or_else(|| agent.owns.iter().find_map(misspelt))?))
+        })
+    }
+}
+
+fn lay_over(table: &mut toml::Table, changes: &toml::Table) {
+    for (key, change) in changes {
+        match (table.get_mut(key), change) {
+            (Some(toml::Value::Table(inner)), toml::Value::Table(change)) => {
+                lay_over(inner, change)
+            }
+            _ => drop(table.insert(key.clone(), change.clone())),
+        }
+    }
+}
