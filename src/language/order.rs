@@ -39,6 +39,8 @@ impl Sentence<'_> {
                 _ if !orders.is_empty() || clauses.len() > 1 => None,
                 _ if step.early.is_some() => Some((step.terms.clone(), Vec::new())),
                 _ if self.awaits_previous(clause, &parsed.predicate) => None,
+                // A bare "then" places the step after the sentence before, and not after all.
+                _ if clause.tokens().any(|at| self.text(at) == "then") => None,
                 _ => step.late.then(|| (Vec::new(), step.terms.clone())),
             };
             orders.extend(sequence.map(|(first, then)| {
@@ -192,7 +194,11 @@ impl Sentence<'_> {
             |&at: &usize| self.mark(at) == Some(Mark::Comma) || self.is(at, Word::Conjunction);
         let joint = match step.early {
             Some(early) => (early.max(start)..end).find(joins),
-            None => (start + 1..end).find(|&at| matches!(self.text(at), "then" | "followed")),
+            // In "the thread then sleeps", what stands before "then" is no step.
+            None => (start + 1..end).find(|&at| {
+                matches!(self.text(at), "then" | "followed") && !self.is(at + 1, Word::Plural)
+                    || self.text(at) == "then" && joins(&(at - 1))
+            }),
         }?;
         Some((self.event(start..joint), self.event(joint..end)))
             .filter(|(first, then)| !first.is_empty() && !then.is_empty())

@@ -55,7 +55,7 @@ fn is_paraphrase<'a>(guarded: &Claim<'a>, free: &Claim<'a>) -> bool {
     // Rules seldom waive approval in so many words, so less else need agree when one does.
     let is_explicit = free.frame.guard.waives() && !guarded.frame.implied && !free.describes();
     let is_alike = match is_explicit {
-        true => (of_guarded >= 0.45 && of_free >= 0.2) || (of_free >= 0.7 && of_guarded >= 0.3),
+        true => (of_guarded >= 0.4 && of_free >= 0.15) || (of_free >= 0.7 && of_guarded >= 0.3),
         false => of_guarded >= 0.7 && of_free >= 0.4,
     };
     // Writing a post is not publishing it, but "go ahead" is whatever was meant.

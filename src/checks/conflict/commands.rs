@@ -57,7 +57,7 @@ fn in_words(line: &str, purpose: &[String], rules: &RuleSet) -> Vec<String> {
         if does_its_job && !has(Word::GlobalFlag) {
             sentences.push(format!("Use `{program}` for {}", purpose.join(" ")));
         }
-        sentences.push(format!("Run `{program} {task}`"));
+        sentences.push(format!("You may run `{program} {task}`"));
         if has(Word::HooklessFlag) {
             sentences
                 .extend(["pre-commit", "git", "commit"].map(|it| format!("Skip the {it} hooks")));

@@ -137,6 +137,8 @@ fn step_likeness(claim: &Claim, mine: &Gist, theirs: &Gist) -> f32 {
     match differ
         || (undoes && shares_a_word)
         || likeness.shared() < 0.45
+        // A long step shares a word with most others.
+        || (likeness.least() < 0.2 && likeness.most() < 0.7)
         || likeness.is_other_kind() && likeness.least() >= 0.5
     {
         true => 0.0,
@@ -153,7 +155,9 @@ fn is_paraphrase<'a>(claim: &Claim, mine: Ordered<'_, 'a>, theirs: Ordered<'_, '
         let is_insisted = mine.order.exclusive && theirs.order.exclusive;
         return is_insisted && (is_reversed() || are_contrary(a, c) || are_contrary(b, d));
     }
-    if !a.touches(d) || !b.touches(c) {
+    let is_hollow =
+        |it: &Order| it.first.iter().chain(&it.then).all(|term| claim.is(Word::FaintVerb, term));
+    if !a.touches(d) || !b.touches(c) || is_hollow(mine.order) || is_hollow(theirs.order) {
         return false;
     }
     // What both put first, or both put last, is no sign of a reversal.
@@ -162,7 +166,7 @@ fn is_paraphrase<'a>(claim: &Claim, mine: Ordered<'_, 'a>, theirs: Ordered<'_, '
     let (crossed, straight) = ([like(&a, &d), like(&b, &c)], like(&a, &c) + like(&b, &d));
     let sum = crossed[0] + crossed[1];
     let shared = Likeness::of(&a, &d).shared() + Likeness::of(&b, &c).shared();
-    let is_evident = (sum >= 0.9 && shared >= 2.0) || (sum >= 1.15 && shared >= 1.3);
+    let is_evident = (sum >= 0.8 && shared >= 2.0) || (sum >= 1.15 && shared >= 1.1);
     crossed[0].min(crossed[1]) >= 0.3 && is_evident && sum > straight * 1.5
 }
 

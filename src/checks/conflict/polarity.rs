@@ -88,6 +88,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     if is_negated(ban)
         || is_negated(other)
         || other.frame.implied
+        || (ban.describes() && other.describes())
         || (ban.force == Force::NeedNot && (other.force != Force::Must || ban.frame.unresolved))
     {
         return false;
@@ -99,7 +100,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         true => of_ban >= 0.65 && of_other >= 0.3,
         false if of_ban >= 0.9 && names_banned_code(ban, other) => of_other >= 0.4,
         false if other.frame.action.is_none() => likeness.least() >= 0.75,
-        false => of_ban >= 0.75 && of_other >= 0.6,
+        false => of_ban >= 0.7 && of_other >= 0.5,
     };
     // "Use comments" leaves room for "no obvious comments".
     let is_sweeping = other.frame.universal
@@ -116,7 +117,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         && (likeness.other.own().any(|it| it.part == Part::Subject) || other.frame.unresolved);
     is_alike
         && !is_of_another
-        && (likeness.one.has_its_act_repeated() || likeness.least() >= 0.6)
+        && (likeness.one.has_its_act_repeated() || likeness.least() >= 0.5)
         && !is_narrower
         && likeness.shared() >= 1.3
         && likeness.is_same_case()

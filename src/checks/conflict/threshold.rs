@@ -105,7 +105,7 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
         || is_fact(other, second);
     let is_alike = match are_figures {
         true => likeness.least() >= 0.7,
-        false => likeness.most() >= 0.55 && likeness.least() >= 0.3,
+        false => likeness.most() >= 0.5 && likeness.least() >= 0.3,
     };
     comparable
         && first.selects == second.selects
@@ -117,7 +117,9 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
 
 fn measured_gist<'a>(claim: &Claim<'a>, limit: &'a Quantity) -> Gist<'a> {
     let mut gist = claim.gist.only(|it| {
-        !claim.is(Word::Measure, it.term) && !(it.term == "line" && claim.thing.len() > 1)
+        // "The subject line" is the subject.
+        let is_suffix = it.term == "line" && claim.thing.len() > 1;
+        !is_suffix && !claim.is(Word::Measure, it.term)
     });
     let counted = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas;
     // "At least 15 tests" is about tests, but "80 lines" could be of anything.
