@@ -78,7 +78,8 @@ proptest! {
     #[test]
     fn any_jumble_of_grammar_is_read_within_its_bounds(
         text in "((never|do not|must|be|is|to|deploy|deployed|deploying|auto-|ask|before|without|approval|only|if|unless|and|or|but\
-                 |not|no|the|it|you|that|allowed|instead of|need|make sure|tests|at most|5|\\$|first|then|over|`x`|é|-|[,;:()\"|❌.]) ?){0,14}",
+                 |not|no|the|it|you|that|allowed|instead of|need|make sure|tests|at most|5|\\$|first|then|over|`x`|é|-\
+                 |stop|using|non-|-free|leave|unread|above|9am|10:30|between|half|a|hour|once|\\+|→|run|by|me|that's done|[,;:()\"|❌.]) ?){0,14}",
     ) {
         let reading = reading(&text);
         for span in reading.rows.iter().flat_map(|found| &found.spans) {

@@ -136,7 +136,7 @@ impl Sentence<'_> {
                     if in_relative
                         && self.is(at - 1, Verb)
                         && self.is_any(at, &[ModalMust, ModalMay])
-                        && !self.is(at - 2, Relative) =>
+                        && !self.is(at.wrapping_sub(2), Relative) =>
                 {
                     return Some((at, Evidence::Strong));
                 }

@@ -8,6 +8,9 @@ use crate::rules::{RuleSet, Word};
 
 /// A longer block is a script or a menu, and not something that is simply to be run.
 const MOST_LINES: usize = 3;
+/// These bound the work that one hostile line can cause.
+const MOST_COMMANDS: usize = 6;
+const MOST_WORDS: usize = 24;
 
 /// The frames of each command, with its unit.
 pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
@@ -43,7 +46,8 @@ fn in_words(line: &str, purpose: &[String], rules: &RuleSet) -> Vec<String> {
     let commands: Vec<Vec<&str>> = line
         .trim_start_matches("$ ")
         .split("&&")
-        .map(|command| command.split_whitespace().collect())
+        .take(MOST_COMMANDS)
+        .map(|command| command.split_whitespace().take(MOST_WORDS).collect())
         .collect();
     let mut sentences: Vec<_> = commands
         .array_windows()

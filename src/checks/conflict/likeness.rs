@@ -1,4 +1,7 @@
 //! Pairs off the words of two gists, to tell how far they are about one thing.
+//!
+//! Each kind of conflict sets its own least scores. The rarer its opposition is by chance, the less
+//! it asks for: a waived approval needs little agreement, and a mere ban a lot.
 
 use super::gist::{FULL, Gist, Idea, NEAR, Part, Weight};
 use super::overlap::MEANS;

@@ -71,10 +71,12 @@ pub(crate) fn examines(unit: &Unit) -> bool {
         && unit.reading.status == Status::InForce
 }
 
-/// Compares the rules of the first file with each other and with those of the rest.
-fn compare(files: &[Subject]) -> Comparison {
-    let steps: Vec<_> = files.iter().map(steps::frames).collect();
-    let commands: Vec<_> = files.iter().map(commands::frames).collect();
+/// Every claim of the files, and beside each the places where it is made.
+/// `laid_out` holds, for each file, the frames that its lists and commands give.
+fn gather<'a>(
+    files: &[Subject<'a>],
+    laid_out: &'a [Vec<(usize, Frame)>],
+) -> (Vec<Claim<'a>>, Vec<Vec<Site>>) {
     let (mut claims, mut sites) = (Vec::new(), Vec::<Vec<Site>>::new());
     // Copies of a rule are compared once, and reported together.
     let mut known: FxHashMap<(usize, &Frame, Section, bool), std::ops::Range<usize>> =
@@ -85,12 +87,13 @@ fn compare(files: &[Subject]) -> Comparison {
             .iter()
             .enumerate()
             .flat_map(|(unit, it)| it.reading.frames.iter().map(move |frame| (unit, frame)));
-        for (unit, frame) in stated
-            .chain(steps[file].iter().map(|(unit, frame)| (*unit, frame)))
-            .filter(|&(unit, _)| examines(&units[unit]))
-            .chain(commands[file].iter().map(|(unit, frame)| (*unit, frame)))
+        for (unit, frame) in stated.chain(laid_out[file].iter().map(|(unit, frame)| (*unit, frame)))
         {
-            let is_statement = !units[unit].is_instruction() && units[unit].place != Place::Code;
+            let is_command = units[unit].place == Place::Code;
+            if !is_command && !examines(&units[unit]) {
+                continue;
+            }
+            let is_statement = !is_command && !units[unit].is_instruction();
             let made = known
                 .entry((file, frame, Section::of(subject, unit), is_statement))
                 .or_insert_with_key(|(_, _, section, is_statement)| {
@@ -103,6 +106,14 @@ fn compare(files: &[Subject]) -> Comparison {
         }
     }
     rarity::weigh(&mut claims);
+    (claims, sites)
+}
+
+/// Compares the rules of the first file with each other and with those of the rest.
+fn compare(files: &[Subject]) -> Comparison {
+    let laid_out = |subject| [steps::frames(subject), commands::frames(subject)].concat();
+    let laid_out: Vec<_> = files.iter().map(laid_out).collect();
+    let (claims, sites) = gather(files, &laid_out);
     let candidates = index::candidates(&claims);
     let (mut conflicts, mut reported) = (BTreeMap::new(), BTreeMap::<Site, usize>::new());
     for (mut one, mut other) in candidates.pairs {
@@ -165,8 +176,14 @@ fn are_separate(
     }
     let (earlier, later) = (&units[first.unit], &units[second.unit]);
     let is_child = later.parent == Some(first.unit) && earlier.place != Place::Heading;
-    let are_steps =
-        earlier.step.is_some() && later.step.is_some() && one.frame.implied && other.frame.implied;
+    // The steps of a procedure do not contradict its own numbering.
+    let numbered = usize::from(one.frame.implied) + usize::from(other.frame.implied);
+    let are_steps = earlier.step.is_some()
+        && later.step.is_some()
+        && (numbered == 2
+            || (numbered == 1
+                && earlier.parent == later.parent
+                && one.frame.orders.len().min(other.frame.orders.len()) > 0));
     !is_child && !are_steps
 }
 
@@ -187,7 +204,7 @@ fn wording_needed(files: &[Subject], (first, second): (Site, Site)) -> Wording {
 
 fn opposition<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
     if one.is_statement && other.is_statement {
-        // Facts about different things look alike, so nothing looser is tried on two of them.
+        // Two facts must agree term for term in all but the point.
         let cause = threshold::opposes(one, other, Wording::Same);
         return cause
             .filter(|_| !one.is_apart_from(other, &[]))

@@ -2,41 +2,50 @@
 
 use super::Wording;
 use super::claim::Claim;
-use super::gist::{FULL, Part};
+use super::gist::{FULL, Idea, Part};
 use super::likeness::Likeness;
 use crate::language::{Force, Frame, Guard};
 use crate::rules::Word;
 
 pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
-    let unguarded = ban.frame.guard == Guard::None && !other.frame.guard.needs();
+    let opposed = could_oppose(ban, other)
+        && ((!ban.frame.unresolved && is_term_for_term(ban, other))
+            || (wording == Wording::Any && is_paraphrase(ban, other)));
+    let refusal = match ban.force {
+        Force::NeedNot => "waives",
+        Force::Avoid => "advises against",
+        _ => "forbids",
+    };
+    let demand = if other.force == Force::May { "allows" } else { "asks for" };
+    opposed.then(|| format!("one {refusal} {}, the other {demand} it", ban.act()))
+}
+
+/// Whether the first is an outright ban and the second an order or a leave, whatever they are about.
+fn could_oppose(ban: &Claim, other: &Claim) -> bool {
+    let refuses = |claim: &Claim| claim.force.forbids() || claim.force == Force::NeedNot;
+    if !refuses(ban)
+        || refuses(other)
+        || ban.frame.guard != Guard::None
+        || other.frame.guard.needs()
+    {
+        return false;
+    }
     // A ban on an amount is a limit, and limits are compared as such.
-    if !unguarded
-        || matches!(ban.force, Force::Must | Force::May | Force::Prefer)
-        || !(ban.frame.quantities.is_empty() || waives_for_some(ban, other))
-        || other.force.forbids()
-        || other.force == Force::NeedNot
-    {
-        return None;
-    }
-    if ban
-        .gist
-        .ideas
-        .iter()
-        .all(|it| ban.is(Word::Faint, it.term) || ban.is(Word::FaintVerb, it.term))
-    {
-        return None;
-    }
-    if ban.frame.total && !other.frame.universal {
-        return None;
-    }
+    let is_limit = !ban.frame.quantities.is_empty() && !waives_for_some(ban, other);
+    let is_faint = |it: &Idea| ban.is(Word::Faint, it.term) || ban.is(Word::FaintVerb, it.term);
     // "Don't run yarn directly" leaves room for a command that goes through it.
-    if ban.frame.terms().any(|it| it == "directly") && other.thing.iter().any(|it| it.contains(' '))
-    {
-        return None;
-    }
+    let is_indirect = ban.frame.terms().any(|it| it == "directly")
+        && other.thing.iter().any(|it| it.contains(' '));
+    !is_limit
+        && !is_indirect
+        && !ban.gist.ideas.iter().all(is_faint)
+        && (!ban.frame.total || other.frame.universal)
+}
+
+fn is_term_for_term<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     let (ban_is_wider, other_is_wider) = (ban.takes_in(other), other.takes_in(ban));
     let same = ban_is_wider && other_is_wider;
-    let opposed = match (ban.force, other.force) {
+    match (ban.force, other.force) {
         // "You may skip X" makes an exception to "never skip X" that it does not allow.
         (Force::NeedNot, Force::Must) if other.frame.force == Force::MustNot => other_is_wider,
         (Force::NeedNot, Force::Must) | (Force::Avoid, Force::May) => same,
@@ -69,16 +78,7 @@ pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         }
         (Force::MustNot, _) => ban_is_wider,
         _ => false,
-    };
-    let opposed = (opposed && !ban.frame.unresolved)
-        || (wording == Wording::Any && is_paraphrase(ban, other));
-    let refusal = match ban.force {
-        Force::NeedNot => "waives",
-        Force::Avoid => "advises against",
-        _ => "forbids",
-    };
-    let demand = if other.force == Force::May { "allows" } else { "asks for" };
-    opposed.then(|| format!("one {refusal} {}, the other {demand} it", ban.act()))
+    }
 }
 
 fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
