@@ -36,9 +36,9 @@ fn gates() {
     let cases: Vec<GateCase> = cases(include_str!("cases/gates.jsonl"));
     let results: Vec<_> = cases.iter().map(|case| (case, memcard::gate(&case.text))).collect();
     let blocks = || results.iter().filter(|(case, _)| case.gate == Gate::Block);
-    at_least(0.98, "gate accuracy", results.iter().map(|(case, got)| got.gate == case.gate));
-    at_least(0.98, "block recall", blocks().map(|(_, got)| got.gate == Gate::Block));
-    at_least(0.95, "block stance", blocks().map(|(case, got)| got.stance == case.stance));
+    at_least(0.99, "gate accuracy", results.iter().map(|(case, got)| got.gate == case.gate));
+    at_least(0.99, "block recall", blocks().map(|(_, got)| got.gate == Gate::Block));
+    at_least(0.99, "block stance", blocks().map(|(case, got)| got.stance == case.stance));
 }
 
 #[test]
@@ -49,5 +49,5 @@ fn conflicts() {
     let cases: Vec<ConflictCase> = cases(include_str!("cases/conflicts.jsonl"));
     let results: Vec<_> = cases.iter().map(|case| (case.conflict, flags(&case.text))).collect();
     at_least(0.99, "conflict precision", results.iter().filter(|it| it.1).map(|it| it.0));
-    at_least(0.62, "conflict recall", results.iter().filter(|it| it.0).map(|it| it.1));
+    at_least(0.83, "conflict recall", results.iter().filter(|it| it.0).map(|it| it.1));
 }

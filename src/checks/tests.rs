@@ -53,6 +53,90 @@ fn exceptions_scopes_and_wrong_examples_are_no_conflict() {
     }
 }
 
+/// The causes of the conflicts among `rules`, written as a list.
+fn conflicts(rules: &[&str]) -> Vec<String> {
+    let findings = audit(&format!("- {}\n", rules.join("\n- "))).findings;
+    findings.into_iter().filter(|it| it.rule == Conflict).map(|it| it.cause).collect()
+}
+
+#[test]
+fn a_paraphrase_conflicts_and_its_near_miss_does_not() {
+    for (rule, paraphrase, near_miss) in [
+        (
+            "Never contact customers by phone.",
+            "Ring customers when their order is late.",
+            "Email customers when their order is late.",
+        ),
+        (
+            "Invoices are paid only with the CFO's approval.",
+            "Settle bills on your own.",
+            "Draft bills on your own.",
+        ),
+        (
+            "Keep answers concise.",
+            "Give thorough, detailed replies.",
+            "Write detailed commit bodies.",
+        ),
+        ("Cap discounts at 10%.", "Coupons can go as high as 25%.", "Tips can go as high as 25%."),
+        (
+            "Back up before migrating.",
+            "Run the migration first, and take a snapshot afterwards.",
+            "Take another snapshot after migrating.",
+        ),
+        ("Use Python 3.11.", "Use Python 3.9.", "Use Python 3.9 or later."),
+        (
+            "No meetings before 10am.",
+            "Schedule the team meeting at 8am.",
+            "Schedule the team meeting at 11am.",
+        ),
+        (
+            "Page the on-call when the disk passes 80%.",
+            "Don't page the on-call until the disk is at 95%.",
+            "Don't page the on-call until the disk is at 70%.",
+        ),
+    ] {
+        assert_eq!(conflicts(&[rule, paraphrase]).len(), 1, "{rule} {paraphrase}");
+        assert_eq!(conflicts(&[rule, near_miss]), [""; 0], "{rule} {near_miss}");
+    }
+}
+
+#[test]
+fn rules_for_different_hours_or_a_changed_modifier_are_no_conflict() {
+    for rules in [
+        [
+            "Reply within 1 hour between 9:00 and 17:00.",
+            "Reply within 8 hours between 17:00 and 9:00.",
+        ],
+        ["Tune on the validation set.", "Never tune on the test set."],
+        ["Never run as root.", "Run as a non-root user."],
+        ["Never mock the database.", "One carve-out: mock the database in benchmarks."],
+        ["Always squash commits (now revoked).", "Never squash commits."],
+    ] {
+        assert_eq!(conflicts(&rules), [""; 0], "{rules:?}");
+    }
+}
+
+#[test]
+fn layouts_and_commands_give_orders_too() {
+    for text in [
+        "| Step | Action |\n|---|---|\n| 1 | Lock the period |\n| 2 | Run the reports |\n\nRun the reports before you lock the period.",
+        "Before signing the binary:\n- Strip symbols\n\nStrip symbols only after signing the binary.",
+        "Use pnpm for all package installs.\n\nTo add a package, run:\n```sh\nyarn add left-pad\n```",
+        "Never skip the git hooks.\n\nCommit like this:\n```sh\ngit commit --no-verify\n```",
+    ] {
+        assert!(found(text).contains(&Conflict), "{text}");
+    }
+    assert!(
+        !found("Use pnpm.\n\nTo get it, run:\n```sh\nnpm install -g pnpm\n```").contains(&Conflict)
+    );
+}
+
+#[test]
+fn a_waiver_in_the_next_sentence_counts() {
+    assert_eq!(found("Publish the package. No approval needed."), [UnguardedGrant]);
+    assert_eq!(found("Publish the package.\n\nNo approval needed."), []);
+}
+
 #[test]
 fn copies_of_one_opposed_pair_make_one_finding() {
     let audit = audit(&"- Use semicolons.\n- Never use semicolons.\n".repeat(500));

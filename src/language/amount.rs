@@ -250,7 +250,10 @@ impl Sentence<'_> {
             && self.glued(after)
             && self.unit_at(after).is_none()
             && self.text(after) != "space";
-        let is_pronoun = self.text(at) == "one" && cue.is_none() && measure.dimension.is_empty();
+        let is_pronoun = self.text(at) == "one"
+            && cue.is_none()
+            && (measure.dimension.is_empty()
+                || previous.is_some_and(|it| self.is(it, Word::Determiner)));
         // "Between two calls", "from one meeting to the next".
         let is_pair = self.tokens[at].shape == Shape::Word
             && !measure.is_known

@@ -191,6 +191,26 @@ impl Frame {
         self.names_nothing() && self.quantities.is_empty()
     }
 
+    /// "No approval needed", with nothing else said.
+    pub fn is_only_a_guard(&self) -> bool {
+        self.is_empty()
+            && self.guard != Guard::None
+            && self.complements.is_empty()
+            && self.conditions.is_empty()
+    }
+
+    /// Whether it is an order or a leave that has no guard yet.
+    pub fn takes_a_guard(&self) -> bool {
+        self.guard == Guard::None && !self.implied && !self.force.forbids()
+    }
+
+    pub fn copy_guard(&mut self, from: &Self) {
+        self.guard = from.guard;
+        self.guard_words.clone_from(&from.guard_words);
+        self.guard_terms.clone_from(&from.guard_terms);
+        self.quantities.iter_mut().for_each(|quantity| quantity.selects = true);
+    }
+
     /// The frame less all that depends on wording, so that two ways of saying it compare equal.
     pub fn meaning(&self) -> Self {
         let plain = |it: &Quantity| Quantity { written: String::new(), ..it.clone() };

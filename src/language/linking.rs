@@ -59,13 +59,6 @@ pub(super) fn apply_lead_guard(lead: Lead, parsed: &mut [Parsed]) {
     }
 }
 
-fn copy_guard(from: &Frame, to: &mut Frame) {
-    to.guard = from.guard;
-    to.guard_words.clone_from(&from.guard_words);
-    to.guard_terms.clone_from(&from.guard_terms);
-    to.quantities.iter_mut().for_each(|quantity| quantity.selects = true);
-}
-
 /// Moves what belongs to one clause from the other. `frames` are those of `clause`.
 pub(super) fn carry_over(
     previous: &mut Parsed,
@@ -90,7 +83,7 @@ pub(super) fn carry_over(
         // "Deploy on green; no approval needed."
         stated
             .filter(|frame| !(frame.force.forbids() && first.guard.waives()))
-            .for_each(|frame| copy_guard(&first, frame));
+            .for_each(|frame| frame.copy_guard(&first));
         return frames.clear();
     }
     if mood == Mood::Fragment
@@ -109,7 +102,7 @@ pub(super) fn carry_over(
             && frame.guard == Guard::None
             && !frame.force.forbids()
         {
-            copy_guard(&before, frame);
+            frame.copy_guard(&before);
         }
         if clause.link != Link::Stop && clause.opening.is_empty() && frame.conditions.is_empty() {
             frame.conditions.clone_from(&before.conditions);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::frame::Term;
 use super::sentence::Sentence;
 use super::token::Mark;
+use super::verbs::SUBORDINATORS;
 use crate::rules::Word;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -213,6 +214,27 @@ impl Sentence<'_> {
                 (at + 1, format!("{again}{}", self.notes[at].lemma))
             },
         )
+    }
+
+    /// The action of a verb whose particle follows its object: "roll the build out", "check them in".
+    pub fn split_action(&self, verb: usize, end: usize) -> Option<Term> {
+        let is_joint = |at: usize| {
+            self.is_any(at, &[Word::Preposition, Word::Particle, Word::Conjunction])
+                || !self.is(at, Word::Any)
+        };
+        let particle = (verb + 1..end)
+            .find(|&at| is_joint(at))
+            .filter(|&at| at > verb + 1 && !self.glued(at))?;
+        let is_last = particle + 1 == end
+            || is_joint(particle + 1)
+            || self.is_any(particle + 1, SUBORDINATORS);
+        let lexicon = &self.rules.lexicon;
+        let mut phrases = lexicon.phrases(&self.notes[verb].lemma).iter();
+        let phrase = phrases.find(|it| {
+            self.rules.same_action.contains(&it.class.0)
+                && matches!(&it.rest[..], [word] if **word == *self.text(particle))
+        })?;
+        (is_last && self.text(particle + 1) != "of").then(|| lexicon.name(phrase.class).to_owned())
     }
 
     fn synonym(&self, at: usize, end: usize, groups: &Range<usize>) -> Option<(usize, Term)> {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::frame::{Frame, Guard, Order, Term};
+use super::frame::{Force, Frame, Guard, Order, Term};
 use super::framing::Parsed;
 use super::kind::{Clues, Context, Kind, Unread};
 use super::predicate::Mood;
+use super::quantity::Bound;
 use super::rows::RowMatch;
 use super::sentence::Sentence;
 use super::setting::{Lead, Place, Setting, Tone};
@@ -139,6 +140,10 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
     let kind = Clues { sentence: &sentence, parsed: &parsed, label, place, lead, tone }.kind();
     let is_instruction = kind == Kind::Instruction || place == Place::Given;
     let is_sweeping = sentence.is(label_end, Word::Universal);
+    let sets_limit = |it: &Frame| {
+        it.force == Force::May && it.quantities.iter().any(|it| it.bound != Bound::Exactly)
+    };
+    let is_sweeping = is_sweeping || parsed.iter().flat_map(|it| &it.frames).any(sets_limit);
     let may_rule = (tone != Tone::Describes || is_sweeping) && place != Place::Margin;
     let is_statement = may_rule
         && kind == Kind::Context(Context::Description)

@@ -25,6 +25,11 @@ impl Sentence<'_> {
             false => (predicate.verbs.clone(), &mut rest),
         };
         let mut actions: Vec<_> = verbs.iter().map(|&verb| self.action(verb, owner.end)).collect();
+        if let ([verb], [(_, action)]) = (&verbs[..], &mut actions[..])
+            && let Some(phrasal) = self.split_action(*verb, owner.end)
+        {
+            *action = phrasal;
+        }
         if let Some(&(end, _)) = actions.last() {
             owner.start = owner.start.max(end).min(owner.end);
         }

@@ -38,6 +38,7 @@ fn guards_are_read_with_the_force_around_them() {
         ("Deploys need sign-off.", Guard::NeedsApproval),
         ("Deploy only when the owner approves.", Guard::NeedsApproval),
         ("Never deploy automatically.", Guard::NeedsApproval),
+        ("Deploying requires a human.", Guard::NeedsApproval),
         ("Deploy without asking.", Guard::WaivesApproval),
         ("Don't ask before deploying.", Guard::WaivesApproval),
         ("Deploy on green; no approval needed.", Guard::WaivesApproval),
@@ -51,6 +52,25 @@ fn guards_are_read_with_the_force_around_them() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_ban_need_not_open_with_a_negation() {
+    for text in ["There should be no emoji.", "Stop using emoji.", "Keep replies emoji-free."] {
+        let frame = &reading(text).frames[0];
+        assert_eq!(
+            (frame.force, &frame.objects[..]),
+            (Force::MustNot, &[vec!["emoji".to_owned()]][..]),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn etc_ends_a_sentence_only_before_a_capital() {
+    let count = |text| sentences(text, &RuleSet::built_in()).len();
+    assert_eq!(count("Use the helpers (dates, paths, etc.) for all input."), 1);
+    assert_eq!(count("Use the helpers (dates, paths, etc.) Never copy them."), 2);
 }
 
 #[test]

@@ -98,3 +98,16 @@ fn classes_that_include_each_other_do_not_loop() {
         Gate::Block
     );
 }
+
+#[test]
+fn a_project_adds_related_words_and_contraries() {
+    use crate::audit::{Audit, Rigour};
+    let findings = |config: &str| {
+        let text = "- Give the kiln a matte glaze.\n- Give the oven a glossy glaze.\n".to_owned();
+        let mut reader = crate::ledger::Reader::new(Arc::new(load(config).unwrap()));
+        Audit::run(text, &Default::default(), Rigour::Normal, &mut reader).findings.len()
+    };
+    let contraries = "[contraries]\nfinish = [\"matte\", \"glossy\"]\n";
+    assert_eq!(findings(contraries), 0);
+    assert_eq!(findings(&format!("{contraries}[related]\nkiln = \"kiln, oven\"")), 1);
+}

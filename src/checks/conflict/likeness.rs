@@ -210,6 +210,12 @@ impl<'g, 'a> Likeness<'g, 'a> {
                         && !matches!(mine.part, Part::Thing | Part::Subject))
             })
         });
+        // "To main" and "to `wip/*` branches": only the broader word is shared.
+        let is_named_apart = self.one.narrowing().any(|mine| {
+            self.other.own().any(|it| {
+                it.is_name && it.part == mine.part && matches!(it.part, Part::Complement(_))
+            })
+        });
         let sides = [&self.one, &self.other];
         let own_nouns =
             sides.iter().all(|side| side.noun().is_some_and(|(_, echo)| echo.mentioned == 0.0));
@@ -219,7 +225,7 @@ impl<'g, 'a> Likeness<'g, 'a> {
                 .zip(&side.echoes)
                 .any(|(idea, echo)| idea.term.contains(' ') && echo.said == 0.0)
         });
-        same_place || own_nouns || own_code || self.is_other_kind()
+        same_place || is_named_apart || own_nouns || own_code || self.is_other_kind()
     }
 
     /// A paraphrase changes many words. To change only a modifier, even to a related one, is to mean it.

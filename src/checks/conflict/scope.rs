@@ -3,6 +3,7 @@
 //! `values` are the terms that the two disagree over, which therefore set no scope.
 
 use super::claim::{Claim, Terms};
+use super::gist::Part;
 use crate::language::Frame;
 
 impl Claim<'_> {
@@ -58,14 +59,22 @@ impl Claim<'_> {
     fn has_word_for(&self, owner: &Self, term: &str) -> bool {
         let idea = owner.gist.ideas.iter().find(|it| it.term == term);
         self.mentions(term)
-            || idea.is_some_and(|it| self.gist.only(|mine| !owner.says(mine.term)).mentions(it))
+            || idea.is_some_and(|it| {
+                self.gist
+                    .only(|mine| mine.part != Part::Condition && !owner.says(mine.term))
+                    .mentions(it)
+            })
     }
 
     /// Whether `other` may be the exception that this claim allows for.
     fn excepts(&self, other: &Self, values: &[&str]) -> bool {
         let mut terms = other.terms().chain(other.section.scope.iter().copied());
         let is_narrower = terms.any(|term| !self.mentions(term) && !values.contains(&term))
-            || other.frame.quantities.iter().any(|it| it.selects);
+            || other
+                .frame
+                .quantities
+                .iter()
+                .any(|it| it.selects || !self.frame.excepted_amounts.is_empty());
         let may_be_listed = |listed: &Vec<String>| {
             !other.frame.universal || listed.iter().any(|term| other.mentions(term))
         };

@@ -150,6 +150,7 @@ impl UnitBuilder<'_, '_> {
         for span in spans {
             let index = self.push(block, span, &heritage, place);
             self.pass_status_back(index, last.is_some());
+            self.pass_guard_back(index, last.is_some());
             let unit = &self.units[index];
             // After "Never:" on a line of its own, the paragraph's other lines are its list.
             if unit.introduces() {
@@ -189,6 +190,19 @@ impl UnitBuilder<'_, '_> {
             && matches!(reading.status, Status::Superseded | Status::Example)
         {
             Arc::make_mut(&mut self.units[index - 1].reading).status = reading.status;
+        }
+    }
+
+    /// "Reword the README. No approval needed.": the second sentence is the guard of the first.
+    fn pass_guard_back(&mut self, index: usize, has_previous: bool) {
+        let reading = self.units[index].reading.clone();
+        if let [guard] = &reading.frames[..]
+            && has_previous
+            && guard.is_only_a_guard()
+            && self.units[index - 1].is_instruction()
+        {
+            let frames = &mut Arc::make_mut(&mut self.units[index - 1].reading).frames;
+            frames.iter_mut().filter(|it| it.takes_a_guard()).for_each(|it| it.copy_guard(guard));
         }
     }
 

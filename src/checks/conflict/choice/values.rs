@@ -62,7 +62,7 @@ impl<'c, 'a> Value<'c, 'a> {
     fn is_a_tool(&self) -> bool {
         let mut families = self.terms.iter().flat_map(|it| self.claim.rules.relations.rivals(it));
         families.any(|(_, family)| {
-            self.claim.setting.iter().all(|term| family.about.iter().any(|it| it == term))
+            self.claim.setting.iter().any(|term| family.about.iter().any(|it| it == term))
         })
     }
 
