@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::source::suggestion;
 use super::{Named, Word};
+
+/// Room for the built-in tables, so that loading them never rehashes.
+const EXPECTED_WORDS: usize = 7000;
 
 /// A set of words and phrases. The first ids are those of [`Word`], in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,7 +48,7 @@ impl Lexicon {
         let mut lexicon = Self {
             classes: Vec::new(),
             by_name: FxHashMap::default(),
-            by_first_word: FxHashMap::default(),
+            by_first_word: FxHashMap::with_capacity_and_hasher(EXPECTED_WORDS, FxBuildHasher),
             irregular: FxHashMap::default(),
         };
         for word in Word::ALL {
@@ -123,6 +126,10 @@ impl Lexicon {
     }
 
     pub(super) fn add_word(&mut self, class: ClassId, entry: &str) {
+        // Nearly every entry is one plain word, and thousands are loaded at each start.
+        if is_plain(entry) {
+            return self.add_phrase(class, std::iter::once(entry));
+        }
         let entry = entry.to_lowercase();
         self.add_phrase(class, entry.split_whitespace());
         // Prose is split at hyphens and code is not, so a hyphenated entry is filed both ways.
@@ -138,12 +145,20 @@ impl Lexicon {
     fn add_phrase<'a>(&mut self, class: ClassId, mut words: impl Iterator<Item = &'a str>) {
         if let Some(first) = words.next() {
             let phrase = Phrase { class, rest: words.map(Box::from).collect() };
-            self.by_first_word.entry(first.into()).or_default().push(phrase);
+            match self.by_first_word.get_mut(first) {
+                Some(phrases) => phrases.push(phrase),
+                None => drop(self.by_first_word.insert(first.into(), vec![phrase])),
+            }
         }
     }
 }
 
+/// One lower-case word, with no hyphen.
+pub(super) fn is_plain(entry: &str) -> bool {
+    !entry.is_empty() && entry.bytes().all(|it| it.is_ascii_lowercase())
+}
+
 /// The entries of a comma-separated word list.
 pub(super) fn entries(list: &str) -> impl Iterator<Item = &str> {
-    list.split([',', '\n']).map(str::trim).filter(|entry| !entry.is_empty())
+    list.lines().flat_map(|line| line.split(',')).map(str::trim).filter(|entry| !entry.is_empty())
 }

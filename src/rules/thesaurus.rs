@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::config::Tables;
-use super::lexicon::entries;
+use super::lexicon::{entries, is_plain};
 
 /// Endings that make one word of another, longest first. What is left must be four letters or more.
 const ENDINGS: &[&str] = &[
@@ -48,11 +48,15 @@ struct Entry {
     /// The root of a phrase's second word.
     second: Option<Box<str>>,
     sense: Sense,
+    /// The entry before it that has the same first root.
+    previous: Option<usize>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Thesaurus {
-    by_root: FxHashMap<Box<str>, Vec<Entry>>,
+    entries: Vec<Entry>,
+    /// The last entry for each first root. A chain saves a list for each of thousands of words.
+    by_root: FxHashMap<Box<str>, usize>,
     groups: u32,
 }
 
@@ -81,19 +85,30 @@ impl Thesaurus {
     ) {
         let sense = Sense { group: self.groups, question };
         self.groups += 1;
-        for entry in entries(&list.to_lowercase()) {
-            let mut roots =
-                entry.split_whitespace().map(|word| root(term_for(word).unwrap_or(word)));
-            if let Some(first) = roots.next() {
-                let entry = Entry { second: roots.next().map(Box::from), sense };
-                self.by_root.entry(first.into()).or_default().push(entry);
+        let root_of = |word: &str| -> Box<str> { root(term_for(word).unwrap_or(word)).into() };
+        for entry in entries(list) {
+            if is_plain(entry) {
+                self.add(root(term_for(entry).unwrap_or(entry)), None, sense);
+            } else if let [first, rest @ ..] =
+                &entry.to_lowercase().split_whitespace().collect::<Vec<_>>()[..]
+            {
+                self.add(&root_of(first), rest.first().map(|it| root_of(it)), sense);
             }
         }
     }
 
+    fn add(&mut self, first: &str, second: Option<Box<str>>, sense: Sense) {
+        let previous = match self.by_root.get_mut(first) {
+            Some(last) => Some(std::mem::replace(last, self.entries.len())),
+            None => self.by_root.insert(first.into(), self.entries.len()),
+        };
+        self.entries.push(Entry { second, sense, previous });
+    }
+
     /// The senses of a word, or of a phrase of two, given as roots.
     pub fn senses(&self, first: &str, second: Option<&str>) -> impl Iterator<Item = Sense> {
-        let entries = self.by_root.get(first).into_iter().flatten();
+        let last = self.by_root.get(first).map(|&at| &self.entries[at]);
+        let entries = std::iter::successors(last, |it| Some(&self.entries[it.previous?]));
         entries.filter(move |it| it.second.as_deref() == second).map(|it| it.sense)
     }
 }
