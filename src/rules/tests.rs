@@ -125,3 +125,16 @@ fn the_reference_page_is_that_of_the_tables() {
     }
     assert_eq!(std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"), page);
 }
+
+#[test]
+fn a_project_adds_related_words_and_contraries() {
+    use crate::audit::{Audit, Rigour};
+    let findings = |config: &str| {
+        let text = "- Give the kiln a matte glaze.\n- Give the oven a glossy glaze.\n".to_owned();
+        let mut reader = crate::ledger::Reader::new(Arc::new(load(config).unwrap()));
+        Audit::run(text, &Default::default(), Rigour::Normal, &mut reader).findings.len()
+    };
+    let contraries = "[contraries]\nfinish = [\"matte\", \"glossy\"]\n";
+    assert_eq!(findings(contraries), 0);
+    assert_eq!(findings(&format!("{contraries}[related]\nkiln = \"kiln, oven\"")), 1);
+}

@@ -2,41 +2,50 @@
 
 use super::Wording;
 use super::claim::Claim;
-use super::gist::{FULL, Part};
+use super::gist::{FULL, Idea, Part};
 use super::likeness::Likeness;
 use crate::language::{Force, Frame, Guard};
 use crate::rules::Word;
 
 pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
-    let unguarded = ban.frame.guard == Guard::None && !other.frame.guard.needs();
+    let opposed = could_oppose(ban, other)
+        && ((!ban.frame.unresolved && is_term_for_term(ban, other))
+            || (wording == Wording::Any && is_paraphrase(ban, other)));
+    let refusal = match ban.force {
+        Force::NeedNot => "waives",
+        Force::Avoid => "advises against",
+        _ => "forbids",
+    };
+    let demand = if other.force == Force::May { "allows" } else { "asks for" };
+    opposed.then(|| format!("one {refusal} {}, the other {demand} it", ban.act()))
+}
+
+/// Whether the first is an outright ban and the second an order or a leave, whatever they are about.
+fn could_oppose(ban: &Claim, other: &Claim) -> bool {
+    let refuses = |claim: &Claim| claim.force.forbids() || claim.force == Force::NeedNot;
+    if !refuses(ban)
+        || refuses(other)
+        || ban.frame.guard != Guard::None
+        || other.frame.guard.needs()
+    {
+        return false;
+    }
     // A ban on an amount is a limit, and limits are compared as such.
-    if !unguarded
-        || matches!(ban.force, Force::Must | Force::May | Force::Prefer)
-        || !(ban.frame.quantities.is_empty() || waives_for_some(ban, other))
-        || other.force.forbids()
-        || other.force == Force::NeedNot
-    {
-        return None;
-    }
-    if ban
-        .gist
-        .ideas
-        .iter()
-        .all(|it| ban.is(Word::Faint, it.term) || ban.is(Word::FaintVerb, it.term))
-    {
-        return None;
-    }
-    if ban.frame.total && !other.frame.universal {
-        return None;
-    }
+    let is_limit = !ban.frame.quantities.is_empty() && !waives_for_some(ban, other);
+    let is_faint = |it: &Idea| ban.is(Word::Faint, it.term) || ban.is(Word::FaintVerb, it.term);
     // "Don't run yarn directly" leaves room for a command that goes through it.
-    if ban.frame.terms().any(|it| it == "directly") && other.thing.iter().any(|it| it.contains(' '))
-    {
-        return None;
-    }
+    let is_indirect = ban.frame.terms().any(|it| it == "directly")
+        && other.thing.iter().any(|it| it.contains(' '));
+    !is_limit
+        && !is_indirect
+        && !ban.gist.ideas.iter().all(is_faint)
+        && (!ban.frame.total || other.frame.universal)
+}
+
+fn is_term_for_term<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     let (ban_is_wider, other_is_wider) = (ban.takes_in(other), other.takes_in(ban));
     let same = ban_is_wider && other_is_wider;
-    let opposed = match (ban.force, other.force) {
+    match (ban.force, other.force) {
         // "You may skip X" makes an exception to "never skip X" that it does not allow.
         (Force::NeedNot, Force::Must) if other.frame.force == Force::MustNot => other_is_wider,
         (Force::NeedNot, Force::Must) | (Force::Avoid, Force::May) => same,
@@ -69,16 +78,7 @@ pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         }
         (Force::MustNot, _) => ban_is_wider,
         _ => false,
-    };
-    let opposed = (opposed && !ban.frame.unresolved)
-        || (wording == Wording::Any && is_paraphrase(ban, other));
-    let refusal = match ban.force {
-        Force::NeedNot => "waives",
-        Force::Avoid => "advises against",
-        _ => "forbids",
-    };
-    let demand = if other.force == Force::May { "allows" } else { "asks for" };
-    opposed.then(|| format!("one {refusal} {}, the other {demand} it", ban.act()))
+    }
 }
 
 fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
@@ -88,6 +88,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     if is_negated(ban)
         || is_negated(other)
         || other.frame.implied
+        || (ban.describes() && other.describes())
         || (ban.force == Force::NeedNot && (other.force != Force::Must || ban.frame.unresolved))
     {
         return false;
@@ -99,7 +100,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         true => of_ban >= 0.65 && of_other >= 0.3,
         false if of_ban >= 0.9 && names_banned_code(ban, other) => of_other >= 0.4,
         false if other.frame.action.is_none() => likeness.least() >= 0.75,
-        false => of_ban >= 0.75 && of_other >= 0.6,
+        false => of_ban >= 0.7 && of_other >= 0.5,
     };
     // "Use comments" leaves room for "no obvious comments".
     let is_sweeping = other.frame.universal
@@ -116,7 +117,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         && (likeness.other.own().any(|it| it.part == Part::Subject) || other.frame.unresolved);
     is_alike
         && !is_of_another
-        && (likeness.one.has_its_act_repeated() || likeness.least() >= 0.6)
+        && (likeness.one.has_its_act_repeated() || likeness.least() >= 0.5)
         && !is_narrower
         && likeness.shared() >= 1.3
         && likeness.is_same_case()
