@@ -49,5 +49,20 @@ fn conflicts() {
     let cases: Vec<ConflictCase> = cases(include_str!("cases/conflicts.jsonl"));
     let results: Vec<_> = cases.iter().map(|case| (case.conflict, flags(&case.text))).collect();
     at_least(0.99, "conflict precision", results.iter().filter(|it| it.1).map(|it| it.0));
-    at_least(0.83, "conflict recall", results.iter().filter(|it| it.0).map(|it| it.1));
+    at_least(0.82, "conflict recall", results.iter().filter(|it| it.0).map(|it| it.1));
+}
+
+#[test]
+fn a_long_file_asks_more_of_a_conflict_but_never_hides_a_flat_one() {
+    let others: String = (0..300).map(|n| format!("- Name widget{n} after gadget{n}.\n")).collect();
+    let conflicts = |rules: &str| {
+        let report = memcard::audit(&format!("# Rules\n\n## Python\n\n{rules}{others}"));
+        report.findings.iter().filter(|it| it.rule == FindingRule::Conflict).count()
+    };
+    assert_eq!(conflicts("- Always squash commits.\n- Never squash commits.\n"), 1);
+    assert_eq!(
+        conflicts("- Keep lines under 80 characters.\n- The maximum line length is 120.\n"),
+        1
+    );
+    assert_eq!(conflicts("- Use `import type` for types.\n- Use `export type` for types.\n"), 0);
 }

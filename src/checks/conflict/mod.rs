@@ -4,6 +4,7 @@ mod approval;
 mod choice;
 mod claim;
 mod commands;
+mod evidence;
 mod figure;
 mod findings;
 mod gist;
@@ -31,6 +32,7 @@ use super::Subject;
 use crate::language::{Frame, Place, Status};
 use crate::ledger::{Origin, Unit};
 use claim::Claim;
+use evidence::{Opposition, Pair};
 
 /// A rule is reported against at most this many earlier ones, or the findings would grow as a square.
 const MOST_PER_RULE: usize = 5;
@@ -130,7 +132,13 @@ fn compare(files: &[Subject]) -> Comparison {
             continue;
         }
         let wording = wording_needed(files, firsts);
-        if let Some(cause) = opposition(&claims[one], &claims[other], wording) {
+        let Some((opposition, cause)) = opposition(&claims[one], &claims[other], wording) else {
+            continue;
+        };
+        let [first, second] = [firsts.0, firsts.1].map(|it| &files[it.file].ledger.units[it.unit]);
+        let are_siblings = firsts.0.file == firsts.1.file && first.parent == second.parent;
+        let sides = [(&claims[one], first), (&claims[other], second)];
+        if (Pair { sides, opposition, are_siblings, among: claims.len() }).is_convincing() {
             *reported.entry(firsts.1).or_default() += 1;
             conflicts.insert(
                 firsts,
@@ -202,27 +210,30 @@ fn wording_needed(files: &[Subject], (first, second): (Site, Site)) -> Wording {
     if in_one_breath || is_unfinished { Wording::Same } else { Wording::Any }
 }
 
-fn opposition<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
+fn opposition<'a>(
+    one: &Claim<'a>,
+    other: &Claim<'a>,
+    wording: Wording,
+) -> Option<(Opposition, String)> {
+    use Opposition::*;
+    let named = |kind, cause: Option<String>| Some((kind, cause?));
     if one.is_statement && other.is_statement {
         // Two facts must agree term for term in all but the point.
-        let cause = threshold::opposes(one, other, Wording::Same);
-        return cause
+        return named(Limit, threshold::opposes(one, other, Wording::Same))
             .filter(|_| !one.is_apart_from(other, &[]))
-            .or_else(|| choice::between_facts(one, other));
+            .or_else(|| named(Choice, choice::between_facts(one, other)));
     }
-    let either_way = |test: fn(&Claim<'a>, &Claim<'a>, Wording) -> Option<String>| {
-        test(one, other, wording).or_else(|| test(other, one, wording))
+    let either_way = |kind, test: fn(&Claim<'a>, &Claim<'a>, Wording) -> Option<String>| {
+        named(kind, test(one, other, wording).or_else(|| test(other, one, wording)))
     };
     let are_rules = !one.is_statement && !other.is_statement;
-    let in_order = || order::opposes(one, other, wording);
-    let cause = either_way(approval::opposes)
+    either_way(Approval, approval::opposes)
         .filter(|_| are_rules)
-        .or_else(|| threshold::opposes(one, other, wording))
-        .or_else(|| either_way(polarity::opposes))
-        .filter(|_| !one.is_apart_from(other, &[]));
-    cause
-        .or_else(in_order)
-        .or_else(|| either_way(trigger::opposes))
-        .or_else(|| either_way(figure::opposes))
-        .or_else(|| either_way(choice::opposes))
+        .or_else(|| named(Limit, threshold::opposes(one, other, wording)))
+        .or_else(|| either_way(Polarity, polarity::opposes))
+        .filter(|_| !one.is_apart_from(other, &[]))
+        .or_else(|| named(Order, order::opposes(one, other, wording)))
+        .or_else(|| either_way(Limit, trigger::opposes))
+        .or_else(|| either_way(Limit, figure::opposes))
+        .or_else(|| either_way(Choice, choice::opposes))
 }

@@ -66,7 +66,12 @@ impl<'a> Section<'a> {
         let in_subsection = ancestors().any(|parent| parent.heading_level > 1);
         let above = ancestors().filter(|parent| parent.place != Place::TableRow).map(|parent| {
             let reading = &parent.reading;
+            // "Go files" reads as an order too, but a short heading that opens with a language is its name.
+            let is_named_case = parent.place == Place::Heading
+                && reading.topic.len() <= 2
+                && reading.topic.first().is_some_and(|it| rules.relations.names_situation(it));
             let is_title = reading.kind != Kind::Instruction
+                || is_named_case
                 || reading.is_situation
                 || (parent.introduces() && reading.topic.len() <= 2);
             let terms = if is_title { &reading.topic } else { &reading.label };
