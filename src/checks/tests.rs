@@ -101,13 +101,16 @@ fn a_paraphrase_conflicts_and_its_near_miss_does_not() {
 }
 
 #[test]
-fn rules_for_different_hours_or_a_changed_modifier_are_no_conflict() {
+fn rules_that_only_look_opposed_are_no_conflict() {
     for rules in [
         [
             "Reply within 1 hour between 9:00 and 17:00.",
             "Reply within 8 hours between 17:00 and 9:00.",
         ],
         ["Tune on the validation set.", "Never tune on the test set."],
+        ["The CLA is not optional.", "Sign the CLA."],
+        ["Don't use the any type.", "Use function types."],
+        ["Squash the commits, then rebase onto main.", "Rebase onto main."],
         ["Never run as root.", "Run as a non-root user."],
         ["Never mock the database.", "One carve-out: mock the database in benchmarks."],
         ["Always squash commits (now revoked).", "Never squash commits."],

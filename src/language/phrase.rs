@@ -147,6 +147,12 @@ impl Sentence<'_> {
                 _ if self.notes[at].spent || self.notes[at].counted || self.mark(at).is_some() => {
                     (at + 1, None)
                 }
+                // "The any type", "the then property": after an article, a word of grammar is a name.
+                _ if self.is_mentioned(at)
+                    && self.is_any(at, &[Word::Universal, Word::Conjunction]) =>
+                {
+                    (at + 1, Some(self.text(at).to_owned()))
+                }
                 // A non-root user is not a kind of root user.
                 _ if self.text(at) == "non" && self.glued(at + 1) && at + 1 < range.end => {
                     (at + 2, Some(format!("non-{}", self.notes[at + 1].lemma)))
@@ -166,6 +172,12 @@ impl Sentence<'_> {
             at = next;
         }
         terms
+    }
+
+    /// After "the", or in single quotes.
+    fn is_mentioned(&self, at: usize) -> bool {
+        let before = self.tokens.get(at).and_then(|it| self.source().get(..it.span.start));
+        at > 0 && (self.text(at - 1) == "the" || before.is_some_and(|it| it.ends_with(" '")))
     }
 
     /// A code span of several words is a term too, so that it matches only the same code.

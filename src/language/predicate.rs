@@ -176,7 +176,10 @@ impl Sentence<'_> {
             let verdict = self.judged(subject, force, negated, after.min(end)..end);
             return verdict;
         }
+        // "Not deployed" is a state.
+        let is_state = self.text(start) == "not" && self.is(start + 1, Participle);
         if start < end
+            && !is_state
             && !self.opens_bound(start)
             && (self.is(start, NegativeSubject) || self.is(start, Negation))
         {

@@ -157,6 +157,12 @@ fn are_separate(
             && (!one.frame.subject.is_empty()
                 || one.section.titles.first() == other.section.titles.first());
     }
+    // "Use partials when:" holds only in the cases that it goes on to list.
+    if [first, second].iter().any(|it| {
+        files[it.file].ledger.units[it.unit].text.trim_end_matches('*').ends_with(" when:")
+    }) {
+        return false;
+    }
     if first.file != second.file {
         return true;
     }

@@ -4,6 +4,7 @@ use super::Wording;
 use super::claim::Claim;
 use super::gist::{FULL, Idea, Part};
 use super::likeness::Likeness;
+use super::overlap::MEANS;
 use crate::language::{Force, Frame, Guard};
 use crate::rules::Word;
 
@@ -36,10 +37,28 @@ fn could_oppose(ban: &Claim, other: &Claim) -> bool {
     // "Don't run yarn directly" leaves room for a command that goes through it.
     let is_indirect = ban.frame.terms().any(|it| it == "directly")
         && other.thing.iter().any(|it| it.contains(' '));
+    // A remark or a title that only names a thing neither bans it nor orders it.
+    let is_slight = |claim: &Claim| claim.describes() && claim.gist.telling().count() < 2;
+    let is_remark =
+        is_slight(ban) || (other.describes() && (other.frame.action.is_none() || ban.describes()));
     !is_limit
+        && !is_remark
+        && !is_of_another_kind(ban, other)
         && !is_indirect
         && !ban.gist.ideas.iter().all(is_faint)
         && (!ban.frame.total || other.frame.universal)
+}
+
+/// A ban on one bare noun says nothing of "function types" or "ARIA properties".
+fn is_of_another_kind(ban: &Claim, other: &Claim) -> bool {
+    let [noun] = ban.thing[..] else { return false };
+    let is_bare = ban.has_only() && ban.setting.is_empty() && !ban.is_name(noun);
+    let is_common = ban.frame.objects.len() > 3
+        || ban.gist.ideas.iter().any(|it| it.term == noun && it.rarity <= 1.0);
+    let is_other_purpose =
+        ban.has_a("for") && other.has_a("for") && !other.setting.iter().any(|it| ban.says(it));
+    is_other_purpose
+        || (is_bare && is_common && other.thing != ban.thing && !other.has_after(MEANS, noun))
 }
 
 fn is_term_for_term<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
@@ -50,9 +69,7 @@ fn is_term_for_term<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         (Force::NeedNot, Force::Must) if other.frame.force == Force::MustNot => other_is_wider,
         (Force::NeedNot, Force::Must) | (Force::Avoid, Force::May) => same,
         (Force::MustNot | Force::Avoid, _)
-            if ban.is_statement
-                || other.is_statement
-                || other.frame.describes && !other.frame.subject.is_empty() =>
+            if ban.is_statement || other.is_statement || other.frame.describes =>
         {
             ban.force == Force::MustNot
                 && !other.frame.names_nothing()
@@ -88,7 +105,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     if is_negated(ban)
         || is_negated(other)
         || other.frame.implied
-        || (ban.describes() && other.describes())
+        || ban.describes()
         || (ban.force == Force::NeedNot && (other.force != Force::Must || ban.frame.unresolved))
     {
         return false;
@@ -99,6 +116,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     let is_alike = match is_firm {
         true => of_ban >= 0.65 && of_other >= 0.3,
         false if of_ban >= 0.9 && names_banned_code(ban, other) => of_other >= 0.4,
+        false if other.describes() => likeness.least() >= 0.8,
         false if other.frame.action.is_none() => likeness.least() >= 0.75,
         false => of_ban >= 0.7 && of_other >= 0.5,
     };

@@ -25,6 +25,8 @@ pub(crate) struct Section<'a> {
     scoping_titles: Vec<&'a [String]>,
     /// What "it" can stand for: the terms of the sentence before.
     pub antecedent: &'a [String],
+    /// Every term of the sentence itself, unless it rejects some of them.
+    pub sentence: &'a [String],
     /// The words before its own colon.
     pub label: &'a [String],
     /// The terms of a table's header, which only names its columns.
@@ -80,6 +82,7 @@ impl<'a> Section<'a> {
         let label = Title { terms: &own.label, is_situation: own.is_situation, scopes: true };
         let mut section = Self {
             label: &own.label,
+            sentence: if own.frames.iter().any(|it| it.force.forbids()) { &[] } else { &own.topic },
             columns: header.map_or(&[], |it| &it.reading.topic),
             antecedent: antecedent(ledger, unit),
             ..Self::default()

@@ -20,6 +20,7 @@ pub(super) fn frames(subject: &Subject) -> Vec<(usize, Frame)> {
 fn plain_step(unit: &Unit) -> Option<&Frame> {
     unit.reading.frames.first().filter(|frame| {
         unit.is_instruction()
+            && !unit.introduces()
             && frame.action.is_some()
             && !frame.force.forbids()
             && frame.orders.is_empty()

@@ -68,7 +68,11 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         // What is done at nine can be done at five too.
         let are_appointments = first.dimension == Quantity::CLOCK
             && [first, second].iter().all(|it| it.bound == Bound::Exactly);
+        // Status codes, ports and page numbers.
+        let are_labels =
+            [first, second].iter().all(|it| it.bound == Bound::Exactly) && is_bare && !same_terms;
         disagree
+            && !are_labels
             && !are_appointments
             && !same_limit(first, second)
             && ((comparable && same_thing())

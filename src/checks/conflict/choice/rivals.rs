@@ -49,6 +49,13 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
             !mine.is_empty() && !theirs.is_empty() && mine.iter().all(|term| !theirs.contains(term))
         })
         .collect();
+    // "Squash, then rebase" has a use for both.
+    let names = |claim: &Claim, terms: &Terms| {
+        claim.section.sentence.iter().any(|it| terms.contains(&it.as_str()))
+    };
+    if differing.iter().any(|(_, mine, theirs)| names(one, theirs) || names(other, mine)) {
+        return None;
+    }
     // In "formal in German, informal in Swedish", one difference is the scope of the other.
     if differing.iter().any(|it| it.1.iter().all(|term| !differing[0].1.contains(term))) {
         return None;

@@ -90,7 +90,10 @@ pub(super) fn in_like_wordings<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option
     let shares_label = label.is_some_and(|label| {
         let insist = one.frame.universal && other.frame.universal;
         label.iter().all(|term| other.says(term))
-            || (insist && other.section.titles.first() == Some(label))
+            || (insist
+                && !one.section.label.is_empty()
+                && other.section.label == *label
+                && !other.section.label.iter().all(|it| one.is(Word::Faint, it)))
     });
     let exclusive = (shares_terms || shares_label) && are_exclusive(&mine, &theirs, shares_label);
     exclusive.then_some((mine.terms, theirs.terms))

@@ -10,6 +10,9 @@ use super::gist::Gist;
 use crate::language::Order;
 use crate::rules::Word;
 
+/// More words than this are a run of prose, and share something with most steps.
+const LONGEST_STEP: usize = 6;
+
 /// What tells a step from others. "Run the tests" and "write the tests" are both about tests.
 pub(super) fn step<'a>(claim: &Claim, terms: &'a [String]) -> Terms<'a> {
     let idle = [Word::HavingVerb, Word::HollowVerb, Word::Completion];
@@ -52,12 +55,19 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
     if one.frame.additive || other.frame.additive || own_case(one, other) && own_case(other, one) {
         return None;
     }
+    if one.describes() && other.describes() {
+        return None;
+    }
+    // A numbered list orders many pairs of steps, so one of them must be named in so many words.
+    let is_laid_out = one.frame.implied || other.frame.implied;
     let mut pairs = orders(one).flat_map(|mine| orders(other).map(move |theirs| (mine, theirs)));
     let (Ordered { order: mine, .. }, Ordered { order: theirs, .. }) =
         pairs.find(|&(mine, theirs)| {
             !may_repeat(one, mine.order, theirs.order)
                 && (reversed(one, mine.order, theirs.order)
-                    || (wording == Wording::Any && paraphrase::is_reversed(one, mine, theirs)))
+                    || (wording == Wording::Any
+                        && !is_laid_out
+                        && paraphrase::is_reversed(one, mine, theirs)))
         })?;
     let steps = [mine, theirs].into_iter().flat_map(|it| it.first.iter().chain(&it.then));
     // What the opening says is scope, though the step may say it too.
@@ -112,5 +122,7 @@ struct Ordered<'c, 'a> {
 }
 
 fn orders<'c, 'a>(claim: &'c Claim<'a>) -> impl Iterator<Item = Ordered<'c, 'a>> {
-    claim.frame.orders.iter().zip(&claim.steps).map(|(order, steps)| Ordered { order, steps })
+    let all =
+        claim.frame.orders.iter().zip(&claim.steps).map(|(order, steps)| Ordered { order, steps });
+    all.filter(|it| it.steps.iter().all(|step| step.telling().count() <= LONGEST_STEP))
 }
