@@ -102,3 +102,10 @@ fn a_file_as_people_save_it_gets_the_same_gates_and_conflicts() {
         assert_eq!(verdicts(saved.clone()), wanted, "{}", String::from_utf8_lossy(&saved));
     }
 }
+
+#[test]
+fn a_flood_of_unclosed_disabling_comments_suppresses_nothing() {
+    let sandbox =
+        Sandbox::with("CLAUDE.md", format!("{GRANT}\n{}", "<!-- memcard-disable ".repeat(20_000)));
+    sandbox.run("audit --quiet").expect(1, "unguarded-grant");
+}

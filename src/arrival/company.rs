@@ -22,7 +22,12 @@ pub(super) fn imported(meetings: &[Meeting], root: &Path) -> Vec<PathBuf> {
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     for meeting in meetings {
         let mut pending = vec![&meeting.source];
-        while let Some(source) = pending.pop() {
+        // Where each file imports every other, all are met long before each import is.
+        let (first, others) = (found.len(), meeting.load.sources.len().saturating_sub(1));
+        while let Some(source) = pending
+            .pop()
+            .filter(|it| it.real == meeting.source.real || found.len() - first < others)
+        {
             for import in &source.imports {
                 if let Outcome::Followed(real) = &import.outcome
                     && *real != meeting.source.real

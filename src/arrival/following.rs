@@ -9,6 +9,7 @@ use crate::rules::agents::{ImportSyntax, Imports, Within};
 
 /// Where an agent sets no limit, this one keeps the stack safe.
 const MOST_HOPS: usize = 64;
+const COST_OF_A_LOOK: usize = 256;
 
 impl Walker<'_> {
     /// Follows the imports of the source at `index`, which is `hops` away from a slot's file.
@@ -168,15 +169,17 @@ impl Walker<'_> {
         bounds: &Path,
         branch: &mut Vec<PathBuf>,
     ) -> String {
-        const COST_OF_A_VISIT: usize = 1024;
         let known = self.load.sources.iter().position(|it| it.real == real);
         if branch.iter().any(|it| it == real) || known.is_some() && self.setup.flat_imports {
             return String::new();
         }
-        let cost = self.disk.read(real).size + COST_OF_A_VISIT;
+        // Each import in it is looked up on disk, which costs far more than its bytes.
+        let content = self.disk.read(real);
+        let cost = content.size + COST_OF_A_LOOK * (1 + content.text.matches('@').count());
         let Some(room) = self.room_to_inline.checked_sub(cost) else {
             let doubt =
-                "the imports repeat to more than 16 MiB, and were followed no further".to_owned();
+                "the imports multiply past 16 MiB or 65,000 look-ups, and were followed no further"
+                    .to_owned();
             if !self.load.doubts.contains(&doubt) {
                 self.load.doubts.push(doubt);
             }

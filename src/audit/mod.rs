@@ -24,6 +24,9 @@ use crate::project::Facts;
 use crate::rules::{Named, RuleSet, Severity};
 use crate::store::{Decision, Mark, MarkKey, Marks};
 
+/// A shorter text is checked sooner than a thread is started.
+const WORTH_SHARING: usize = 8_000;
+
 /// What memcard does not look at. Every calm verdict says so.
 pub(crate) const NOT_CHECKED: &str =
     "whether a statement is true, beyond its paths, commands, dates and declared claims";
@@ -77,14 +80,20 @@ impl Audit {
         let subject = audit.subject();
         let others =
             around.companions.iter().map(|it| (it.path.as_str(), it.kinship, it.audit.subject()));
-        let (mut findings, crowded) =
-            checks::conflict::check(&subject, &others.collect::<Vec<_>>());
+        let others: Vec<_> = others.collect();
+        let (conflicts, truth) = (
+            || checks::conflict::check(&subject, &others),
+            || checks::truth::check(&subject, &around.facts),
+        );
+        let ((mut findings, crowded), (untrue, probes)) = match audit.text.len() < WORTH_SHARING {
+            true => (conflicts(), truth()),
+            false => rayon::join(conflicts, truth),
+        };
         findings.extend(checks::duplicate::check(&subject));
         findings.extend(checks::authority::check(&subject));
         findings.extend(checks::grant::check(&subject));
         findings.extend(checks::loose_tag::check(&subject));
         findings.extend(around.standing.iter().flat_map(|it| checks::arrival::check(&subject, it)));
-        let (untrue, probes) = checks::truth::check(&subject, &around.facts);
         findings.extend(untrue);
 
         (audit.findings, audit.probes) = (findings, probes);

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser};
+use rustc_hash::FxHashMap;
 
 use super::Audit;
 use crate::checks::Finding;
+use crate::ledger::Ledger;
 use crate::rules::{FindingRule, Level, Named, named_enum, suggestion};
 use crate::store::fingerprint;
 
@@ -49,13 +51,17 @@ fn comments(text: &str) -> Vec<(Range<usize>, &str)> {
         Parser::new(if text.contains(PREFIX) { text } else { "" }).into_offset_iter()
     {
         if matches!(event, Event::Start(pulldown_cmark::Tag::HtmlBlock) | Event::InlineHtml(_)) {
-            let html = &text[span.clone()];
-            for (at, _) in html.match_indices("<!--") {
-                let words = html[at + 4..].trim_start().strip_prefix(PREFIX);
-                let Some((words, rest)) = words.and_then(|it| it.split_once("-->")) else {
-                    continue;
-                };
-                found.push((span.start + at..span.end - rest.len(), words));
+            let mut start = span.start;
+            for part in text[span].split_inclusive("-->") {
+                if let Some((before, inner)) =
+                    part.strip_suffix("-->").and_then(|it| it.split_once("<!--"))
+                {
+                    let place = start + before.len()..start + part.len();
+                    found.extend(
+                        inner.trim_start().strip_prefix(PREFIX).map(|words| (place, words)),
+                    );
+                }
+                start += part.len();
             }
         }
     }
@@ -88,17 +94,27 @@ impl Directive {
             reason => Ok(Self { span, line, rules, reason }),
         }
     }
+}
+
+/// The comments in force, by the finding that they name and the line that they cover.
+struct Directives<'a>(FxHashMap<(FindingRule, Option<usize>), &'a Directive>);
+
+impl<'a> Directives<'a> {
+    fn new(all: &'a [Directive]) -> Self {
+        Self(
+            all.iter()
+                .flat_map(|it| it.rules.iter().map(move |&rule| ((rule, it.line), it)))
+                .collect(),
+        )
+    }
 
     /// Either side of a conflict may carry the comment.
-    fn covers(&self, finding: &Finding, audit: &Audit) -> bool {
-        let ledger = &audit.ledger;
+    fn covering(&self, finding: &Finding, ledger: &Ledger) -> Option<&'a Directive> {
         let sides = [&finding.span]
             .into_iter()
             .chain(finding.other_side().map(|unit| &ledger.units[unit].span));
-        self.rules.contains(&finding.rule)
-            && self.line.is_none_or(|line| {
-                sides.into_iter().any(|span| ledger.lines.lines_of(span).contains(&line))
-            })
+        let lines = sides.flat_map(|span| ledger.lines.lines_of(span)).map(Some);
+        lines.chain([None]).find_map(|line| self.0.get(&(finding.rule, line)).copied())
     }
 }
 
@@ -154,13 +170,14 @@ impl Audit {
 
     pub(super) fn set_aside(&mut self, leniency: &Leniency) {
         let directives = if leniency.ignores_comments { Vec::new() } else { self.directives() };
+        let directives = Directives::new(&directives);
         let name = self
             .facts
             .place
             .as_ref()
             .filter(|_| !self.rules.severities.is_empty())
             .map(|(project, file)| project.name_of(file));
-        let mut baseline = rustc_hash::FxHashMap::<&str, usize>::default();
+        let mut baseline = FxHashMap::<&str, usize>::default();
         leniency.baseline.iter().for_each(|it| *baseline.entry(it).or_default() += 1);
         let mut in_use = Vec::new();
         for mut finding in std::mem::take(&mut self.findings) {
@@ -168,21 +185,21 @@ impl Audit {
             if let Some(Level::At(severity)) = level {
                 finding.severity = severity;
             }
-            let (by, reason) =
-                if let Some(directive) = directives.iter().find(|it| it.covers(&finding, self)) {
-                    in_use.push(directive.span.clone());
-                    (Suppressor::Comment, directive.reason.clone())
-                } else if level == Some(Level::Off) {
-                    (Suppressor::Config, "it is off in memcard.toml".into())
-                } else if !baseline.is_empty()
-                    && let Some(left @ 1..) = baseline.get_mut(self.fingerprint(&finding).as_str())
-                {
-                    *left -= 1;
-                    (Suppressor::Baseline, "it is in the baseline".into())
-                } else {
-                    self.findings.push(finding);
-                    continue;
-                };
+            let (by, reason) = if let Some(directive) = directives.covering(&finding, &self.ledger)
+            {
+                in_use.push(directive.span.clone());
+                (Suppressor::Comment, directive.reason.clone())
+            } else if level == Some(Level::Off) {
+                (Suppressor::Config, "it is off in memcard.toml".into())
+            } else if !baseline.is_empty()
+                && let Some(left @ 1..) = baseline.get_mut(self.fingerprint(&finding).as_str())
+            {
+                *left -= 1;
+                (Suppressor::Baseline, "it is in the baseline".into())
+            } else {
+                self.findings.push(finding);
+                continue;
+            };
             self.suppressed.push(Suppressed { finding, by, reason });
         }
         // A reason that every report prints is not hidden, and is no rule.

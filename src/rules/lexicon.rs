@@ -28,6 +28,23 @@ pub(crate) struct Phrase {
 }
 
 #[derive(Debug, Default)]
+struct Entry {
+    phrases: Vec<Phrase>,
+    /// A bit for each [`Word`] class that lists it by itself, which is asked very often.
+    listed_in: [u64; Word::ALL.len().div_ceil(64)],
+}
+
+impl Entry {
+    fn add(&mut self, phrase: Phrase) {
+        let class = phrase.class.0;
+        if phrase.rest.is_empty() && class < Word::ALL.len() {
+            self.listed_in[class / 64] |= 1 << (class % 64);
+        }
+        self.phrases.push(phrase);
+    }
+}
+
+#[derive(Debug, Default)]
 struct Class {
     name: String,
     /// The classes that list this one as `@name`.
@@ -38,7 +55,7 @@ struct Class {
 pub(crate) struct Lexicon {
     classes: Vec<Class>,
     by_name: FxHashMap<String, ClassId>,
-    by_first_word: FxHashMap<Box<str>, Vec<Phrase>>,
+    by_first_word: FxHashMap<Box<str>, Entry>,
     /// Irregular form to base form.
     irregular: FxHashMap<String, String>,
 }
@@ -70,12 +87,15 @@ impl Lexicon {
     }
 
     pub fn phrases(&self, first_word: &str) -> &[Phrase] {
-        self.by_first_word.get(first_word).map_or(&[], Vec::as_slice)
+        self.by_first_word.get(first_word).map_or(&[], |entry| &entry.phrases)
     }
 
     /// Whether `word` by itself is listed in `class`.
     pub fn lists(&self, class: Word, word: &str) -> bool {
-        self.phrases(word).iter().any(|it| it.class == class.into() && it.rest.is_empty())
+        let class = class as usize;
+        self.by_first_word
+            .get(word)
+            .is_some_and(|it| it.listed_in[class / 64] >> (class % 64) & 1 == 1)
     }
 
     /// The name of the class among `groups` that lists `word` by itself.
@@ -146,8 +166,8 @@ impl Lexicon {
         if let Some(first) = words.next() {
             let phrase = Phrase { class, rest: words.map(Box::from).collect() };
             match self.by_first_word.get_mut(first) {
-                Some(phrases) => phrases.push(phrase),
-                None => drop(self.by_first_word.insert(first.into(), vec![phrase])),
+                Some(entry) => entry.add(phrase),
+                None => self.by_first_word.entry(first.into()).or_default().add(phrase),
             }
         }
     }

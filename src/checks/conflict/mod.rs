@@ -23,6 +23,7 @@ mod trigger;
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub(crate) use findings::check;
@@ -36,6 +37,9 @@ use evidence::{Opposition, Pair};
 
 /// A rule is reported against at most this many earlier ones, or the findings would grow as a square.
 const MOST_PER_RULE: usize = 5;
+/// Pairs are judged on every core, so many at a time, unless they are too few to repay that.
+const LARGEST_BATCH: usize = 50_000;
+const WORTH_SHARING: usize = 400;
 
 /// A unit of one of the files being compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,37 +121,49 @@ fn compare(files: &[Subject]) -> Comparison {
     let laid_out: Vec<_> = files.iter().map(laid_out).collect();
     let (claims, sites) = gather(files, &laid_out);
     let candidates = index::candidates(&claims);
-    let (mut conflicts, mut reported) = (BTreeMap::new(), BTreeMap::<Site, usize>::new());
-    for (mut one, mut other) in candidates.pairs {
-        if sites[one][0] > sites[other][0] {
-            (one, other) = (other, one);
-        }
+    let judge = |&(one, other): &(usize, usize)| {
+        let (one, other) =
+            if sites[one][0] > sites[other][0] { (other, one) } else { (one, other) };
         let firsts = (sites[one][0], sites[other][0]);
-        if firsts.0.file != 0
-            || reported.get(&firsts.1) == Some(&MOST_PER_RULE)
-            || conflicts.contains_key(&firsts)
-            || claims[one].is_titled_apart(&claims[other])
-            || !are_separate(files, firsts, &claims[one], &claims[other])
-        {
-            continue;
-        }
-        let wording = wording_needed(files, firsts);
-        let Some((opposition, cause)) = opposition(&claims[one], &claims[other], wording) else {
-            continue;
+        Some((one, other, cause(files, firsts, [&claims[one], &claims[other]], claims.len())?))
+    };
+    let (mut conflicts, mut reported) = (BTreeMap::new(), BTreeMap::<Site, usize>::new());
+    for batch in candidates.pairs.chunks(LARGEST_BATCH) {
+        let opposed: Vec<_> = match batch.len() < WORTH_SHARING {
+            true => batch.iter().filter_map(judge).collect(),
+            false => batch.par_iter().filter_map(judge).collect(),
         };
-        let [first, second] = [firsts.0, firsts.1].map(|it| &files[it.file].ledger.units[it.unit]);
-        let are_siblings = firsts.0.file == firsts.1.file && first.parent == second.parent;
-        let sides = [(&claims[one], first), (&claims[other], second)];
-        if (Pair { sides, opposition, are_siblings, among: claims.len() }).is_convincing() {
-            *reported.entry(firsts.1).or_default() += 1;
-            conflicts.insert(
-                firsts,
-                Conflict { sides: [sites[one].clone(), sites[other].clone()], cause },
-            );
+        for (one, other, cause) in opposed {
+            let firsts = (sites[one][0], sites[other][0]);
+            let count = reported.entry(firsts.1).or_default();
+            if *count < MOST_PER_RULE && !conflicts.contains_key(&firsts) {
+                *count += 1;
+                conflicts.insert(
+                    firsts,
+                    Conflict { sides: [sites[one].clone(), sites[other].clone()], cause },
+                );
+            }
         }
     }
     let crowded = candidates.crowded.iter().flat_map(|&claim| sites[claim].iter().copied());
     Comparison { conflicts: conflicts.into_values().collect(), crowded: crowded.collect() }
+}
+
+/// Why the claims at `sites` conflict, if they do. They are two of so many, `among`.
+fn cause<'a>(
+    files: &[Subject<'a>],
+    sites: (Site, Site),
+    [one, other]: [&Claim<'a>; 2],
+    among: usize,
+) -> Option<String> {
+    if sites.0.file != 0 || one.is_titled_apart(other) || !are_separate(files, sites, one, other) {
+        return None;
+    }
+    let (opposition, cause) = opposition(one, other, wording_needed(files, sites))?;
+    let [first, second] = [sites.0, sites.1].map(|it| &files[it.file].ledger.units[it.unit]);
+    let are_siblings = sites.0.file == sites.1.file && first.parent == second.parent;
+    let pair = Pair { sides: [(one, first), (other, second)], opposition, are_siblings, among };
+    pair.is_convincing().then_some(cause)
 }
 
 /// Whether the two are rules in their own right, and one is not the other's refinement.
