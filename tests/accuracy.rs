@@ -59,10 +59,14 @@ fn a_long_file_asks_more_of_a_conflict_but_never_hides_a_flat_one() {
         let report = memcard::audit(&format!("# Rules\n\n## Python\n\n{rules}{others}"));
         report.findings.iter().filter(|it| it.rule == FindingRule::Conflict).count()
     };
-    assert_eq!(conflicts("- Always squash commits.\n- Never squash commits.\n"), 1);
-    assert_eq!(
-        conflicts("- Keep lines under 80 characters.\n- The maximum line length is 120.\n"),
-        1
-    );
-    assert_eq!(conflicts("- Use `import type` for types.\n- Use `export type` for types.\n"), 0);
+    for neighbours in [
+        "- Always squash commits.\n- Never squash commits.\n",
+        "- Keep lines under 80 characters.\n- The maximum line length is 120.\n",
+        "- Use tabs for indentation.\n- Use spaces for indentation.\n",
+        "- Never deploy without approval.\n- Auto-deploy when tests pass.\n",
+    ] {
+        assert_eq!(conflicts(neighbours), 1, "{neighbours}");
+    }
+    let refinement = "- Export the response type of each route from its file.\n- Don't export types that only one file uses.\n";
+    assert_eq!(conflicts(refinement), 0);
 }

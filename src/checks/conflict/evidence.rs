@@ -14,6 +14,7 @@ const PRIOR: f32 = 5.0;
 const ALL_BUT_THE_SAME: f32 = 0.9;
 /// Beyond this many claims, a longer file asks for no more evidence.
 const MOST_CLAIMS: usize = 400;
+const MOST_TERSE_WORDS: usize = 6;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Opposition {
@@ -39,7 +40,6 @@ impl Opposition {
 pub(super) struct Pair<'p, 'a> {
     pub sides: [(&'p Claim<'a>, &'a Unit); 2],
     pub opposition: Opposition,
-    /// Rules that are written side by side mostly refine each other.
     pub are_siblings: bool,
     /// How many claims were compared.
     pub among: usize,
@@ -67,11 +67,23 @@ impl Pair<'_, '_> {
             -0.4 * logarithm(unshared),
             -1.8 * logarithm(clauses(first).min(clauses(second))),
             -0.8 * logarithm(self.among.min(MOST_CLAIMS)),
-            if self.are_siblings { -2.4 } else { 0.0 },
+            if self.may_refine() { -2.4 } else { 0.0 },
             self.standing(one, first),
             self.standing(other, second),
         ];
         odds.iter().sum::<f32>() > 0.0
+    }
+
+    /// Rules that are written side by side mostly refine each other. A terse one has no room to,
+    /// and a second limit or a waived approval is no refinement.
+    fn may_refine(&self) -> bool {
+        let are_terse = self
+            .sides
+            .iter()
+            .all(|(_, unit)| unit.text.split_whitespace().count() <= MOST_TERSE_WORDS);
+        self.are_siblings
+            && !are_terse
+            && !matches!(self.opposition, Opposition::Limit | Opposition::Approval)
     }
 
     /// How far one side is a whole, unconditional rule that can be read by itself.
