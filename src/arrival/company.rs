@@ -44,9 +44,12 @@ pub(super) fn imported(meetings: &[Meeting], root: &Path) -> Vec<PathBuf> {
 }
 
 /// The real paths of the files that load whenever this one does. None lies outside the project.
-pub(super) fn loaded_with(meetings: &[Meeting], root: &Path) -> Vec<(PathBuf, Kinship)> {
-    let mut found: Vec<_> =
-        imported(meetings, root).into_iter().map(|it| (it, Kinship::Peer)).collect();
+pub(super) fn loaded_with(
+    meetings: &[Meeting],
+    imported: &[PathBuf],
+    root: &Path,
+) -> Vec<(PathBuf, Kinship)> {
+    let mut found: Vec<_> = imported.iter().map(|it| (it.clone(), Kinship::Peer)).collect();
     let arrives =
         |source: &Source| matches!(source.fate, Fate::Loaded | Fate::NeedsApproval | Fate::Cut);
     let is_local = |source: &Source| source.path.to_string_lossy().ends_with(".local.md");

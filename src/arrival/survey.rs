@@ -79,6 +79,7 @@ impl Survey {
         let mut dead_imports = self.dead_imports(&meetings, root);
         dead_imports.iter_mut().for_each(|it| it.span = place(&it.span));
         let mut leads_to = company::imported(&meetings, root);
+        let company = company::loaded_with(&meetings, &leads_to, root);
         leads_to.extend(topics.iter().map(|topic| topic.path.clone()));
         let shown = meetings.iter().filter(|it| it.is_relevant || self.every_agent);
         let mut views: Vec<_> = shown.map(|it| self.view(it, root, &place)).collect();
@@ -89,7 +90,7 @@ impl Survey {
             dead_imports,
             orphans: orphans.map(|topic| (topic.name.clone(), topic.pointer(&self.disk))).collect(),
             leads_to,
-            company: company::loaded_with(&meetings, root),
+            company,
             near_percent: self.agents.near_percent,
             context_bytes: self.agents.context_bytes,
         }

@@ -114,11 +114,7 @@ fn dead_import(subject: &Subject, import: &DeadImport) -> Finding {
         .is_some_and(|it| !it.replace("\\ ", "").contains(' '));
     let fix = import.meant.as_ref().filter(|_| is_exact).map(|path| {
         let text = format!("@{}", path.replace(' ', "\\ "));
-        Fix {
-            safety: Safety::Suggested,
-            title: format!("write `{text}`"),
-            edits: vec![Edit { span: import.span.clone(), text }],
-        }
+        Fix::writing(Safety::Suggested, import.span.clone(), text)
     });
     Finding {
         fix,

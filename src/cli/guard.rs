@@ -5,13 +5,11 @@ mod fold;
 mod send;
 mod services;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Error, Format, Outcome, print, print_json};
-use crate::document::visible;
+use super::{Error, Format, Outcome, print_json, print_lines};
 use crate::guard::{GuardError, Guards};
 use crate::project::{Project, UserFolders};
 
@@ -89,9 +87,7 @@ pub(super) fn report(
     }
     match format {
         Format::Json => print_json(&Versioned { schema: SCHEMA, result }),
-        Format::Text => {
-            print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", visible(line))))
-        }
+        Format::Text => print_lines(lines),
     }
 }
 

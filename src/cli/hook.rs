@@ -1,12 +1,12 @@
 //! `memcard hook`
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::{Error, Outcome, print, print_bytes, tell};
+use super::{Error, Outcome, print_bytes, print_lines, tell};
 use crate::arrival::{Disk, user_folder};
-use crate::document::{self, Document, visible};
+use crate::document::{self, Document};
 use crate::export::diff_lines;
 use crate::guard::hook::{self, HookEvent, install};
 use crate::project::{Project, UserFolders, shown_path};
@@ -114,11 +114,7 @@ fn edit_settings(step: &Step, name: &str, user: &UserFolders) -> Result<Outcome,
         tell(&format!("{}: the hook is {state}; nothing to change", path.display()));
         return Ok(Outcome::Passed);
     }
-    print(|out| {
-        diff_lines(&settings.text, &edited)
-            .iter()
-            .try_for_each(|line| writeln!(out, "{}", visible(line)))
-    })?;
+    print_lines(&diff_lines(&settings.text, &edited))?;
     if options.dry_run || !options.yes && !agrees(&path)? {
         tell(&format!("{} is not changed", path.display()));
         return Ok(if options.dry_run { Outcome::Passed } else { Outcome::Failed });

@@ -26,7 +26,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 use crate::document::{self, FileError};
 use crate::project::{ConfigChoice, ProjectError, UserFolders};
 use crate::rules::TableError;
-use output::{print, print_bytes, print_json, print_text, tell};
+use output::{print, print_bytes, print_json, print_lines, print_text, tell};
 
 /// Write, review and export the files that coding agents obey: CLAUDE.md, AGENTS.md, MEMORY.md.
 #[derive(Parser)]

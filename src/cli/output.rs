@@ -73,3 +73,8 @@ impl<W: Write> Write for Harmless<W> {
         self.0.flush()
     }
 }
+
+/// Prints text from a file, a harmless line each.
+pub(super) fn print_lines(lines: &[String]) -> io::Result<()> {
+    print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", visible(line))))
+}

@@ -1,12 +1,11 @@
 //! `memcard repair`
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Error, Outcome, print, tell};
+use super::{Error, Outcome, print_lines, tell};
 use crate::arrival::Disk;
 use crate::audit::{Audit, Rigour};
-use crate::document::{Document, visible};
+use crate::document::Document;
 use crate::ledger::Reader;
 use crate::project::{Project, UserFolders};
 use crate::repair::Repair;
@@ -54,9 +53,7 @@ pub(super) fn run(
         if *apply {
             journal.apply(&repair.rewrites)?;
         } else {
-            print(|out| {
-                repair.preview.iter().try_for_each(|line| writeln!(out, "{}", visible(line)))
-            })?;
+            print_lines(&repair.preview)?;
         }
         repair.steps.iter().for_each(|step| tell(&format!("the repair {step}")));
         tell(if *apply {

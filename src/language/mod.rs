@@ -34,6 +34,7 @@ pub(crate) use reading::{Reading, Status, read};
 pub(crate) use rows::RowMatch;
 pub(crate) use setting::{Lead, Place, Setting, Tone};
 pub(crate) use split::{MARKUP, sentences};
+pub(crate) use token::narrow;
 
 #[cfg(test)]
 mod tests;

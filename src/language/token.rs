@@ -74,6 +74,13 @@ pub(super) fn fold(c: char) -> char {
         '‘' | '’' | 'ʼ' | '´' => '\'',
         '“' | '”' | '„' | '«' | '»' => '"',
         '‐' | '‑' | '−' => '-',
+        _ => narrow(c),
+    }
+}
+
+/// The ASCII character that a full-width one stands for.
+pub(crate) fn narrow(c: char) -> char {
+    match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xFEE0).unwrap_or(c),
         _ => c,
     }

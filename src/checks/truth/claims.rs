@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Checked, Inquiry, Outcome};
 use crate::checks::fix::{Fix, Safety};
 use crate::checks::{quoted, secret};
+use crate::language::narrow;
 use crate::project::Figure;
 use crate::rules::FindingRule;
 use crate::rules::truth::Claim;
@@ -78,12 +79,6 @@ impl Plain {
         }
         plain
     }
-}
-
-/// The ASCII character that a full-width one stands for.
-fn narrow(c: char) -> char {
-    let ascii = u32::from(c).checked_sub(0xFEE0).filter(|it| (0x21..0x7F).contains(it));
-    ascii.and_then(char::from_u32).unwrap_or(c)
 }
 
 fn judge(claim: &Claim, said: &str, span: Range<usize>, figure: &Figure<String>) -> Outcome {

@@ -55,7 +55,7 @@ pub(crate) fn answer(
     let reply = match (event.moment, event.text("session_id")) {
         (Moment::AfterTool, _) => hook.after_write()?,
         (Moment::SessionStart, session) => hook.start(session)?,
-        (Moment::Stop, Some(session)) => hook.stop(session)?,
+        (Moment::Stop, _) => hook.stop()?,
         (Moment::SessionEnd, Some(session)) => {
             hook.guards.log.append(Event::SessionEnd { session: session.into() })?;
             None

@@ -1,13 +1,14 @@
 //! The start of a session, which is recorded, and each stop, which is compared with it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
 use super::Hook;
 use super::protocol::Reply;
-use crate::arrival::{Budget, Disk, Fate, Survey};
+use crate::arrival::{Budget, Disk, Fate, Load, Survey};
 use crate::audit::{Batch, Terms};
 use crate::document::{FileError, real_path};
 use crate::guard::memory::loaded_file;
@@ -27,12 +28,16 @@ struct Watched {
 }
 
 impl Hook<'_> {
-    fn watched(&self, survey: &Survey) -> Watched {
-        let load = self
-            .agents
+    /// What this session's agent starts with.
+    fn own_load(&self, survey: &Survey) -> Arc<Load> {
+        self.agents
             .find(self.agent)
             .map(|agent| survey.load(agent, &self.folder))
-            .unwrap_or_default();
+            .unwrap_or_default()
+    }
+
+    fn watched(&self, survey: &Survey) -> Watched {
+        let load = self.own_load(survey);
         let starting = load.sources.iter().filter(|it| matches!(it.fate, Fate::Loaded | Fate::Cut));
         let loaded: Vec<_> = starting.map(|it| it.path.clone()).collect();
         let found = project::search(
@@ -85,11 +90,7 @@ impl Hook<'_> {
         over: &[(&PathBuf, Vec<Budget>)],
         survey: &Survey,
     ) -> Result<(), FileError> {
-        let load = self
-            .agents
-            .find(self.agent)
-            .map(|agent| survey.load(agent, &self.folder))
-            .unwrap_or_default();
+        let load = self.own_load(survey);
         let file = |path: &PathBuf| {
             let real = real_path(path);
             let fullest = load
@@ -110,7 +111,7 @@ impl Hook<'_> {
             files,
         }))?;
         // Compaction starts the same session again, and must not excuse what it has done so far.
-        if self.event.text("source") == Some("compact") && self.outset(session)?.is_some() {
+        if self.event.text("source") == Some("compact") && self.outset()?.is_some() {
             return Ok(());
         }
         let overflows = over.iter().flat_map(|(file, budgets)| {
@@ -147,7 +148,8 @@ impl Hook<'_> {
             .then(|| format!("`memcard status` is failing; tell the user.\n{}", lines.join("\n")))
     }
 
-    fn outset(&self, session: &str) -> Result<Option<(Timestamp, Outset)>, FileError> {
+    fn outset(&self) -> Result<Option<(Timestamp, Outset)>, FileError> {
+        let Some(session) = self.event.text("session_id") else { return Ok(None) };
         Ok(self.guards.log.read()?.find(|event| match event {
             Event::Outset(outset) if outset.session == session => Some(outset.clone()),
             _ => None,
@@ -155,14 +157,12 @@ impl Hook<'_> {
     }
 
     pub(super) fn overflows_at_start(&self, file: &Path) -> Result<Vec<Budget>, FileError> {
-        let outset = self.event.text("session_id").map(|it| self.outset(it)).transpose()?.flatten();
-        Ok(outset.map(|(_, it)| budgets_of(&it, file)).unwrap_or_default())
+        Ok(self.outset()?.map(|(_, it)| budgets_of(&it, file)).unwrap_or_default())
     }
 
     /// Once a file is trimmed, its size at the start no longer excuses it.
     pub(super) fn note_trimming(&self, file: &Path, now: &[Budget]) -> Result<(), FileError> {
-        let known = self.event.text("session_id").map(|it| self.outset(it)).transpose()?.flatten();
-        let Some((_, old)) = known else { return Ok(()) };
+        let Some((_, old)) = self.outset()? else { return Ok(()) };
         let (mut outset, real) = (old.clone(), real_path(file));
         outset.overflows.retain_mut(|was| {
             let budget =
@@ -174,9 +174,9 @@ impl Hook<'_> {
     }
 
     /// Blocks once for an overflow that arose or grew since the start. With no record of that, it cannot tell.
-    pub(super) fn stop(&self, session: &str) -> Result<Option<Reply>, ProjectError> {
+    pub(super) fn stop(&self) -> Result<Option<Reply>, ProjectError> {
         let has_blocked = self.event.fields["stop_hook_active"] == true;
-        let Some((started, outset)) = self.outset(session)?.filter(|_| !has_blocked) else {
+        let Some((started, outset)) = self.outset()?.filter(|_| !has_blocked) else {
             return Ok(None);
         };
         let survey = self.survey(Disk::new(self.user));
