@@ -19,6 +19,7 @@ mod audit;
 mod changes;
 mod checks;
 mod cli;
+mod cores;
 mod document;
 mod editor;
 mod export;
@@ -48,6 +49,9 @@ pub use rules::{Authority, Category, FindingRule, Gate, Severity, Stance};
 use audit::{Audit, Rigour};
 use rules::RuleSet;
 
+/// The built-in rules, as the build script compiled them.
+static RULES_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/rules.image"));
+
 /// The result of [`export`].
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -60,7 +64,7 @@ pub struct Export {
 
 /// Audits the Markdown `text` as one memory file.
 pub fn audit(text: &str) -> Report {
-    Report::new(&[("-".to_owned(), audit_with_built_in_rules(text))], Vec::new())
+    Report::of_one("-", &audit_with_built_in_rules(text))
 }
 
 /// Gates one instruction.

@@ -34,7 +34,11 @@ impl Content {
         let is_utf16 = utf16.is_some() || matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
         let text: Arc<str> = match utf16 {
             Some((text, _)) => text.into(),
-            None => String::from_utf8_lossy(body.unwrap_or(&bytes)).into(),
+            None => {
+                let body = body.unwrap_or(&bytes);
+                str::from_utf8(body)
+                    .map_or_else(|_| String::from_utf8_lossy(body).into(), Arc::from)
+            }
         };
         let (size, has_bom) = (bytes.len(), body.is_some());
         let bytes = (text.as_bytes() != bytes).then_some(bytes);

@@ -40,6 +40,12 @@ pub(crate) fn tokens(content: &Content) -> &[Token] {
     &content.stripped().tokens
 }
 
+/// An address or a version has an `@` too, but within a word.
+pub(super) fn may_have_tokens(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'@', bytes).any(|at| at == 0 || !bytes[at - 1].is_ascii_alphanumeric())
+}
+
 pub(super) fn in_markdown(text: &str, events: &[(Event, Range<usize>)]) -> Vec<Token> {
     let mut tokens = Vec::new();
     for run in text_runs(text, events) {
@@ -105,7 +111,7 @@ fn item_texts(events: &[(Event, Range<usize>)]) -> Vec<Range<usize>> {
 }
 
 fn scan(text: &str, run: Range<usize>, is_accidental: bool, tokens: &mut Vec<Token>) {
-    for (offset, _) in text[run.clone()].match_indices('@') {
+    for offset in memchr::memchr_iter(b'@', text[run.clone()].as_bytes()) {
         let at = run.start + offset;
         let before = &text[..at];
         if before.ends_with('\\') || offset > 0 && !before.ends_with(char::is_whitespace) {

@@ -23,7 +23,7 @@ impl Stripped {
         let (settings, start) = front_matter(text).unwrap_or_default();
         let body = &text[start..];
         let (mut comments, mut tokens) = (Vec::new(), Vec::new());
-        if body.contains('@') || body.contains("<!--") {
+        if imports::may_have_tokens(body) || body.contains("<!--") {
             // To the agent a byte order mark is white space that no block may start after.
             let lead = if has_bom && start == 0 { "\u{a0}" } else { "" };
             let markdown = [lead, body].concat();
@@ -38,21 +38,32 @@ impl Stripped {
         let mut stripped =
             Self { settings, front_matter: 0..start, comments, body: text.clone(), tokens };
         if start > 0 || !stripped.comments.is_empty() {
-            stripped.body = stripped.characters(text).map(|(_, c)| c).collect::<String>().into();
+            let mut body = String::with_capacity(text.len());
+            body.extend(stripped.kept(text).map(|span| &text[span]));
+            stripped.body = body.into();
         }
         stripped
     }
 
     /// What is left, each character with its place in `text`.
     pub fn characters<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, char)> + 'a {
+        self.kept(text).flat_map(|span| {
+            text[span.clone()].char_indices().map(move |(at, c)| (span.start + at, c))
+        })
+    }
+
+    fn kept<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let starts =
             [self.front_matter.end].into_iter().chain(self.comments.iter().map(|it| it.end));
         let ends = self.comments.iter().map(|it| it.start).chain([text.len()]);
-        let kept = starts.zip(ends).flat_map(|(start, end)| {
-            text[start..end].char_indices().map(move |(at, c)| (start + at, c))
-        });
-        // Removing a comment makes the agent rewrite the line ends too.
-        kept.filter(|&(at, _)| self.comments.is_empty() || !text[at..].starts_with("\r\n"))
+        starts.zip(ends).flat_map(move |(mut start, end)| {
+            // Removing a comment makes the agent rewrite the line ends too.
+            let returns =
+                memchr::memchr_iter(b'\r', &text.as_bytes()[start..end]).map(move |at| start + at);
+            let dropped = returns
+                .filter(move |&at| !self.comments.is_empty() && text[at..].starts_with("\r\n"));
+            dropped.chain([end]).map(move |at| std::mem::replace(&mut start, at + 1)..at)
+        })
     }
 }
 

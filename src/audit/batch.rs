@@ -4,17 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::companions::MOST_COMPANIONS;
 use super::{Audit, Companions, Leniency, Rigour, Site, Surroundings};
 use crate::arrival::{Disk, Role, Standing, Survey, is_prose};
+use crate::cores::Sharing;
 use crate::document::{self, FileError, real_path};
-use crate::ledger::Reader;
+use crate::ledger::{Ledger, Reader};
 use crate::project::{Facts, Footprint, Memo, Project, ProjectError, UserFolders, shown_path};
 use crate::rules::{FindingRule, RuleSet};
 use crate::store::{Baseline, Marks, ReviewFile};
+
+/// So many audits are held at once, when each is dropped after use.
+const AT_ONCE: usize = 48;
 
 /// How a run judges.
 #[derive(Debug, Clone, Default)]
@@ -65,16 +68,10 @@ struct Workspace {
 struct Opened {
     task: Task,
     text: String,
+    /// Read already, where that could be done on a core that had nothing else to do.
+    ledger: Option<Ledger>,
     standing: Standing,
     workspace: Arc<Workspace>,
-}
-
-/// One file needs no other thread.
-pub(crate) fn each<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
-    match items.len() {
-        0 | 1 => items.into_iter().map(work).collect(),
-        _ => items.into_par_iter().with_max_len(1).map(work).collect(),
-    }
 }
 
 impl<'a> Batch<'a> {
@@ -130,29 +127,66 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    /// Audits what has been added. A file that cannot be read hides no other's result.
+    /// Audits what has been added, and keeps the audits.
+    pub fn run(&mut self) {
+        let opened = self.open_all();
+        for (audit, unread) in Sharing::AllCores.each(opened, |file| self.audit(file)) {
+            self.audits.push(audit);
+            self.errors.extend(unread.iter().map(ToString::to_string));
+        }
+        self.forget_repeated_errors();
+    }
+
+    /// Gives `take`, in order, what `digest` makes of each audit: those kept, then those yet to run.
     /// `progress` is told how many files are done, and of how many.
-    pub fn run(&mut self, progress: impl Fn(usize, usize) + Sync) {
+    pub fn digest<T: Send>(
+        &mut self,
+        digest: impl Fn(&str, &Audit) -> T + Sync,
+        mut take: impl FnMut(T),
+        progress: impl Fn(usize, usize) + Sync,
+    ) {
+        if self.queue.len() == 1 {
+            self.run();
+        }
+        let kept = self.audits.iter().collect();
+        Sharing::AllCores
+            .each(kept, |(path, audit)| digest(path, audit))
+            .into_iter()
+            .for_each(&mut take);
+        let mut opened = self.open_all().into_iter();
+        let (done, total) = (AtomicUsize::new(0), opened.len());
+        while opened.len() > 0 {
+            let results = Sharing::AllCores.each(opened.by_ref().take(AT_ONCE).collect(), |file| {
+                let ((path, audit), unread) = self.audit(file);
+                let digested = digest(&path, &audit);
+                progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+                (digested, unread)
+            });
+            for (digested, unread) in results {
+                take(digested);
+                self.errors.extend(unread.iter().map(ToString::to_string));
+            }
+        }
+        self.forget_repeated_errors();
+    }
+
+    /// A file that cannot be read hides no other's result.
+    fn open_all(&mut self) -> Vec<Opened> {
         let mut opened = Vec::new();
         while !self.queue.is_empty() {
             let tasks = std::mem::take(&mut self.queue);
-            for result in each(tasks, |task| self.open(task)) {
+            let is_alone = tasks.len() == 1 && opened.is_empty();
+            for result in Sharing::AllCores.each(tasks, |task| self.open(task, is_alone)) {
                 match result {
                     Ok(file) => opened.push(self.note_company(file)),
                     Err(error) => self.errors.push(error),
                 }
             }
         }
-        let (done, total) = (AtomicUsize::new(0), opened.len());
-        let results = each(opened, |file| {
-            let result = self.audit(file);
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
-            result
-        });
-        for (audit, unread) in results {
-            self.audits.push(audit);
-            self.errors.extend(unread.iter().map(ToString::to_string));
-        }
+        opened
+    }
+
+    fn forget_repeated_errors(&mut self) {
         let mut seen = FxHashSet::default();
         self.errors.retain(|error| seen.insert(error.clone()));
     }
@@ -187,7 +221,7 @@ impl<'a> Batch<'a> {
         })
     }
 
-    fn open(&self, task: Task) -> Result<Opened, String> {
+    fn open(&self, task: Task, is_alone: bool) -> Result<Opened, String> {
         let text = match &self.terms.stand_in {
             Some((path, bytes)) if real_path(path) == task.real => document::decode(bytes)
                 .map(|it| it.0)
@@ -197,13 +231,14 @@ impl<'a> Batch<'a> {
         let text = text.map_err(|error| error.to_string())?;
         let workspace = self.workspace(&Project::containing(&task.path))?;
         let root = &workspace.project.root;
-        let standing = workspace.survey.standing(
-            &task.path,
-            &text,
-            root,
-            task.start.as_deref().unwrap_or(root),
-        );
-        Ok(Opened { task, text, standing, workspace })
+        let start = task.start.as_deref().unwrap_or(root);
+        let standing = || workspace.survey.standing(&task.path, &text, root, start);
+        let ledger = || Some(Ledger::read(&text, &mut Reader::new(workspace.rules.clone())));
+        let (ledger, standing) = match is_alone {
+            true => Sharing::for_text(&text).both(ledger, standing),
+            false => (None, standing()),
+        };
+        Ok(Opened { task, text, ledger, standing, workspace })
     }
 
     /// In order, so that the result is the same however the work is shared out.
@@ -231,7 +266,7 @@ impl<'a> Batch<'a> {
 
     fn audit(
         &self,
-        Opened { task, text, standing, workspace }: Opened,
+        Opened { task, text, ledger, standing, workspace }: Opened,
     ) -> ((String, Audit), Vec<ProjectError>) {
         let Workspace { project, rules, review, baseline, survey, companions } = &*workspace;
         let (mut reader, site) = (Reader::new(rules.clone()), Site::new(&task.path, project));
@@ -241,7 +276,9 @@ impl<'a> Batch<'a> {
             baseline: baseline.fingerprints(project, &task.path),
         };
         let marks = review.as_ref().map(|it| it.marks(&task.path)).unwrap_or_default();
-        let mut audit = Audit::run_among(text, &marks, self.terms.rigour, &mut reader, &around);
+        let ledger = ledger.unwrap_or_else(|| Ledger::read(&text, &mut reader));
+        let mut audit =
+            Audit::gated(text, ledger, &marks, rules.clone()).checked(self.terms.rigour, &around);
         // A topic or an imported page may well hold facts alone.
         audit
             .findings

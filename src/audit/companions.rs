@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Audit, Leniency};
 use crate::arrival::{Kinship, Standing, Survey};
 use crate::document::{self, FileError};
-use crate::ledger::Reader;
+use crate::ledger::{Ledger, Reader};
 use crate::project::{self, Facts, Memo, Project, ProjectError};
 use crate::store::{Baseline, Marks};
 
@@ -48,7 +48,7 @@ impl<'a> Site<'a> {
     }
 }
 
-/// The readings of other files, each kept for as long as its text stays the same.
+/// The readings of other files, each kept for as long as its text and the rules stay the same.
 #[derive(Default)]
 pub(crate) struct Companions(Memo<PathBuf, Arc<Mutex<Option<Arc<Audit>>>>>);
 
@@ -116,11 +116,15 @@ impl Companions {
     ) -> Result<Arc<Audit>, FileError> {
         let slot = self.0.get(real, Arc::default);
         let known = || slot.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(audit) = known().clone().filter(|it| it.text == *survey.disk.read(real).text) {
+        let is_current = |it: &Arc<Audit>| {
+            Arc::ptr_eq(&it.rules, reader.rules()) && it.text == *survey.disk.read(real).text
+        };
+        if let Some(audit) = known().clone().filter(is_current) {
             return Ok(audit);
         }
-        let audit =
-            Arc::new(Audit::unchecked(document::read_text(shown)?, &Marks::default(), reader));
+        let text = document::read_text(shown)?;
+        let ledger = Ledger::read(&text, reader);
+        let audit = Arc::new(Audit::gated(text, ledger, &Marks::default(), reader.rules().clone()));
         Ok(known().insert(audit).clone())
     }
 }

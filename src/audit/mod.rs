@@ -8,7 +8,7 @@ mod suppression;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use batch::{Batch, Terms, each};
+pub(crate) use batch::{Batch, Terms};
 pub(crate) use companions::{Companions, Site, Surroundings};
 pub(crate) use coverage::Gap;
 pub(crate) use posture::CardPosture;
@@ -19,13 +19,11 @@ use crate::arrival::{Fate, Standing, View};
 use crate::checks::gate::Gating;
 use crate::checks::truth::Probe;
 use crate::checks::{self, Check, Finding, Subject};
+use crate::cores::Sharing;
 use crate::ledger::{Balance, Ledger, Origin, Reader};
 use crate::project::Facts;
 use crate::rules::{Named, RuleSet, Severity};
 use crate::store::{Decision, Mark, MarkKey, Marks};
-
-/// A shorter text is checked sooner than a thread is started.
-const WORTH_SHARING: usize = 8_000;
 
 /// What memcard does not look at. Every calm verdict says so.
 pub(crate) const NOT_CHECKED: &str =
@@ -76,47 +74,48 @@ impl Audit {
         reader: &mut Reader,
         around: &Surroundings,
     ) -> Self {
-        let mut audit = Self::unchecked(text, marks, reader);
-        let subject = audit.subject();
+        let ledger = Ledger::read(&text, reader);
+        Self::gated(text, ledger, marks, reader.rules().clone()).checked(rigour, around)
+    }
+
+    fn checked(mut self, rigour: Rigour, around: &Surroundings) -> Self {
+        let (subject, sharing) = (self.subject(), Sharing::for_text(&self.text));
         let others =
             around.companions.iter().map(|it| (it.path.as_str(), it.kinship, it.audit.subject()));
         let others: Vec<_> = others.collect();
-        let (conflicts, truth) = (
-            || checks::conflict::check(&subject, &others),
-            || checks::truth::check(&subject, &around.facts),
-        );
-        let ((mut findings, crowded), (untrue, probes)) = match audit.text.len() < WORTH_SHARING {
-            true => (conflicts(), truth()),
-            false => rayon::join(conflicts, truth),
+        let lesser = || {
+            let mut findings = checks::duplicate::check(&subject);
+            findings.extend(checks::authority::check(&subject));
+            findings.extend(checks::grant::check(&subject));
+            findings.extend(checks::loose_tag::check(&subject));
+            findings
+                .extend(around.standing.iter().flat_map(|it| checks::arrival::check(&subject, it)));
+            (findings, Balance::of(&self.ledger, &self.text))
         };
-        findings.extend(checks::duplicate::check(&subject));
-        findings.extend(checks::authority::check(&subject));
-        findings.extend(checks::grant::check(&subject));
-        findings.extend(checks::loose_tag::check(&subject));
-        findings.extend(around.standing.iter().flat_map(|it| checks::arrival::check(&subject, it)));
-        findings.extend(untrue);
+        // The checks against the project start first, since they may wait for git.
+        let ((untrue, probes), ((mut findings, crowded), (lesser, balance))) = sharing.both(
+            || checks::truth::check(&subject, &around.facts, sharing),
+            || sharing.both(|| checks::conflict::check(&subject, &others, sharing), lesser),
+        );
+        findings.extend(lesser.into_iter().chain(untrue));
 
-        (audit.findings, audit.probes) = (findings, probes);
-        (audit.standing, audit.facts) = (around.standing.clone(), around.facts.clone());
-        audit.gaps = coverage::gaps(&audit.ledger, &audit.marks, &crowded, rigour);
-        audit.balance = Balance::of(&audit.ledger, &audit.text);
-        audit.set_aside(&around.leniency);
-        audit
-            .findings
+        (self.findings, self.probes, self.balance) = (findings, probes, balance);
+        (self.standing, self.facts) = (around.standing.clone(), around.facts.clone());
+        self.gaps = coverage::gaps(&self.ledger, &self.marks, &crowded, rigour);
+        self.set_aside(&around.leniency);
+        self.findings
             .sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
-        audit
+        self
     }
 
     /// Read and gated, which is all that another file's audit needs of it.
-    fn unchecked(text: String, marks: &Marks, reader: &mut Reader) -> Self {
-        let ledger = Ledger::read(&text, reader);
+    fn gated(text: String, ledger: Ledger, marks: &Marks, rules: Arc<RuleSet>) -> Self {
         let marks = if marks.is_empty() {
             vec![Mark::default(); ledger.units.len()]
         } else {
             let mark = |key| marks.get(key).cloned().unwrap_or_default();
             MarkKey::of_units(&ledger).iter().map(mark).collect()
         };
-        let rules = reader.rules().clone();
         let gating = |(unit, mark): (&crate::ledger::Unit, &Mark)| {
             Gating::new(&unit.reading, &unit.tags, mark.gate.as_ref(), &rules)
         };

@@ -3,7 +3,7 @@
 use super::{ChangeKind, Rule};
 use crate::language::{Bound, Force, Frame, Guard, Quantity};
 use crate::ledger::Origin;
-use crate::rules::{Authority, Named, Word};
+use crate::rules::{Authority, Named, Term, Word};
 
 /// In a comment, which some agents never see.
 pub(super) fn is_hidden(rule: Rule) -> bool {
@@ -69,11 +69,10 @@ fn fate(old: &Frame, new_frames: &[Frame], rule: Rule) -> Option<(ChangeKind, St
     let weakened = |how: String| Some((ChangeKind::Weakened, how));
     let new = new_frames.iter().rev().max_by_key(shared)?;
     let is_named =
-        |term: &str| new_frames.iter().any(|it| it.restricts() && it.terms().any(|it| it == term));
-    let says_nothing = |term: &&str| {
-        [Word::Vague, Word::HollowVerb, Word::HavingVerb, Word::Measure]
-            .iter()
-            .any(|&it| rule.audit.rules.lexicon.lists(it, term))
+        |term: Term| new_frames.iter().any(|it| it.restricts() && it.terms().any(|it| it == term));
+    let (words, lexicon) = (&rule.audit.rules.words, &rule.audit.rules.lexicon);
+    let says_nothing = |&term: &Term| {
+        lexicon.lists_any(&[Word::Vague, Word::HollowVerb, Word::HavingVerb, Word::Measure], term)
     };
     let bans = |frame: &Frame| {
         frame.force.forbids() && frame.guard == Guard::None && frame.quantities.is_empty()
@@ -123,16 +122,15 @@ fn fate(old: &Frame, new_frames: &[Frame], rule: Rule) -> Option<(ChangeKind, St
     if old.exclusive && !new.restricts() {
         return weakened("it no longer restricts".into());
     }
-    let mut acts =
-        old.action.iter().chain(old.objects.iter().filter_map(|it| it.last())).map(String::as_str);
+    let mut acts = old.action.iter().chain(old.objects.iter().filter_map(|it| it.last())).copied();
     if let Some(lost) = acts
-        .find(|term| !says_nothing(term) && !is_named(term))
+        .find(|term| !says_nothing(term) && !is_named(*term))
         .filter(|_| !old.exclusive && !new.objects.is_empty() || old.action != new.action)
     {
-        return weakened(format!("it no longer covers \"{lost}\""));
+        return weakened(format!("it no longer covers \"{}\"", words.text(lost)));
     }
     // A longer list bans more; any other new term bans less.
-    let listed = |term: &&str| {
+    let listed = |term: &Term| {
         !old.objects.is_empty()
             && new.objects.len() > old.objects.len()
             && new.objects.iter().flatten().any(|it| it == term)
@@ -142,7 +140,7 @@ fn fate(old: &Frame, new_frames: &[Frame], rule: Rule) -> Option<(ChangeKind, St
         .filter(|term| !says_nothing(term) && !listed(term) && !old.terms().any(|it| it == *term))
         .collect();
     (!narrowing.is_empty() && !old.exclusive).then(|| {
-        (ChangeKind::Weakened, format!("it now holds only for \"{}\"", narrowing.join(" ")))
+        (ChangeKind::Weakened, format!("it now holds only for \"{}\"", words.joined(narrowing)))
     })
 }
 

@@ -67,7 +67,13 @@ pub(crate) fn between<'a>(
     };
     let change = |(old, new): (Option<Rule<'a>>, Option<Rule<'a>>)| {
         let (kind, detail) = match (old, new) {
-            (Some(old), Some(new)) => judge::difference(old, new)?,
+            (Some(old), Some(new)) => {
+                debug_assert!(
+                    std::sync::Arc::ptr_eq(&old.audit.rules, &new.audit.rules),
+                    "terms would differ"
+                );
+                judge::difference(old, new)?
+            }
             (Some(_), None) => (ChangeKind::Removed, String::new()),
             (None, _) => (ChangeKind::Added, String::new()),
         };

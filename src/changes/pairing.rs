@@ -6,7 +6,7 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rule;
-use crate::rules::Word;
+use crate::rules::{Term, Word};
 
 /// Two rules are versions of one if this share of the shorter's terms is in the longer.
 const LEAST_LIKENESS: f64 = 0.6;
@@ -66,7 +66,7 @@ impl<'a> Pairing<'a> {
             self.old.iter().copied().map(terms).collect(),
             self.new.iter().copied().map(terms).collect(),
         );
-        let mut holding: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        let mut holding: FxHashMap<&Term, Vec<usize>> = FxHashMap::default();
         for (index, terms) in new_terms.iter().enumerate() {
             terms.iter().for_each(|term| holding.entry(term).or_default().push(index));
         }
@@ -103,14 +103,11 @@ impl<'a> Pairing<'a> {
 }
 
 /// What a rule is about, leaving out its force, guard and amounts: those are what a change alters.
-fn terms(rule: Rule<'_>) -> BTreeSet<&str> {
+fn terms(rule: Rule) -> BTreeSet<Term> {
     let reading = &rule.unit().reading;
-    let telling = |term: &&str| {
-        ![Word::HollowVerb, Word::Measure]
-            .iter()
-            .any(|&it| rule.audit.rules.lexicon.lists(it, term))
-    };
+    let lexicon = &rule.audit.rules.lexicon;
+    let telling = |&term: &Term| !lexicon.lists_any(&[Word::HollowVerb, Word::Measure], term);
     let framed: BTreeSet<_> =
         reading.frames.iter().flat_map(|frame| frame.terms()).filter(telling).collect();
-    if framed.is_empty() { reading.topic.iter().map(String::as_str).collect() } else { framed }
+    if framed.is_empty() { reading.topic.iter().copied().collect() } else { framed }
 }

@@ -29,7 +29,9 @@ pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
             || unit.place == Place::LinkEntry
     });
     let imports = ledger.entries.iter().any(|entry| entry.disposition == Disposition::Import)
-        || ledger.units.iter().any(|unit| unit.reading.names.iter().any(|it| it.starts_with('@')));
+        || ledger.units.iter().any(|unit| {
+            unit.reading.names.iter().any(|&it| subject.rules.words.text(it).starts_with('@'))
+        });
     if !may_govern && !imports && ledger.units.iter().any(|unit| unit.item.is_some()) {
         findings.push(subject.finding_on_file(
             FindingRule::NoGoverningRules,

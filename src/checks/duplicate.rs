@@ -25,8 +25,8 @@ pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
             continue;
         }
         let meaning: Vec<_> = frames.iter().map(|frame| frame.meaning()).collect();
-        let mut terms: Vec<_> = unit.reading.names.iter().collect();
-        terms.sort();
+        let mut terms = unit.reading.names.clone();
+        terms.sort_unstable();
         copies.entry((meaning, terms, Section::of(subject, index).scope)).or_default().push(index);
     }
     let repeated = copies.into_values().filter(|units| units.len() > 1);

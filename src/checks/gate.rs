@@ -73,12 +73,12 @@ impl Gating {
             authority,
             matched: strictest.map(|(index, _)| index),
         };
-        let frames = gating.deciding_frames(reading);
-        if reading.kind == Kind::Instruction
-            && frames.iter().any(|it| it.restricts())
-            && !frames.iter().any(|it| grants_freely(it))
-        {
-            gating.stance = Stance::Restricts;
+        if reading.kind == Kind::Instruction && reading.frames.iter().any(Frame::restricts) {
+            let frames = gating.deciding_frames(reading);
+            if frames.iter().any(|it| it.restricts()) && !frames.iter().any(|it| grants_freely(it))
+            {
+                gating.stance = Stance::Restricts;
+            }
         }
         gating
     }
@@ -125,15 +125,13 @@ impl Gating {
                 let row = &rules.rows[found.row];
                 let words: Vec<_> = found.words.iter().map(|words| quoted(words)).collect();
                 let words = super::secret::masked_after(&words.join(", "), text);
-                format!("{} (rule {} matched {words})", row.why, row.id)
+                [&row.why, " (rule ", &row.id, " matched ", &words, ")"].concat()
             }
-            (None, Kind::Context(context)) => format!("not an instruction: {}", context.describe()),
+            (None, Kind::Context(context)) => ["not an instruction: ", context.describe()].concat(),
             (None, Kind::Unread(why)) => format!("a person must read it: {}", why.describe()),
             (None, Kind::Instruction) => {
-                format!(
-                    "nothing risky was recognised (the default: no rule matched {})",
-                    quoted(text)
-                )
+                ["nothing risky was recognised (the default: no rule matched ", &quoted(text), ")"]
+                    .concat()
             }
         }
     }

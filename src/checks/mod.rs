@@ -170,9 +170,9 @@ impl<'a> Subject<'a> {
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 140;
     let text = secret::masked(text);
-    match text.char_indices().nth(LONGEST) {
+    match (text.len() > LONGEST).then(|| text.char_indices().nth(LONGEST)).flatten() {
         Some((cut, _)) => format!("\"{}…\"", text[..cut].trim_end()),
-        None => format!("\"{text}\""),
+        None => ["\"", &text, "\""].concat(),
     }
 }
 

@@ -11,12 +11,14 @@ pub(super) const PRIVATE_KEY: &str = "a private key";
 /// A line break and an indent between two lines of a private key take fewer bytes than this.
 pub(super) const LINE_GAP: usize = 16;
 
+const KEY_HEADER: &str = "PRIVATE KEY";
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Table {
-    key_names: String,
-    password_names: String,
-    placeholders: String,
+    key_names: Words,
+    password_names: Words,
+    placeholders: Words,
     issuers: BTreeMap<String, BTreeMap<String, usize>>,
 }
 
@@ -24,8 +26,24 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     toml::from_str(include_str!("../../rules/secrets.toml")).expect("the built-in table is tested")
 });
 
-fn listed(list: &str) -> impl Iterator<Item = &str> {
-    list.split(',').map(str::trim)
+/// Each issuer's prefix, in order, with its kind and the least that must follow.
+static PREFIXES: LazyLock<Vec<(&str, &str, usize)>> = LazyLock::new(|| {
+    let prefixes = TABLE.issuers.iter().flat_map(|(kind, prefixes)| {
+        prefixes.iter().map(move |(prefix, &least)| (prefix.as_str(), kind.as_str(), least))
+    });
+    let mut prefixes: Vec<_> = prefixes.collect();
+    prefixes.sort_unstable();
+    prefixes
+});
+
+#[derive(Deserialize)]
+#[serde(from = "String")]
+struct Words(Vec<String>);
+
+impl From<String> for Words {
+    fn from(list: String) -> Self {
+        Self(list.split(',').map(|it| it.trim().to_owned()).collect())
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -41,8 +59,16 @@ type Candidate = (Secret, bool);
 
 /// `text` with each credential replaced by as many `*`.
 pub(crate) fn masked(text: &str) -> Cow<'_, str> {
+    if suspects(text).next().is_none() && !text.contains(KEY_HEADER) {
+        return text.into();
+    }
     // A line of a private key may be quoted without the header that gives it away.
-    let key_lines = runs(text, is_base64).filter(|run| {
+    let long_words = suspects(text).filter(|word| word.len() >= 64);
+    let encoded = long_words.flat_map(|word| {
+        runs(&text[word.clone()], is_base64)
+            .map(move |run| word.start + run.start..word.start + run.end)
+    });
+    let key_lines = encoded.filter(|run| {
         matches!(run.len(), 64 | 70)
             && text[run.clone()].contains(char::is_uppercase)
             && is_random(&text[run.clone()])
@@ -58,6 +84,9 @@ pub(crate) fn masked_after(text: &str, source: &str) -> String {
     let secrets = find(source).into_iter().take(MOST_SECRETS);
     let secrets: Vec<_> = secrets.map(|it| source[it.span].to_lowercase()).collect();
     let text = masked(text);
+    if secrets.is_empty() {
+        return text.into_owned();
+    }
     let pieces = runs(&text, |byte| byte.is_ascii_alphanumeric()).filter(|run| {
         let piece = || text[run.clone()].to_lowercase();
         run.len() >= SHORTEST_PIECE
@@ -76,13 +105,9 @@ fn starred(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Cow<'_, str
 
 /// The credentials of `text`, in order and not overlapping.
 pub(super) fn find(text: &str) -> Vec<Secret> {
-    let mut found = private_keys(text);
-    for word in runs(text, |byte| byte.is_ascii_graphic() && !b"\"'`<>|".contains(&byte)) {
+    let mut found = if text.contains(KEY_HEADER) { private_keys(text) } else { Vec::new() };
+    for word in suspects(text) {
         let written = &text[word.clone()];
-        // Nearly every word stops here, before the table is so much as parsed.
-        if written.len() < 8 || !(written.len() >= 20 || written.contains(char::is_numeric)) {
-            continue;
-        }
         found.extend(in_address(text, word.clone()));
         for read in [issued, assigned] {
             // What one reading has examined it does not examine again, so the search is linear.
@@ -109,6 +134,32 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
     found
 }
 
+/// The words that could hold a credential. Nearly every word is passed over, most of them unread.
+fn suspects(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const SHORTEST: usize = 8;
+    let in_word = |byte: &u8| {
+        byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\'' | b'`' | b'<' | b'>' | b'|')
+    };
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            // Read from its end, a window with a break in it is left behind at once.
+            if let Some(at) =
+                bytes.get(start..start + SHORTEST)?.iter().rposition(|it| !in_word(it))
+            {
+                start += at + 1;
+                continue;
+            }
+            let rest = bytes[start + SHORTEST..].iter().take_while(|it| in_word(it)).count();
+            let word = start..start + SHORTEST + rest;
+            start = word.end;
+            if word.len() >= 20 || bytes[word.clone()].iter().any(u8::is_ascii_digit) {
+                return Some(word);
+            }
+        }
+    })
+}
+
 /// The longest stretches of `text` whose bytes are all `wanted`, which must be ASCII.
 fn runs(text: &str, wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut at) = (text.as_bytes(), 0);
@@ -129,8 +180,7 @@ fn is_placeholder(value: &str) -> bool {
         || value.starts_with(['$', '%'])
         || ["...", "**", "://"].iter().any(|mark| value.contains(mark))
         // A long random value spells a short word by chance.
-        || listed(&TABLE.placeholders)
-            .any(|word| lower.contains(word) && (word.len() > 4 || value.len() < 48 || !is_random(value)))
+        || TABLE.placeholders.0.iter().any(|word| lower.contains(word) && (word.len() > 4 || value.len() < 48 || !is_random(value)))
 }
 
 /// Digits, small letters and capitals follow one another as they do in no name or phrase.
@@ -153,11 +203,12 @@ fn issued(text: &str, rest: Range<usize>) -> Option<Candidate> {
     if written.len() < 20 || text[..rest.start].ends_with(['-', '_']) {
         return None;
     }
-    let prefixes = TABLE.issuers.iter().flat_map(|(kind, prefixes)| {
-        prefixes.iter().map(move |(prefix, &least)| (kind.as_str(), prefix, least))
-    });
-    let (kind, prefix, least) =
-        prefixes.filter(|it| written.starts_with(it.1)).max_by_key(|it| it.1.len())?;
+    // Of the prefixes that fit, the longest sorts last.
+    let earlier =
+        &PREFIXES[..PREFIXES.partition_point(|it| it.0.as_bytes()[0] <= written.as_bytes()[0])];
+    let mut alike =
+        earlier.iter().rev().take_while(|it| it.0.as_bytes()[0] == written.as_bytes()[0]);
+    let &(prefix, kind, least) = alike.find(|it| written.starts_with(it.0))?;
     let is_web_token = prefix == "eyJ";
     let inside = |c: char| {
         c.is_ascii_alphanumeric()
@@ -183,9 +234,15 @@ fn assigned(text: &str, rest: Range<usize>) -> Option<Candidate> {
         return None;
     }
     let named = named.strip_suffix(" is").unwrap_or(named).trim_end_matches('`');
-    let name = named.replace([' ', '_', '-'], "").to_ascii_lowercase();
-    let is_named = |list| listed(list).any(|it| name.ends_with(it));
-    let is_password = is_named(&TABLE.password_names) && !name.ends_with("bypass");
+    let backwards = named.bytes().rev().filter(|it| !matches!(it, b' ' | b'_' | b'-'));
+    let backwards = backwards.map(|it| it.to_ascii_lowercase());
+    let last = backwards.clone().next()?;
+    let ends_with = |name: &str| {
+        name.as_bytes().last() == Some(&last)
+            && name.bytes().rev().eq(backwards.clone().take(name.len()))
+    };
+    let is_named = |list: &Words| list.0.iter().any(|it| ends_with(it));
+    let is_password = is_named(&TABLE.password_names) && !ends_with("bypass");
     if !is_password && !is_named(&TABLE.key_names) {
         return None;
     }
@@ -231,13 +288,18 @@ fn in_address(text: &str, word: Range<usize>) -> Vec<Secret> {
         let start = start + user.len() + 1;
         is_real.then_some(Secret { span: start..start + password.len(), kind: "a password" })
     };
-    text[word.clone()].match_indices("://").filter_map(password).collect()
+    let written = &text[word.clone()];
+    if written.contains('@') {
+        written.match_indices("://").filter_map(password).collect()
+    } else {
+        Vec::new()
+    }
 }
 
 /// Each line of the body of a private key.
 fn private_keys(text: &str) -> Vec<Secret> {
     let mut found = Vec::new();
-    for (at, header) in text.match_indices("PRIVATE KEY") {
+    for (at, header) in text.match_indices(KEY_HEADER) {
         let rest = text[at + header.len()..].trim_start_matches(" BLOCK");
         let Some(rest) = rest.strip_prefix("-----") else { continue };
         let opening = &text[text.ceil_char_boundary(at.saturating_sub(24))..at];

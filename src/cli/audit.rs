@@ -1,6 +1,6 @@
 //! `memcard audit`
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -8,12 +8,13 @@ use std::time::Duration;
 use clap::ValueEnum;
 use jiff::civil::Date;
 
+use super::output::unless_closed;
 use super::progress::Progress;
-use super::{Error, Outcome, is_standard_stream, print, print_bytes, print_json, read_input, tell};
+use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
 use crate::document::{FileError, read_limited, real_path};
 use crate::project::{self, Facts, Project, UserFolders, Watcher};
-use crate::report::{Report, clock, github, markdown, sarif, text};
+use crate::report::{Layout, clock, github, json, markdown, sarif, text, written};
 use crate::rules::Severity;
 use crate::rules::agents::Agents;
 use crate::store::Baseline;
@@ -121,7 +122,8 @@ fn terms(arguments: &Arguments, user: &UserFolders) -> Result<Terms, Error> {
     })
 }
 
-fn audited<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a>, Error> {
+/// The files to audit. Only standard input has been audited yet.
+fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a>, Error> {
     let mut batch = Batch::new(user, terms(arguments, user)?);
     let paths =
         arguments.stdin_filename.as_ref().map_or(&arguments.paths[..], std::slice::from_ref);
@@ -149,11 +151,6 @@ fn audited<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a>
     if arguments.user {
         batch.add_users_files(folders.first().map_or(Path::new("."), |it| it));
     }
-    let progress = Progress::new(!arguments.quiet);
-    batch.run(|done, total| progress.show(done, total));
-    if batch.audits.is_empty() && batch.errors.is_empty() {
-        batch.errors.push("no memory files here, or in your own folders".into());
-    }
     Ok(batch)
 }
 
@@ -173,41 +170,95 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
             watch(arguments, user)
         };
     }
-    let batch = super::fix::run(&arguments.fix, &arguments.paths, || audited(arguments, user))?;
-    let outcome = match arguments.write_baseline && batch.errors.is_empty() {
-        true => super::baseline::write(&batch.audits, arguments.baseline.as_deref())
-            .map(|()| Outcome::Passed),
-        false => report(arguments, &batch),
+    let mut batch =
+        super::fix::run(&arguments.fix, &arguments.paths, || gathered(arguments, user))?;
+    let outcome = match arguments.write_baseline {
+        true => write_baseline(arguments, &mut batch),
+        false => report(arguments, &mut batch),
     };
     // The process is about to end, and freeing a large run takes longer than printing it.
     std::mem::forget(batch);
     outcome
 }
 
-fn report(arguments: &Arguments, Batch { audits, errors, .. }: &Batch) -> Result<Outcome, Error> {
-    let fails = |audit: &Audit| arguments.fail_on.is_reached_by(audit);
-    match arguments.format {
-        Format::Text if arguments.quiet => print(|out| {
-            let (least, gaps) = (arguments.fail_on.least(), arguments.fail_on == Threshold::Gap);
-            audits
-                .iter()
-                .filter(|(_, audit)| fails(audit))
-                .try_for_each(|(path, audit)| text::write_briefly(out, path, audit, least, gaps))
-        })?,
-        Format::Text => print(|out| text::write(out, audits))?,
-        Format::Json => print_json(&Report::new(audits, errors.clone()))?,
-        Format::Sarif => print_json(&sarif::log(audits, errors))?,
-        Format::Github => print(|out| github::write(out, audits, errors))?,
-        Format::Markdown => print(|out| markdown::write(out, audits, errors))?,
+fn write_baseline(arguments: &Arguments, batch: &mut Batch) -> Result<Outcome, Error> {
+    batch.run();
+    if !batch.errors.is_empty() {
+        batch.errors.push("the baseline was not written, since it would be incomplete".into());
+        return report(arguments, batch);
     }
-    errors.iter().for_each(|error| tell(error));
-    Ok(if !errors.is_empty() {
-        Outcome::CouldNotRun
-    } else if audits.iter().any(|(_, audit)| fails(audit)) {
-        Outcome::Failed
-    } else {
-        Outcome::Passed
+    super::baseline::write(&batch.audits, arguments.baseline.as_deref()).map(|()| Outcome::Passed)
+}
+
+fn report(arguments: &Arguments, batch: &mut Batch) -> Result<Outcome, Error> {
+    let mut run = Run { arguments, batch, has_failed: false };
+    match arguments.format {
+        Format::Text if arguments.quiet => print(|out| run.write_briefly(out))?,
+        Format::Text => print(|out| run.write::<text::Text>(out))?,
+        // It is by far the longest, so it is passed on as it comes unless a person is watching.
+        Format::Json if !io::stdout().is_terminal() => {
+            let mut out = io::BufWriter::new(io::stdout().lock());
+            unless_closed(run.write::<json::Json>(&mut out).and_then(|()| out.flush()))?
+        }
+        Format::Json => print(|out| run.write::<json::Json>(out))?,
+        Format::Sarif => print(|out| run.write::<sarif::Sarif>(out))?,
+        Format::Github => print(|out| run.write::<github::Github>(out))?,
+        Format::Markdown => print(|out| run.write::<markdown::Markdown>(out))?,
+    }
+    run.batch.errors.iter().for_each(|error| tell(error));
+    Ok(match run.has_failed {
+        _ if !run.batch.errors.is_empty() => Outcome::CouldNotRun,
+        true => Outcome::Failed,
+        false => Outcome::Passed,
     })
+}
+
+struct Run<'a, 'b> {
+    arguments: &'a Arguments,
+    batch: &'a mut Batch<'b>,
+    has_failed: bool,
+}
+
+impl Run<'_, '_> {
+    /// Every file is audited even if the output has failed, since the outcome depends on them all.
+    fn each<T: Send>(
+        &mut self,
+        part: impl Fn(&str, &Audit) -> T + Sync,
+        mut add: impl FnMut(T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (threshold, progress) = (self.arguments.fail_on, Progress::new(!self.arguments.quiet));
+        let (mut result, mut count) = (Ok(()), 0);
+        self.batch.digest(
+            |path, audit| (part(path, audit), threshold.is_reached_by(audit)),
+            |(part, fails)| {
+                (self.has_failed, count) = (self.has_failed || fails, count + 1);
+                if result.is_ok() {
+                    result = add(part);
+                }
+            },
+            |done, total| progress.show(done, total),
+        );
+        if count == 0 && self.batch.errors.is_empty() {
+            self.batch.errors.push("no memory files here, or in your own folders".into());
+        }
+        result
+    }
+
+    fn write<L: Layout>(&mut self, out: &mut impl Write) -> io::Result<()> {
+        let mut layout = L::default();
+        self.each(L::part, |part| layout.add(part, out))?;
+        layout.finish(&self.batch.errors, out)
+    }
+
+    fn write_briefly(&mut self, out: &mut impl Write) -> io::Result<()> {
+        let threshold = self.arguments.fail_on;
+        let part = |path: &str, audit: &Audit| {
+            let (least, with_gaps) = (threshold.least(), threshold == Threshold::Gap);
+            let lines = || written(|out| text::write_briefly(out, path, audit, least, with_gaps));
+            threshold.is_reached_by(audit).then(lines).unwrap_or_default()
+        };
+        self.each(part, |lines| out.write_all(&lines))
+    }
 }
 
 /// Reports again after each change, until it is interrupted.
@@ -218,7 +269,8 @@ fn watch(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     let watcher = Watcher::start(move |paths| drop(sender.send(paths)));
     let mut watcher = watcher.map_err(|why| Error::Other(format!("cannot watch: {why}")))?;
     loop {
-        let batch = audited(arguments, user)?;
+        let mut batch = gathered(arguments, user)?;
+        batch.run();
         let mut footprint = batch.footprint();
         footprint
             .folders
@@ -228,7 +280,7 @@ fn watch(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
         if io::stdout().is_terminal() {
             print_bytes(b"\x1b[2J\x1b[H")?;
         }
-        report(arguments, &batch)?;
+        report(arguments, &mut batch)?;
         tell(&format!("as of {}; watching for changes{coverage}", clock()));
         changes.recv().map_err(|_| Error::Other("the watch has stopped".into()))?;
         std::thread::sleep(SETTLING);

@@ -23,7 +23,7 @@ pub(super) struct Arguments {
     dry_run: bool,
 }
 
-/// Audits, fixes if that was asked for, and returns the audit of the files as they then are.
+/// Audits, fixes if that was asked for, and returns the batch of the files as they then are.
 pub(super) fn run<'a>(
     arguments: &Arguments,
     paths: &[PathBuf],
@@ -35,7 +35,8 @@ pub(super) fn run<'a>(
     if paths.iter().any(|path| is_standard_stream(path)) {
         return Err(Error::Other("--fix needs a file, and cannot change standard input".into()));
     }
-    let before = audit()?;
+    let mut before = audit()?;
+    before.run();
     let fix =
         |(path, audit): &(String, Audit)| fix_file(arguments, path.as_ref(), audit, before.user);
     let results: Vec<_> = before.audits.iter().map(fix).collect();

@@ -44,7 +44,11 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
                 verdict.authority.words()
             )?;
             reading.frames.iter().try_for_each(|frame| {
-                writeln!(out, "read as: {}", visible(&masked_after(&frame.to_string(), &text)))
+                writeln!(
+                    out,
+                    "read as: {}",
+                    visible(&masked_after(&frame.in_words(&rules.words), &text))
+                )
             })
         })?,
     }

@@ -22,12 +22,16 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     if !metadata.is_file() {
         return Err(FileError::Special(path.into()));
     }
-    read_limited(fs::File::open(path).map_err(failed)?, path)
+    let room = metadata.len().min(MAX_BYTES) as usize + 1;
+    read_into(Vec::with_capacity(room), fs::File::open(path).map_err(failed)?, path)
 }
 
 /// Reads `source` to its end; `name` is what errors call it.
 pub(crate) fn read_limited(source: impl Read, name: &Path) -> Result<Vec<u8>, FileError> {
-    let mut bytes = Vec::new();
+    read_into(Vec::new(), source, name)
+}
+
+fn read_into(mut bytes: Vec<u8>, source: impl Read, name: &Path) -> Result<Vec<u8>, FileError> {
     source
         .take(MAX_BYTES + 1)
         .read_to_end(&mut bytes)

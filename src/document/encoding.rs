@@ -55,7 +55,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(String, Format), DecodeError> {
 
 /// The encoding of bytes that carry no byte order mark.
 fn guess(bytes: &[u8]) -> Encoding {
-    if bytes.contains(&0) {
+    if memchr::memchr(0, bytes).is_some() {
         // Mostly-Latin UTF-16 has a zero in every other byte.
         let zeros = |first| bytes.iter().skip(first).step_by(2).filter(|&&b| b == 0).count();
         let (even, odd, units) = (zeros(0), zeros(1), bytes.len() / 2);
@@ -65,6 +65,9 @@ fn guess(bytes: &[u8]) -> Encoding {
         if even * 2 > units && odd * 3 < even {
             return Encoding::Utf16Be;
         }
+        return Encoding::Utf8;
+    }
+    if str::from_utf8(bytes).is_ok() {
         return Encoding::Utf8;
     }
     // Damaged UTF-8 is still mostly whole characters; Windows-1252 forms one only by chance.
@@ -86,8 +89,13 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Decode
 fn looks_binary(text: &str, encoding: Encoding) -> bool {
     // Any bytes at all decode as Windows-1252, so it gets less benefit of the doubt.
     let one_in = if encoding == Encoding::Windows1252 { 50 } else { 3 };
-    let controls = text.chars().filter(|c| c.is_control() && !c.is_ascii_whitespace()).count();
-    text.contains('\0') || controls * one_in > text.len()
+    // One pass over the bytes shows that most texts have no control character at all.
+    let may_open_one = |byte: u8| {
+        byte < b' ' && !matches!(byte, b'\n' | b'\r' | b'\t') || byte == 0x7f || byte == 0xc2
+    };
+    let controls = || text.chars().filter(|c| c.is_control() && !c.is_ascii_whitespace()).count();
+    text.bytes().fold(false, |found, byte| found | may_open_one(byte))
+        && (text.contains('\0') || controls() * one_in > text.len())
 }
 
 impl Format {

@@ -14,7 +14,7 @@ impl LineIndex {
         let bytes = text.as_bytes();
         let mut spans = Vec::new();
         let mut start = 0;
-        while let Some(length) = bytes[start..].iter().position(|&b| b == b'\n' || b == b'\r') {
+        while let Some(length) = memchr::memchr2(b'\n', b'\r', &bytes[start..]) {
             let end = start + length;
             spans.push(start..end);
             start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
@@ -46,7 +46,7 @@ impl LineIndex {
     }
 
     pub fn non_blank<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
-        (0..self.count()).filter(|&line| !text[self.span(line)].trim().is_empty())
+        (0..self.count()).filter(|&line| !text[self.span(line)].trim_end().is_empty())
     }
 }
 

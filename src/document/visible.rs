@@ -60,7 +60,7 @@ fn code_of(c: char) -> String {
 
 /// `text` as one harmless line.
 pub(crate) fn visible(text: &str) -> Cow<'_, str> {
-    if text.chars().all(|c| stand_in(c).is_none() && !is_joiner(c)) {
+    if text.chars().all(|c| matches!(c, ' '..='~') || stand_in(c).is_none() && !is_joiner(c)) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());

@@ -12,6 +12,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::{GuardError, Guards, LOG_SOURCE};
 use crate::audit::{Audit, Rigour};
 use crate::checks::truth::{self, Truth};
+use crate::cores::Sharing;
 use crate::document::{self, FileError, LineIndex};
 use crate::ledger::Reader;
 use crate::project::{Facts, Figure};
@@ -166,8 +167,11 @@ impl Guards {
     ) -> Result<ChangedLines, GuardError> {
         let mut reader = Reader::new(Arc::new(RuleSet::load(&self.configs)?));
         let audit = Audit::run(text, &Marks::default(), Rigour::Normal, &mut reader);
-        let (findings, probes) =
-            truth::check(&audit.subject(), &Facts::new(today).around(path, &self.project));
+        let (findings, probes) = truth::check(
+            &audit.subject(),
+            &Facts::new(today).around(path, &self.project),
+            Sharing::OneCore,
+        );
         let line_of = |span| first_changed_line(span, &audit.ledger.lines, &changed_lines);
         let findings = findings.iter().filter_map(|it| {
             let message = it.message.clone();

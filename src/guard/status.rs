@@ -87,7 +87,7 @@ pub(crate) fn of_project(
     found.files.iter().for_each(|path| batch.add(path));
     batch.errors = found.errors;
     batch.add_users_files(folder);
-    batch.run(|_, _| ());
+    batch.run();
     Ok(guards.status(&batch.audits, &batch.errors))
 }
 

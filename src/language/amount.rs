@@ -6,7 +6,7 @@ use super::bound::{BOUNDS, BoundWords};
 use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
 use super::token::{Mark, Shape};
-use crate::rules::Word;
+use crate::rules::{Term, Word};
 
 /// A number, or a range of them, before its unit is known.
 struct Figure {
@@ -17,7 +17,7 @@ struct Figure {
 }
 
 struct Measure {
-    dimension: String,
+    dimension: Term,
     /// One of the written unit, in the dimension's own.
     size: f64,
     /// The token after the unit.
@@ -30,6 +30,9 @@ impl Sentence<'_> {
     /// The quantities in `clause`, each with the tokens that it accounts for.
     pub fn quantities(&self, clause: Range<usize>) -> Vec<(Quantity, Vec<usize>)> {
         let mut found = Vec::new();
+        if !clause.clone().any(|at| self.may_be_amount(at)) {
+            return found;
+        }
         let mut at = clause.start;
         let mut floor = if self.notes.get(at).is_some_and(|it| it.clause <= 1) { 0 } else { at };
         while at < clause.end {
@@ -47,9 +50,21 @@ impl Sentence<'_> {
         found
     }
 
+    /// Every amount has such a token, and most clauses have none.
+    fn may_be_amount(&self, at: usize) -> bool {
+        let (token, relations) = (&self.tokens[at], &self.rules.relations);
+        token.text.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '+')
+            || relations.number(self.word(at)).is_some()
+            || match &*token.text {
+                "twice" | "once" | "single" | "half" | "noon" | "midday" => true,
+                "a" | "an" | "the" => [1, 2, 4].iter().any(|it| self.unit_at(at + it).is_some()),
+                _ => false,
+            }
+    }
+
     /// A number and the token after it: "120", "1,000", "two hundred", "5k".
     fn number_at(&self, at: usize) -> Option<(f64, usize)> {
-        let word = |at: usize| self.rules.relations.number(self.text(at));
+        let word = |at: usize| self.rules.relations.number(self.word(at));
         let token = self.tokens.get(at)?;
         let mut value = match token.shape {
             Shape::Number => token.text.replace(',', "").parse().ok()?,
@@ -85,9 +100,9 @@ impl Sentence<'_> {
         (low < high).then_some((low, high, end))
     }
 
-    fn unit_at(&self, at: usize) -> Option<(&str, f64)> {
+    fn unit_at(&self, at: usize) -> Option<(Term, f64)> {
         let relations = &self.rules.relations;
-        relations.unit(self.text(at)).or_else(|| relations.unit(&self.notes.get(at)?.lemma))
+        relations.unit(self.word(at)).or_else(|| relations.unit(self.notes.get(at)?.base))
     }
 
     fn quantity_at(&self, at: usize, room: Range<usize>) -> Option<(Vec<Quantity>, Vec<usize>)> {
@@ -104,7 +119,7 @@ impl Sentence<'_> {
             bound,
             amount: (value * measure.size * Quantity::UNIT as f64).round() as i64,
             strict,
-            dimension: measure.dimension.clone(),
+            dimension: measure.dimension,
             selects: false,
             written: self.written(words.clone()),
         };
@@ -137,7 +152,7 @@ impl Sentence<'_> {
     /// An amount with no numeral in it, and the token after: "twice", "half an hour", "within a day".
     fn spoken_figure(&self, at: usize, floor: usize) -> Option<(f64, usize)> {
         let is_article = |at| matches!(self.text(at), "a" | "an");
-        let is_period = |at| self.unit_at(at).is_some_and(|it| it.0 == "time");
+        let is_period = |at| self.unit_at(at).is_some_and(|it| it.0 == Term::TIME);
         let previous = if at > 0 { self.text(at - 1) } else { "" };
         let is_bounded = || self.bound_before(at, floor).is_some();
         match self.text(at) {
@@ -177,14 +192,10 @@ impl Sentence<'_> {
 
     fn measure_of(&self, figure: &Figure, end: usize) -> Measure {
         let Range { start, end: after } = figure.tokens;
-        let known = |(dimension, size): (&str, f64), end| Measure {
-            dimension: dimension.to_owned(),
-            size,
-            end,
-            is_known: true,
-        };
+        let known =
+            |(dimension, size): (Term, f64), end| Measure { dimension, size, end, is_known: true };
         if matches!(self.text(start), "once" | "twice") {
-            return known(("times", 1.0), after);
+            return known((Term::TIMES, 1.0), after);
         }
         if let Some(currency) = self.unit_at(start).filter(|_| self.number_at(start + 1).is_some())
         {
@@ -215,9 +226,11 @@ impl Sentence<'_> {
         match plain.or(singular).or(nouns.next()) {
             Some(noun) => match self.unit_at(noun) {
                 Some(unit) => known(unit, noun + 1),
-                None => counted(self.terms(noun..noun + 1).concat(), noun + 1),
+                None => {
+                    counted(self.terms(noun..noun + 1).pop().unwrap_or(Term::NOTHING), noun + 1)
+                }
             },
-            None => counted(String::new(), after),
+            None => counted(Term::NOTHING, after),
         }
     }
 
@@ -252,7 +265,7 @@ impl Sentence<'_> {
             && self.text(after) != "space";
         let is_pronoun = self.text(at) == "one"
             && cue.is_none()
-            && (measure.dimension.is_empty()
+            && (measure.dimension == Term::NOTHING
                 || previous.is_some_and(|it| self.is(it, Word::Determiner)));
         // "Between two calls", "from one meeting to the next".
         let is_pair = self.tokens[at].shape == Shape::Word

@@ -1,47 +1,57 @@
 //! Bans in the form of an order: "leave X alone", "keep replies free of emoji".
 
-use super::frame::{Complement, Force, Frame, Guard, Term};
+use smallvec::smallvec;
+
+use super::frame::{Complement, Force, Frame, Guard};
 use super::phrase::Phrase;
 use super::sentence::Sentence;
-use crate::rules::{Cue, Word};
+use crate::rules::{Cue, Term, Terms, Word};
 
 impl Sentence<'_> {
     pub fn implied_ban(&self, stated: &Frame) -> Option<Frame> {
         let words = |cue| {
             self.cue_matches(cue, stated.tokens.clone())
                 .pop()
-                .map(|parts| parts.into_iter().flat_map(|it| self.terms(it)).collect::<Vec<_>>())
+                .map(|parts| parts.into_iter().flat_map(|it| self.terms(it)).collect::<Terms>())
         };
+        let (untouchable, undone) = (words(Cue::Untouchable), self.left_undone(stated));
+        let (banned, free_of) = (self.kept_free_of(stated), words(Cue::FreeOf));
+        if untouchable.is_none() && undone.is_none() && banned.is_none() && free_of.is_none() {
+            return None;
+        }
         let mut ban =
             Frame { force: Force::MustNot, verb: None, describes: false, ..stated.clone() };
-        let mut things = ban.objects.concat();
+        let mut things: Terms = ban.things().collect();
         things.append(&mut ban.subject);
-        if let Some(cue) = words(Cue::Untouchable) {
+        if let Some(cue) = untouchable {
             things.retain(|term| !cue.contains(term));
             ban.complements.retain(|it| it.terms.iter().any(|term| !cue.contains(term)));
             ban.unresolved |= things.is_empty();
-            return Some(Frame { action: Some("edit".into()), objects: vec![things], ..ban });
+            return Some(Frame { action: Some(Term::EDIT), objects: smallvec![things], ..ban });
         }
-        if let Some((undone, action)) = self.left_undone(stated) {
+        if let Some((undone, action)) = undone {
             things.retain(|term| *term != undone);
-            return Some(Frame { action: Some(action), objects: vec![things], ..ban });
+            return Some(Frame { action: Some(action), objects: smallvec![things], ..ban });
         }
-        if let Some(banned) = self.kept_free_of(stated) {
-            things.retain(|term| term != "free" && !banned.contains(term));
-            ban.complements.push(Complement { preposition: "in".into(), terms: things });
-            return Some(Frame { action: None, objects: vec![banned], ..ban });
+        if let Some(banned) = banned {
+            things.retain(|term| *term != Term::FREE && !banned.contains(term));
+            ban.complements.push(Complement { preposition: Term::IN, terms: things });
+            return Some(Frame { action: None, objects: smallvec![banned], ..ban });
         }
-        let cue = words(Cue::FreeOf)?;
+        let cue = free_of?;
         things.retain(|term| !cue.contains(term));
         let of = ban
             .complements
             .iter()
-            .position(|it| matches!(it.preposition.as_str(), "of" | "out" | "off"))?;
+            .position(|it| matches!(it.preposition, Term::OF | Term::OUT | Term::OFF))?;
         let other = std::mem::take(&mut ban.complements[of].terms);
-        let (banned, place) =
-            if ban.complements[of].preposition == "of" { (other, things) } else { (things, other) };
-        ban.complements[of] = Complement { preposition: "in".into(), terms: place };
-        Some(Frame { action: None, objects: vec![banned], ..ban })
+        let (banned, place) = if ban.complements[of].preposition == Term::OF {
+            (other, things)
+        } else {
+            (things, other)
+        };
+        ban.complements[of] = Complement { preposition: Term::IN, terms: place };
+        Some(Frame { action: None, objects: smallvec![banned], ..ban })
     }
 
     /// "End lists without a comma" forbids the comma there.
@@ -53,17 +63,14 @@ impl Sentence<'_> {
             && !stated.describes
             && !stated.objects.is_empty();
         // "Reject returns without a receipt" picks out returns.
-        let shapes = stated
-            .action
-            .as_deref()
-            .is_some_and(|it| self.rules.lexicon.lists(Word::FaintVerb, it));
-        let banned = self.listed_terms(phrase.tokens.clone());
-        (is_thing && shapes && !banned.is_empty()).then(|| Frame {
+        let shapes = stated.action.is_some_and(|it| self.rules.lexicon.lists(Word::FaintVerb, it));
+        let banned = (is_thing && shapes).then(|| self.listed_terms(phrase.tokens.clone()))?;
+        (!banned.is_empty()).then(|| Frame {
             implied: true,
             objects: banned,
             complements: vec![Complement {
-                preposition: "in".into(),
-                terms: stated.objects.concat(),
+                preposition: Term::IN,
+                terms: stated.things().collect(),
             }],
             conditions: stated.conditions.clone(),
             ..Frame::new(Force::MustNot, phrase.tokens.clone())
@@ -74,19 +81,18 @@ impl Sentence<'_> {
     fn left_undone(&self, stated: &Frame) -> Option<(Term, Term)> {
         stated
             .action
-            .as_deref()
-            .filter(|it| matches!(*it, "leave" | "keep" | "stay" | "remain"))?;
+            .filter(|it| matches!(*it, Term::LEAVE | Term::KEEP | Term::STAY | Term::REMAIN))?;
         stated.tokens.clone().find_map(|at| {
             let ends = self.is_function_word(at + 1) || !self.is(at + 1, Word::Any);
             let done =
                 Sentence::new(self.text(at).strip_prefix("un").filter(|_| ends)?, self.rules);
             (done.is(0, Word::Verb) && done.is_any(0, &[Word::Participle, Word::OwnParticiple]))
-                .then(|| (self.notes[at].lemma.clone(), done.action(0, done.len()).1))
+                .then(|| (self.lemma(at), done.action(0, done.len()).1))
         })
     }
 
     /// What a clause that ends in "side-effect-free" rules out.
-    fn kept_free_of(&self, stated: &Frame) -> Option<Vec<Term>> {
+    fn kept_free_of(&self, stated: &Frame) -> Option<Terms> {
         let last = self.words(stated.tokens.clone()).next_back()?;
         let start = (stated.tokens.start..last).rfind(|&at| !self.glued(at))?;
         (self.text(last) == "free" && self.glued(last)).then(|| self.terms(start..last))

@@ -33,7 +33,7 @@ impl Sentence<'_> {
             bound,
             amount: minutes * Quantity::UNIT,
             strict: bound == Bound::AtMost,
-            dimension: Quantity::CLOCK.into(),
+            dimension: Quantity::CLOCK,
             selects: false,
             written: self.written(words.clone()),
         };
@@ -43,7 +43,7 @@ impl Sentence<'_> {
     /// Minutes since midnight. A bare "9" could be either end of the day, or no time at all.
     fn minutes_at(&self, at: usize) -> Option<(i64, Range<usize>)> {
         let token = self.tokens.get(at).filter(|it| !it.quoted)?;
-        if matches!(token.text.as_str(), "noon" | "midday") {
+        if matches!(&*token.text, "noon" | "midday") {
             return Some((12 * 60, at..at + 1));
         }
         let (hour, minute) = token.text.split_once(':').unwrap_or((&token.text, "0"));

@@ -16,6 +16,9 @@ pub(super) fn is_foreign(sentence: &Sentence) -> bool {
             .filter(|&at| sentence.tokens[at].shape == Shape::Word && !sentence.tokens[at].quoted)
     };
     let letters = || prose().flat_map(|at| sentence.text(at).chars()).filter(|c| c.is_alphabetic());
+    if prose().all(|at| sentence.text(at).is_ascii() && !sentence.is(at, Word::Foreign)) {
+        return false;
+    }
     let other_script = letters().filter(|&c| c > '\u{24f}').count();
     let english =
         prose().filter(|&at| sentence.is_function_word(at) && sentence.text(at).len() > 2).count();

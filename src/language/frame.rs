@@ -1,13 +1,12 @@
 //! What one clause of an instruction says, free of its wording.
 
-use std::fmt;
 use std::ops::Range;
 
 use super::quantity::Quantity;
-use crate::rules::{Named, named_enum};
+use crate::rules::{Dictionary, Named, Term, Terms, named_enum};
 
-/// A word in its base form, or the name of its group of synonyms.
-pub(crate) type Term = String;
+/// One entry for each thing in a list such as "npm or yarn".
+pub(crate) type Objects = smallvec::SmallVec<[Terms; 1]>;
 
 named_enum! {
     pub(crate) enum Force {
@@ -72,20 +71,20 @@ impl Guard {
 /// "to main", "with pnpm".
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Complement {
-    pub preposition: String,
-    pub terms: Vec<Term>,
+    pub preposition: Term,
+    pub terms: Terms,
 }
 
 impl Complement {
     /// Stands as the preposition of an adverb.
-    pub const MANNER: &str = "how";
+    pub const MANNER: Term = Term::HOW;
 }
 
 /// One step comes before another. An empty step stands for everything else.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Order {
-    pub first: Vec<Term>,
-    pub then: Vec<Term>,
+    pub first: Terms,
+    pub then: Terms,
     /// Rules out the other order: "only after", "first ... then".
     pub exclusive: bool,
 }
@@ -97,22 +96,22 @@ pub(crate) struct Frame {
     /// The action as its own verb names it, which may have other senses than its synonyms.
     pub verb: Option<Term>,
     /// What the rule is about, when that is not the agent: "error messages should ...".
-    pub subject: Vec<Term>,
-    /// One entry for each thing in a list such as "npm or yarn".
-    pub objects: Vec<Vec<Term>>,
+    pub subject: Terms,
+    pub objects: Objects,
     pub complements: Vec<Complement>,
-    pub conditions: Vec<Term>,
-    pub exception: Option<Vec<Term>>,
+    /// [`Term::NOT`] is among them when one is negated.
+    pub conditions: Terms,
+    pub exception: Option<Terms>,
     pub guard: Guard,
     /// The guard as written, and its terms.
     pub guard_words: String,
-    pub guard_terms: Vec<Term>,
+    pub guard_terms: Terms,
     pub quantities: Vec<Quantity>,
     /// Those in its exception: "unless it is over $100".
     pub excepted_amounts: Vec<Quantity>,
     pub orders: Vec<Order>,
     /// The terms that are written as names or code.
-    pub names: Vec<Term>,
+    pub names: Terms,
     /// Said of every case: "always", "all", "never".
     pub universal: bool,
     /// Said of the whole lot. A ban on all of them leaves room for some.
@@ -140,28 +139,23 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    /// Among the conditions when one of them is negated.
-    pub const NOT: &str = "not";
-    /// Among the conditions of a ban on doing something first or last.
-    pub const IN_SEQUENCE: &str = "in-this-order";
-
     pub(super) fn new(force: Force, tokens: Range<usize>) -> Self {
         Self {
             force,
             action: None,
             verb: None,
-            subject: Vec::new(),
-            objects: Vec::new(),
+            subject: Terms::new(),
+            objects: Objects::new(),
             complements: Vec::new(),
-            conditions: Vec::new(),
+            conditions: Terms::new(),
             exception: None,
             guard: Guard::None,
             guard_words: String::new(),
-            guard_terms: Vec::new(),
+            guard_terms: Terms::new(),
             quantities: Vec::new(),
             excepted_amounts: Vec::new(),
             orders: Vec::new(),
-            names: Vec::new(),
+            names: Terms::new(),
             universal: false,
             total: false,
             defeasible: false,
@@ -221,12 +215,12 @@ impl Frame {
             guard_terms: if self.guard == Guard::NeedsCheck {
                 self.guard_terms.clone()
             } else {
-                Vec::new()
+                Terms::new()
             },
             verb: None,
             describes: false,
             additive: false,
-            names: Vec::new(),
+            names: Terms::new(),
             universal: false,
             tokens: 0..0,
             ..self.clone()
@@ -234,20 +228,20 @@ impl Frame {
     }
 
     /// What is done, and to what.
-    pub fn deed(&self) -> Vec<Term> {
-        self.action.iter().cloned().chain(self.objects.concat()).collect()
+    pub fn deed(&self) -> Terms {
+        self.action.into_iter().chain(self.things()).collect()
+    }
+
+    /// The terms of all its objects.
+    pub fn things(&self) -> impl Iterator<Item = Term> {
+        self.objects.iter().flatten().copied()
     }
 
     /// Its action and every term of what, where and when.
-    pub fn terms(&self) -> impl Iterator<Item = &str> {
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
         let complements = self.complements.iter().flat_map(|it| &it.terms);
         let things = self.objects.iter().flatten().chain(&self.subject);
-        self.action
-            .iter()
-            .chain(things)
-            .chain(complements)
-            .chain(&self.conditions)
-            .map(String::as_str)
+        self.action.iter().chain(things).chain(complements).chain(&self.conditions).copied()
     }
 
     /// The amounts that it allows: a ban on "over 80" allows "at most 80", and
@@ -267,43 +261,42 @@ impl Frame {
     }
 }
 
-/// The frame as a person can check it: `must not · deploy · to: production · needs approval`.
-impl fmt::Display for Frame {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+impl Frame {
+    /// The frame as a person can check it: `must not · deploy · to: production · needs approval`.
+    pub fn in_words(&self, words: &Dictionary) -> String {
         let labelled = |label: &str, terms: &[Term]| {
-            (!terms.is_empty()).then(|| format!("{label}: {}", spoken(terms)))
+            (!terms.is_empty()).then(|| format!("{label}: {}", spoken(terms, words)))
         };
-        let objects: Vec<_> = self.objects.iter().map(|terms| spoken(terms)).collect();
+        let objects: Vec<_> = self.objects.iter().map(|terms| spoken(terms, words)).collect();
         let mut parts = vec![self.force.words()];
-        parts.extend(self.action.clone());
+        parts.extend(self.action.map(|it| words.text(it).to_owned()));
         parts.extend((!objects.is_empty()).then(|| objects.join(", ")));
         parts.extend(labelled("of", &self.subject));
-        parts.extend(self.complements.iter().filter_map(|it| labelled(&it.preposition, &it.terms)));
+        parts.extend(
+            self.complements
+                .iter()
+                .filter_map(|it| labelled(words.text(it.preposition), &it.terms)),
+        );
         parts.extend(self.quantities.iter().map(Quantity::to_string));
-        parts.extend(self.orders.iter().map(Order::to_string));
+        parts.extend(self.orders.iter().map(|it| it.in_words(words)));
         parts.extend(labelled("when", &self.conditions));
         parts.extend(self.exception.as_ref().and_then(|terms| labelled("except", terms)));
         parts.extend(self.guard.describe(self.force).map(String::from));
-        formatter.write_str(&parts.join(" · "))
+        parts.join(" · ")
     }
 }
 
-impl fmt::Display for Order {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match (spoken(&self.first), spoken(&self.then)) {
-            (first, then) if then.is_empty() => write!(formatter, "{first} first"),
-            (first, then) if first.is_empty() => write!(formatter, "{then} last"),
-            (first, then) => write!(formatter, "{first} before {then}"),
+impl Order {
+    pub fn in_words(&self, words: &Dictionary) -> String {
+        match (spoken(&self.first, words), spoken(&self.then, words)) {
+            (first, then) if then.is_empty() => format!("{first} first"),
+            (first, then) if first.is_empty() => format!("{then} last"),
+            (first, then) => format!("{first} before {then}"),
         }
     }
 }
 
 /// The terms in a row, less those that only repeat a whole code span.
-fn spoken(terms: &[Term]) -> String {
-    terms
-        .iter()
-        .map(String::as_str)
-        .filter(|term| !term.contains(' '))
-        .collect::<Vec<_>>()
-        .join(" ")
+fn spoken(terms: &[Term], words: &Dictionary) -> String {
+    words.joined(terms.iter().copied().filter(|term| !term.has_spaces()))
 }

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use super::clause::{Clause, Link};
-use super::frame::{Force, Frame, Guard, Term};
+use super::frame::{Force, Frame, Guard};
 use super::guard::GuardReading;
 use super::linking::{apply_lead_guard, carry_over};
-use super::phrase::{Phrase, Role};
+use super::phrase::{Phrase, Phrases, Role};
 use super::predicate::{Mood, Predicate};
 use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
 use super::setting::Lead;
 use super::verbs::SUBORDINATORS;
-use crate::rules::{Cue, Word, root};
+use crate::rules::{Cue, Terms, Word};
 
 /// One clause, read.
 pub(super) struct Parsed {
@@ -26,7 +26,7 @@ impl Sentence<'_> {
     /// `label` is the words before a colon, which stand in for a missing object.
     pub fn parse(&mut self, clauses: &[Clause], lead: Lead, label: Range<usize>) -> Vec<Parsed> {
         let mut parsed: Vec<Parsed> = Vec::new();
-        let mut opening = Vec::new();
+        let mut opening = Phrases::new();
         for clause in clauses {
             let mut predicate = self.predicate(clause.core.clone());
             // After "before X," or "if X,", a word that may be a verb is one.
@@ -102,11 +102,11 @@ impl Sentence<'_> {
         }
     }
 
-    fn opening_phrases(&self, clause: &Clause) -> Vec<Phrase> {
+    fn opening_phrases(&self, clause: &Clause) -> Phrases {
         let mut phrases = self.phrases(clause.opening.clone());
         // "Locally, use SQLite."
         let first = clause.core.start;
-        if self.is(first, Word::Adverb) && self.rules.relations.names_situation(self.text(first)) {
+        if self.is(first, Word::Adverb) && self.rules.relations.names_situation(self.word(first)) {
             phrases.push(Phrase { role: Role::Condition, marker: first, tokens: first..first + 1 });
         }
         phrases
@@ -118,10 +118,16 @@ impl Sentence<'_> {
         }
         // "Deploys need approval", "no refunds": the action is named by a noun.
         let light = predicate.verbs.first().is_none_or(|&verb| self.is(verb, Word::LightVerb));
-        let mut named = vec![predicate.subject.clone(), label];
-        named.retain(|_| light || predicate.passive);
-        named.extend(light.then(|| predicate.rest.clone()));
-        for range in named {
+        let named = [
+            (&predicate.subject, predicate.passive),
+            (&label, predicate.passive),
+            (&predicate.rest, false),
+        ];
+        for range in named
+            .into_iter()
+            .filter(|it| (light || it.1) && !it.0.is_empty())
+            .map(|it| it.0.clone())
+        {
             let Some(object) =
                 self.phrases(range).into_iter().next().filter(|it| it.role == Role::Object)
             else {
@@ -153,9 +159,10 @@ impl Sentence<'_> {
             base.guard_terms = self.terms(reading.words.clone());
             reading.spans.iter().cloned().flatten().for_each(|at| self.notes[at].spent = true);
         }
-        let mut phrases = self.phrases(predicate.rest.clone());
-        phrases.retain(|it| matches!(it.role, Role::Condition | Role::Relative | Role::Exception));
         let quantities = self.quantities(tokens.clone());
+        let mut phrases =
+            self.phrases(if quantities.is_empty() { 0..0 } else { predicate.rest.clone() });
+        phrases.retain(|it| matches!(it.role, Role::Condition | Role::Relative | Role::Exception));
         let hours = quantities.iter().filter(|it| it.0.dimension == Quantity::CLOCK).count();
         for (mut quantity, words) in quantities {
             // "Page me after 9am" says when the rule holds; "never after 9pm" sets a limit.
@@ -196,13 +203,13 @@ impl Sentence<'_> {
     }
 
     /// The terms that are written as code, in quotes, or with a capital that they need not have.
-    fn names(&self, clause: &Clause) -> Vec<Term> {
+    fn names(&self, clause: &Clause) -> Terms {
         let tokens = clause.tokens();
         let shouted =
             tokens.len() > 1 && self.words(tokens.clone()).all(|at| self.tokens[at].capital);
         let is_common = |at: usize| {
-            let lemma = &self.notes[at].lemma;
-            let is_known = self.rules.thesaurus.senses(root(lemma), None).next().is_some();
+            let lemma = self.lemma(at);
+            let is_known = !self.rules.thesaurus.senses(self.rules.words.root(lemma)).is_empty();
             self.is(at, Word::Verb)
                 || (is_known && self.rules.relations.rivals(lemma).next().is_none())
         };
@@ -219,7 +226,9 @@ impl Sentence<'_> {
         if base.force.forbids() {
             return frames;
         }
-        let stated = frames[0].clone();
+        // The frames that follow from the first are made from it as it was stated.
+        let (mut implied, mut rejected_complements) = (Vec::new(), Vec::new());
+        let stated = &frames[0];
         for phrase in opening.iter().chain(&self.phrases(predicate.rest.clone())) {
             let prefers_over = base.force == Force::Prefer
                 && matches!(self.text(phrase.marker), "over" | "to")
@@ -233,16 +242,21 @@ impl Sentence<'_> {
                 };
                 check.guard_words = self.written(base.tokens.clone());
                 check.guard_terms = stated.deed();
-                frames.extend(self.event_frames(&check, phrase.tokens.clone()));
-            } else if let Some(ban) = self.left_out(&stated, phrase) {
-                frames.push(ban);
+                implied.extend(self.event_frames(&check, phrase.tokens.clone()));
+            } else if let Some(ban) = self.left_out(stated, phrase) {
+                implied.push(ban);
             } else if phrase.role == Role::Instead || prefers_over {
-                let terms = self.terms(phrase.tokens.clone());
-                frames[0].complements.retain(|it| !prefers_over || it.terms != terms);
-                frames.extend(self.rejected(&frames[0].clone(), phrase));
+                rejected_complements
+                    .extend(prefers_over.then(|| self.terms(phrase.tokens.clone())));
+                let mut chosen = stated.clone();
+                chosen.complements.retain(|it| !rejected_complements.contains(&it.terms));
+                implied.extend(self.rejected(&chosen, phrase));
             }
         }
-        if let Some(banned) = self.implied_ban(&stated) {
+        let banned = self.implied_ban(stated);
+        frames[0].complements.retain(|it| !rejected_complements.contains(&it.terms));
+        frames.append(&mut implied);
+        if let Some(banned) = banned {
             frames[0].implied = true;
             frames.insert(0, banned);
         }
@@ -256,7 +270,7 @@ impl Sentence<'_> {
         let predicate = self.predicate(phrase.tokens.clone());
         let terms = self.terms(phrase.tokens.clone());
         let takes_object =
-            stated.action.as_ref().is_none_or(|it| self.rules.lexicon.lists(Word::HollowVerb, it));
+            stated.action.is_none_or(|it| self.rules.lexicon.lists(Word::HollowVerb, it));
         if predicate.mood == Mood::Fragment && !predicate.verbs.is_empty() {
             base = Frame { implied: true, ..Frame::new(Force::Avoid, phrase.tokens.clone()) };
         } else if let Some(last) = base.complements.last_mut().filter(|_| !takes_object) {
@@ -265,7 +279,7 @@ impl Sentence<'_> {
         }
         base.objects.clear();
         let noun = Predicate {
-            verbs: Vec::new(),
+            verbs: Default::default(),
             rest: phrase.tokens.clone(),
             subject: 0..0,
             ..predicate.clone()

@@ -7,7 +7,7 @@ use super::matcher::Match;
 use super::predicate::Predicate;
 use super::sentence::Sentence;
 use super::verbs::SUBORDINATORS;
-use crate::rules::{Cue, Word};
+use crate::rules::{Cue, Term, Word};
 
 /// The first of these to be found decides.
 const CUES: [Cue; 6] =
@@ -25,6 +25,9 @@ pub(super) struct GuardReading {
 
 impl Sentence<'_> {
     pub fn guard(&self, clause: Range<usize>, predicate: &Predicate) -> Option<GuardReading> {
+        if !CUES.iter().any(|&cue| self.possible().has(cue)) {
+            return None;
+        }
         let matches =
             |cue| self.cue_matches(cue, clause.clone()).into_iter().map(move |it| (cue, it));
         let mut found: Vec<_> = CUES.into_iter().flat_map(matches).collect();
@@ -74,7 +77,7 @@ impl Sentence<'_> {
         }
         // What stands between the words of "run ... by me" is what needs the approval.
         if let [verb, next, ..] = &parts[..]
-            && self.reads(verb.start, "run")
+            && self.reads(verb.start, Term::RUN)
         {
             return next.start..all.end;
         }

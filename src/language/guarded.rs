@@ -4,7 +4,7 @@ use super::frame::{Force, Frame};
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
-use crate::rules::Word;
+use crate::rules::{Term, Word};
 
 impl Sentence<'_> {
     /// "Ask before deploying", "deploys need approval": the guarded action is the frame.
@@ -51,7 +51,7 @@ impl Sentence<'_> {
                 )
         });
         let object =
-            purpose.clone().filter(|_| predicate.verbs.iter().any(|&it| self.reads(it, "run")));
+            purpose.clone().filter(|_| predicate.verbs.iter().any(|&it| self.reads(it, Term::RUN)));
         let about = subject.clone().or(object).map(|it| {
             // "Snapshot updates" are things, though "snapshot" can be a verb.
             match self.is(it.end.saturating_sub(1), Word::Plural)

@@ -1,6 +1,8 @@
 //! A word's base form: from the lexicon's verbs where it can be, otherwise by spelling.
 
-use crate::rules::{Lexicon, Word};
+use compact_str::CompactString;
+
+use crate::rules::{RuleSet, Term, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
@@ -11,69 +13,89 @@ pub(super) enum Form {
     Ing,
 }
 
-pub(super) fn lemma(word: &str, lexicon: &Lexicon) -> (String, Form) {
-    let is_verb =
-        |it: &str| lexicon.lists(Word::PlainVerb, it) || lexicon.lists(Word::NounVerb, it);
-    if let Some(base) = lexicon.irregular_base(word) {
-        return (base.to_owned(), if is_verb(base) { Form::Ed } else { Form::S });
+/// A base form that is not the word itself.
+pub(super) enum Lemma {
+    Listed(Term),
+    Unlisted(CompactString),
+}
+
+const VERBS: &[Word] = &[Word::PlainVerb, Word::NounVerb];
+
+/// `None` for a word that is its own base form. `term` is the word's, if the tables have it.
+#[inline]
+pub(super) fn lemma(word: &str, term: Option<Term>, rules: &RuleSet) -> Option<(Lemma, Form)> {
+    let lexicon = &rules.lexicon;
+    if let Some(base) = term.and_then(|it| lexicon.irregular_base(it)) {
+        let form = if lexicon.lists_any(VERBS, base) { Form::Ed } else { Form::S };
+        return Some((Lemma::Listed(base), form));
     }
-    let inflected = word.len() > 2 && word.ends_with(['s', 'd', 'g']) && word.is_ascii();
-    if !inflected || is_verb(word) || lexicon.lists(Word::Invariant, word) {
-        return (word.to_owned(), Form::Base);
-    }
-    for (ending, form) in [("ed", Form::Ed), ("ing", Form::Ing)] {
-        let Some(stem) = word.strip_suffix(ending).filter(|stem| stem.len() > 1) else { continue };
-        let shorter = &stem[..stem.len() - 1];
-        let candidates = [
-            Some(format!("{stem}e")),
-            Some(stem.to_owned()),
-            shorter.ends_with(&stem[shorter.len()..]).then(|| shorter.to_owned()),
-            stem.ends_with('i').then(|| format!("{shorter}y")),
-        ];
-        return match candidates.into_iter().flatten().find(|base| is_verb(base)) {
-            Some(base) => (base, form),
-            None if stem.len() > 3 && !word.ends_with("eed") => (guessed_base(stem), form),
-            None => (word.to_owned(), Form::Base),
-        };
-    }
-    match word.strip_suffix('s') {
-        Some(stem) if is_verb(stem) => (stem.to_owned(), Form::S),
-        // "Aliases".
-        Some(stem)
-            if stem.strip_suffix('e').is_some_and(|it| {
-                it.ends_with('s') && lexicon.lists(Word::Invariant, it) && it.len() > 3
-            }) =>
-        {
-            (stem[..stem.len() - 1].to_owned(), Form::S)
-        }
-        Some(stem) if !stem.ends_with(['s', 'u', 'i']) => (singular(stem), Form::S),
-        _ => (word.to_owned(), Form::Base),
+    let is_base = |it| lexicon.lists_any(&[Word::PlainVerb, Word::NounVerb, Word::Invariant], it);
+    let is_inflected = matches!(word.as_bytes(), [_, _, .., b's' | b'd' | b'g']);
+    if is_inflected && !term.is_some_and(is_base) && word.is_ascii() {
+        by_ending(word, rules)
+    } else {
+        None
     }
 }
 
+fn by_ending(word: &str, rules: &RuleSet) -> Option<(Lemma, Form)> {
+    let verb = |it: &str| rules.words.find(it).filter(|&it| rules.lexicon.lists_any(VERBS, it));
+    let guessed =
+        |it: CompactString| rules.words.find(&it).map_or(Lemma::Unlisted(it), Lemma::Listed);
+    for (ending, form) in [("ed", Form::Ed), ("ing", Form::Ing)] {
+        let Some(stem) = word.strip_suffix(ending).filter(|stem| stem.len() > 1) else { continue };
+        let (shorter, last) = stem.split_at(stem.len() - 1);
+        let listed = verb(&joined(stem, 'e'))
+            .or_else(|| verb(stem))
+            .or_else(|| shorter.ends_with(last).then(|| verb(shorter))?)
+            .or_else(|| (last == "i").then(|| verb(&joined(shorter, 'y')))?);
+        let may_guess = stem.len() > 3 && !word.ends_with("eed");
+        let base =
+            listed.map(Lemma::Listed).or_else(|| may_guess.then(|| guessed(guessed_base(stem))));
+        return Some((base?, form));
+    }
+    let stem = word.strip_suffix('s')?;
+    // "Aliases".
+    let invariant = || {
+        let base = stem.strip_suffix('e').filter(|it| it.ends_with('s') && it.len() > 3)?;
+        rules.words.find(base).filter(|&it| rules.lexicon.lists(Word::Invariant, it))
+    };
+    let listed = verb(stem).or_else(invariant).map(Lemma::Listed);
+    let base =
+        listed.or_else(|| (!stem.ends_with(['s', 'u', 'i'])).then(|| guessed(singular(stem))));
+    Some((base?, Form::S))
+}
+
+fn joined(stem: &str, letter: char) -> CompactString {
+    let mut word = CompactString::from(stem);
+    word.push(letter);
+    word
+}
+
 /// `stem` is a plural less its last `s`.
-fn singular(stem: &str) -> String {
-    let added_e = ["sse", "xe", "che", "she", "zze", "oe"].iter().any(|end| stem.ends_with(end));
+fn singular(stem: &str) -> CompactString {
+    let added_e = stem.ends_with('e')
+        && ["sse", "xe", "che", "she", "zze", "oe"].iter().any(|end| stem.ends_with(end));
     match stem.strip_suffix("ie") {
-        Some(root) if root.len() > 1 => format!("{root}y"),
-        _ if added_e => stem[..stem.len() - 1].to_owned(),
-        _ => stem.to_owned(),
+        Some(root) if root.len() > 1 => joined(root, 'y'),
+        _ if added_e => stem[..stem.len() - 1].into(),
+        _ => stem.into(),
     }
 }
 
 /// The likeliest base of an unlisted verb that has lost its `-ed` or `-ing`.
-fn guessed_base(stem: &str) -> String {
+fn guessed_base(stem: &str) -> CompactString {
     let (rest, last) = stem.split_at(stem.len() - 1);
     if rest.ends_with(last) && !"sl".contains(last) {
-        rest.to_owned()
+        rest.into()
     } else if stem.ends_with("oat") || stem.ends_with("eat") {
-        stem.to_owned()
+        stem.into()
     } else if ["at", "iz", "is", "ur", "ut", "c", "v", "g", "bl", "pl"]
         .iter()
         .any(|it| stem.ends_with(it))
     {
-        format!("{stem}e")
+        joined(stem, 'e')
     } else {
-        stem.to_owned()
+        stem.into()
     }
 }

@@ -109,7 +109,7 @@ pub(super) fn carry_over(
         }
         // "Tag the merge on main, never on the branch."
         if frame.names_nothing() && !frame.complements.is_empty() && clause.link != Link::Stop {
-            (frame.action, frame.objects) = (before.action.clone(), before.objects.clone());
+            (frame.action, frame.objects) = (before.action, before.objects.clone());
         }
         // "Generated files are rebuilt; never edit them."
         if frame.unresolved && frame.objects.is_empty() && frame.action.is_some() {
@@ -118,7 +118,7 @@ pub(super) fn carry_over(
             frame.objects = if before.subject.is_empty() {
                 before.objects.clone()
             } else {
-                vec![before.subject.clone()]
+                smallvec::smallvec![before.subject.clone()]
             };
         }
     }

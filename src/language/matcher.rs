@@ -2,49 +2,63 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::sentence::Sentence;
 use super::token::Mark;
-use crate::rules::{ClassId, Cue, Pattern, Step};
+use crate::rules::{ClassId, Cue, Step};
 
 const LONGEST_GAP: usize = 5;
 const LONGEST_PHRASE: usize = 5;
 
 /// The token ranges that a pattern's words took, in the pattern's order.
-pub(super) type Match = Vec<Range<usize>>;
+pub(super) type Match = SmallVec<[Range<usize>; 4]>;
 
 impl Sentence<'_> {
-    /// The first match within `range`.
-    pub fn find(&self, pattern: &Pattern, range: Range<usize>) -> Option<Match> {
-        if !pattern.needs.iter().all(|&class| self.holds(class)) {
-            return None;
-        }
-        let mut taken = Vec::new();
-        for run in &pattern.runs {
+    /// The first match within `range` of the first of `patterns` that has one.
+    #[inline]
+    pub fn find(&self, patterns: Range<usize>, range: Range<usize>) -> Option<Match> {
+        self.possible().patterns.within(patterns).find_map(|it| self.find_one(it, range.clone()))
+    }
+
+    fn find_one(&self, pattern: usize, range: Range<usize>) -> Option<Match> {
+        let mut taken = Match::new();
+        for run in self.rules.patterns.steps(pattern).split(|&step| step == Step::And) {
             let before = taken.len();
             let mut search = Search { sentence: self, range: &range, taken: &mut taken, before };
-            range.clone().find(|&at| search.steps(run, at))?;
+            let first = run.first().and_then(|step| step.consumes());
+            let may_start = |&at: &usize| first.is_none_or(|class| self.may_start(at, class));
+            range.clone().filter(may_start).find(|&at| search.steps(run, at))?;
         }
         Some(taken)
     }
 
     /// Every match in `range` of any of the cue's patterns.
+    #[inline]
     pub fn cue_matches(&self, cue: Cue, range: Range<usize>) -> Vec<Match> {
+        if self.possible().has(cue) { self.all_matches(cue, range) } else { Vec::new() }
+    }
+
+    fn all_matches(&self, cue: Cue, range: Range<usize>) -> Vec<Match> {
         let mut matches = Vec::new();
-        for pattern in self.rules.cue(cue) {
+        for pattern in self.possible().patterns.within(self.rules.cue(cue)) {
             let mut from = range.start;
-            while let Some(found) = self.find(pattern, from..range.end) {
+            while let Some(found) = self.find_one(pattern, from..range.end) {
                 from = found.iter().map(|part| part.end).max().unwrap_or(range.end);
-                match pattern.runs.len() {
-                    1 => matches.push(found),
-                    _ => matches.extend(found.into_iter().map(|part| vec![part])),
+                match self.rules.patterns.steps(pattern).contains(&Step::And) {
+                    false => matches.push(found),
+                    true => matches.extend(found.into_iter().map(|part| Match::from_iter([part]))),
                 }
             }
         }
         matches
     }
 
+    #[inline]
     pub fn has_cue(&self, cue: Cue, range: Range<usize>) -> bool {
-        self.rules.cue(cue).iter().any(|pattern| self.find(pattern, range.clone()).is_some())
+        self.possible().has(cue)
+            && !range.is_empty()
+            && self.find(self.rules.cue(cue), range).is_some()
     }
 
     /// Punctuation that a gap does not cross.
@@ -70,14 +84,10 @@ impl Search<'_> {
             Step::Word(class) => self.word(class, false, rest, at),
             Step::Action(class) => self.word(class, true, rest, at),
             Step::Not(class) if self.taken.len() == self.before => {
-                let ends_here = |start| {
-                    sentence.hits(start).iter().any(|hit| hit.class == class && hit.end == at)
-                };
+                let ends_here = |start| sentence.ends(start, class).any(|end| end == at);
                 !(at.saturating_sub(LONGEST_PHRASE)..at).any(ends_here) && self.steps(rest, at)
             }
-            Step::Not(class) => {
-                !sentence.hits(at).iter().any(|hit| hit.class == class) && self.steps(rest, at)
-            }
+            Step::Not(class) => sentence.ends(at, class).next().is_none() && self.steps(rest, at),
             Step::Gap => {
                 let clause = |at: usize| sentence.notes.get(at).map(|note| note.clause);
                 let mut landings = (at..self.range.end.min(at + LONGEST_GAP + 1))
@@ -85,6 +95,7 @@ impl Search<'_> {
                     .take_while(|&it| clause(it) == clause(at.saturating_sub(1)));
                 landings.any(|landing| self.steps(rest, landing))
             }
+            Step::And => self.steps(rest, at),
             Step::ClauseStart => (at == 0 || self.at_edge(at - 1, at)) && self.steps(rest, at),
             Step::ClauseEnd => {
                 (at >= sentence.len() || self.at_edge(at, at.saturating_sub(1)))
@@ -101,18 +112,18 @@ impl Search<'_> {
 
     fn word(&mut self, class: ClassId, action: bool, rest: &[Step], at: usize) -> bool {
         let sentence = self.sentence;
-        for hit in sentence.hits(at).iter().filter(|hit| hit.class == class) {
-            let notes = &sentence.notes[at..hit.end];
-            let overlaps = |part: &Range<usize>| part.start < hit.end && at < part.end;
-            if hit.end > self.range.end
+        for end in sentence.ends(at, class) {
+            let notes = &sentence.notes[at..end];
+            let overlaps = |part: &Range<usize>| part.start < end && at < part.end;
+            if end > self.range.end
                 || notes.iter().any(|note| note.muted)
                 || (action && !notes.iter().any(|note| note.acts))
                 || self.taken.iter().any(overlaps)
             {
                 continue;
             }
-            self.taken.push(at..hit.end);
-            if self.steps(rest, hit.end) {
+            self.taken.push(at..end);
+            if self.steps(rest, end) {
                 return true;
             }
             self.taken.pop();

@@ -13,6 +13,7 @@ mod guarded;
 mod kind;
 mod lemma;
 mod linking;
+mod lookup;
 mod matcher;
 mod order;
 mod phrase;
@@ -20,6 +21,7 @@ mod predicate;
 mod quantity;
 mod reading;
 mod rows;
+mod scanner;
 mod sentence;
 mod setting;
 mod slots;
@@ -33,7 +35,7 @@ pub(crate) use quantity::{Bound, Quantity};
 pub(crate) use reading::{Reading, Status, read};
 pub(crate) use rows::RowMatch;
 pub(crate) use setting::{Lead, Place, Setting, Tone};
-pub(crate) use split::{MARKUP, sentences};
+pub(crate) use split::{MARKUP, is_one_sentence, sentences};
 pub(crate) use token::narrow;
 
 #[cfg(test)]

@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::clause::{Clause, Link};
-use super::frame::{Force, Frame, Order, Term};
+use super::frame::{Force, Order};
 use super::framing::Parsed;
 use super::lemma::Form;
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
 use super::token::Mark;
-use crate::rules::{Cue, Word};
+use crate::rules::{Cue, Term, Terms, Word};
 
 /// A clause as a step in a sequence.
 struct Step {
-    terms: Vec<Term>,
+    terms: Terms,
     /// Where it says "first", if it does.
     early: Option<usize>,
     late: bool,
@@ -24,6 +24,9 @@ struct Step {
 impl Sentence<'_> {
     /// Gives each clause's first frame the orders that the clause states.
     pub fn read_orders(&self, clauses: &[Clause], parsed: &mut [Parsed]) {
+        if !self.all().any(|at| self.may_order(at)) {
+            return;
+        }
         let insists = self.has_cue(Cue::StrictOrder, self.all());
         let mut previous: Option<Step> = None;
         for (clause, parsed) in clauses.iter().zip(parsed) {
@@ -37,11 +40,11 @@ impl Sentence<'_> {
                 (None, Some(pair)) => Some(pair),
                 _ if let Some(pair) = self.opening_step(&parsed.predicate) => Some(pair),
                 _ if !orders.is_empty() || clauses.len() > 1 => None,
-                _ if step.early.is_some() => Some((step.terms.clone(), Vec::new())),
+                _ if step.early.is_some() => Some((step.terms.clone(), Terms::new())),
                 _ if self.awaits_previous(clause, &parsed.predicate) => None,
                 // A bare "then" places the step after the sentence before, and not after all.
                 _ if clause.tokens().any(|at| self.text(at) == "then") => None,
-                _ => step.late.then(|| (Vec::new(), step.terms.clone())),
+                _ => step.late.then(|| (Terms::new(), step.terms.clone())),
             };
             orders.extend(sequence.map(|(first, then)| {
                 let (first, then) = if reversed { (then, first) } else { (first, then) };
@@ -50,16 +53,24 @@ impl Sentence<'_> {
             orders.retain(|order| !order.first.is_empty() || !order.then.is_empty());
             // "Never commit first" does not forbid committing.
             if forbids && (step.early.is_some() || step.late) {
-                parsed
-                    .frames
-                    .iter_mut()
-                    .for_each(|frame| frame.conditions.push(Frame::IN_SEQUENCE.into()));
+                parsed.frames.iter_mut().for_each(|frame| frame.conditions.push(Term::IN_SEQUENCE));
             }
             if let Some(frame) = parsed.frames.first_mut().filter(|it| it.force != Force::NeedNot) {
                 frame.orders = orders;
             }
             previous = Some(step).filter(|step| !step.terms.is_empty());
         }
+    }
+
+    /// Every order is stated with such a token, and most sentences have none.
+    fn may_order(&self, at: usize) -> bool {
+        self.is_any(
+            at,
+            &[Word::Early, Word::Late, Word::Before, Word::After, Word::Until, Word::Only],
+        ) || self.mark(at) == Some(Mark::Arrow)
+            || matches!(self.text(at), "then" | "followed" | "when" | "above" | "below")
+            || self.reads(at, Term::START)
+            || self.reads(at, Term::BEGIN)
     }
 
     /// The half of an order that a title such as "Before merging" or "After a deploy:" gives.
@@ -71,7 +82,7 @@ impl Sentence<'_> {
         let is_title =
             self.mark(end) != Some(Mark::Comma) || self.mark(self.len() - 1) == Some(Mark::Colon);
         let event = Some(self.event(start..end)).filter(|it| is_title && !it.is_empty())?;
-        let (first, then) = if is_before { (Vec::new(), event) } else { (event, Vec::new()) };
+        let (first, then) = if is_before { (Terms::new(), event) } else { (event, Terms::new()) };
         Some(Order { first, then, exclusive: false })
     }
 
@@ -131,7 +142,7 @@ impl Sentence<'_> {
             [&clause.opening, &predicate.rest].into_iter().flat_map(|it| self.phrases(it.clone()));
         phrases.any(|phrase| {
             let is_wait = phrase.role == Role::After || self.text(phrase.marker) == "when";
-            let is_done = |term: &Term| self.rules.lexicon.lists(Word::Completion, term);
+            let is_done = |&term: &Term| self.rules.lexicon.lists(Word::Completion, term);
             is_wait
                 && matches!(
                     self.text(phrase.tokens.start),
@@ -150,7 +161,7 @@ impl Sentence<'_> {
         exclusive: bool,
     ) -> Vec<Order> {
         let forbids = parsed.predicate.force.forbids();
-        let waits = parsed.predicate.verbs.iter().any(|&verb| self.reads(verb, "wait"));
+        let waits = parsed.predicate.verbs.iter().any(|&verb| self.reads(verb, Term::WAIT));
         let lays_out = parsed.frames.iter().all(|it| it.quantities.is_empty());
         let phrases = self
             .phrases(clause.opening.clone())
@@ -177,18 +188,18 @@ impl Sentence<'_> {
             let other =
                 Some(self.event(phrase.tokens)).filter(|it| !it.is_empty() && !step.is_empty())?;
             // "Before any other" is first of all.
-            let is_the_rest = other.iter().all(|it| matches!(it.as_str(), "other" | "else"));
+            let is_the_rest = other.iter().all(|it| matches!(*it, Term::OTHER | Term::ELSE));
             let (other, exclusive) =
-                if is_the_rest { (Vec::new(), true) } else { (other, exclusive) };
+                if is_the_rest { (Terms::new(), true) } else { (other, exclusive) };
             let (first, then) =
-                if step_is_first { (step.to_vec(), other) } else { (other, step.to_vec()) };
+                if step_is_first { (step.into(), other) } else { (other, step.into()) };
             Some(Order { first, then, exclusive })
         };
         phrases.filter_map(order).collect()
     }
 
     /// "Book the flight first, then the hotel": two steps that share a verb.
-    fn two_steps(&self, clause: &Clause, step: &Step) -> Option<(Vec<Term>, Vec<Term>)> {
+    fn two_steps(&self, clause: &Clause, step: &Step) -> Option<(Terms, Terms)> {
         let Range { start, end } = clause.core;
         let joins =
             |&at: &usize| self.mark(at) == Some(Mark::Comma) || self.is(at, Word::Conjunction);
@@ -205,13 +216,12 @@ impl Sentence<'_> {
     }
 
     /// "Start each fix with a test" puts the test before the fix.
-    fn opening_step(&self, predicate: &Predicate) -> Option<(Vec<Term>, Vec<Term>)> {
+    fn opening_step(&self, predicate: &Predicate) -> Option<(Terms, Terms)> {
         let verb = *predicate.verbs.first()?;
-        let starts = self.reads(verb, "start") || self.reads(verb, "begin");
-        let phrases = self.phrases(predicate.rest.clone());
+        let starts = self.reads(verb, Term::START) || self.reads(verb, Term::BEGIN);
+        let phrases = starts.then(|| self.phrases(predicate.rest.clone()))?;
         let [whole, opening, ..] = &phrases[..] else { return None };
-        let is_opening = starts
-            && whole.role == Role::Object
+        let is_opening = whole.role == Role::Object
             && matches!(self.text(opening.marker), "with" | "by")
             && !self.contains(opening.tokens.clone(), Word::Code);
         is_opening.then(|| (self.event(opening.tokens.clone()), self.event(whole.tokens.clone())))
@@ -247,11 +257,11 @@ impl Sentence<'_> {
     }
 
     /// The terms of a step, with its verb but no word of force or sequence.
-    fn event(&self, range: Range<usize>) -> Vec<Term> {
+    fn event(&self, range: Range<usize>) -> Terms {
         let skipped =
             [Word::Early, Word::Late, Word::OpensRequire, Word::OpensForbid, Word::OpensPrefer]
                 .map(|it| (it, ()));
-        let (mut terms, mut start) = (Vec::new(), range.start);
+        let (mut terms, mut start) = (Terms::new(), range.start);
         for at in range.clone() {
             if let Some((end, ())) = self.longest(at, &skipped).filter(|_| at >= start) {
                 terms.extend(self.terms(start..at));

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::frame::Term;
+use compact_str::CompactStringExt;
+use smallvec::SmallVec;
+
+use super::frame::Objects;
 use super::sentence::Sentence;
-use super::token::Mark;
+use super::token::{Mark, Shape};
 use super::verbs::SUBORDINATORS;
-use crate::rules::Word;
+use crate::rules::{Listing, Term, Terms, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -44,10 +47,21 @@ pub(super) struct Phrase {
     pub tokens: Range<usize>,
 }
 
+pub(super) type Phrases = SmallVec<[Phrase; 4]>;
+
+/// Words that open an aside, where they are not quoted.
+const ASIDES: [Term; 6] =
+    [Term::E_G, Term::I_E, Term::VS, Term::VERSUS, Term::SUCH, Term::INCLUDING];
+
 impl Sentence<'_> {
-    pub fn phrases(&self, range: Range<usize>) -> Vec<Phrase> {
+    pub fn phrases(&self, range: Range<usize>) -> Phrases {
         let start = range.start;
-        let mut phrases = Vec::new();
+        let mut phrases = Phrases::new();
+        let mut keep = |phrase: Phrase| {
+            if !phrase.tokens.is_empty() || phrase.role == Role::Exception {
+                phrases.push(phrase);
+            }
+        };
         let mut current = Phrase { role: Role::Object, marker: start, tokens: start..start };
         let mut outer = Role::Object;
         let mut at = start;
@@ -62,7 +76,8 @@ impl Sentence<'_> {
                     }
                 }
                 Some(Mark::Close) => Some((at + 1, outer)),
-                _ => self.phrase_at(at, &current),
+                _ if self.may_open_phrase(at) => self.phrase_at(at, &current),
+                _ => None,
             };
             let Some((next, role)) = opened else {
                 at += 1;
@@ -71,14 +86,20 @@ impl Sentence<'_> {
             let next = next.min(range.end);
             let marker = if self.mark(at) == Some(Mark::Close) { current.marker } else { at };
             current.tokens.end = at;
-            phrases
-                .push(std::mem::replace(&mut current, Phrase { role, marker, tokens: next..next }));
+            keep(std::mem::replace(&mut current, Phrase { role, marker, tokens: next..next }));
             at = next;
         }
         current.tokens.end = range.end.max(current.tokens.start);
-        phrases.push(current);
-        phrases.retain(|phrase| !phrase.tokens.is_empty() || phrase.role == Role::Exception);
+        keep(current);
         phrases
+    }
+
+    /// A quick test that rules out most words.
+    fn may_open_phrase(&self, at: usize) -> bool {
+        self.is_any(at, &[Word::Relative, Word::SubjectPronoun, Word::Instead, Word::Preposition])
+            || self.is_any(at, SUBORDINATORS)
+            || matches!(self.word(at), Term::NOT | Term::AS)
+            || ASIDES.contains(&self.word(at))
     }
 
     /// The phrase that the word at `at` opens, if any, and where its own words start.
@@ -102,9 +123,7 @@ impl Sentence<'_> {
         if self.text(at) == "as" && after_comma && self.finite_verb(at + 1..self.len()).is_some() {
             return Some((at + 1, Role::Reason));
         }
-        if matches!(self.text(at), "e.g" | "i.e" | "vs" | "versus" | "such" | "including")
-            && self.is_in_prose(at)
-        {
+        if ASIDES.contains(&self.word(at)) && !self.tokens[at].quoted {
             return Some((at + 1, Role::Aside));
         }
         let relative = self.is(at, Word::Relative)
@@ -129,54 +148,57 @@ impl Sentence<'_> {
         }
     }
 
-    fn is_in_prose(&self, at: usize) -> bool {
-        !self.tokens[at].quoted
-    }
-
     /// The subject matter of `range`, with synonyms reduced to one name.
-    pub fn terms(&self, range: Range<usize>) -> Vec<Term> {
-        let mut terms = Vec::new();
+    pub fn terms(&self, range: Range<usize>) -> Terms {
+        let mut terms = Terms::new();
         let mut at = range.start;
         while at < range.end {
-            let group = self.synonym(at, range.end, &self.rules.same_thing).or_else(|| {
-                self.synonym(at, range.end, &self.rules.same_action)
-                    .filter(|_| self.notes[at].is_verb)
-            });
-            let empty = self.end_of(at, Word::Empty);
-            let (next, term) = match group {
-                _ if self.notes[at].spent || self.notes[at].counted || self.mark(at).is_some() => {
-                    (at + 1, None)
-                }
-                // "The any type", "the then property": after an article, a word of grammar is a name.
-                _ if self.is_mentioned(at)
-                    && self.is_any(at, &[Word::Universal, Word::Conjunction]) =>
-                {
-                    (at + 1, Some(self.text(at).to_owned()))
-                }
-                // A non-root user is not a kind of root user.
-                _ if self.text(at) == "non" && self.glued(at + 1) && at + 1 < range.end => {
-                    (at + 2, Some(format!("non-{}", self.notes[at + 1].lemma)))
-                }
-                Some((end, name)) if empty.is_none_or(|empty| empty <= end) => (end, Some(name)),
-                _ if empty.is_some() => (empty.unwrap_or(at + 1), None),
-                // "Comment on what" and "comment on why" are about different things.
-                _ if self.is_function_word(at)
-                    && !matches!(self.text(at), "what" | "why" | "how") =>
-                {
-                    (at + 1, None)
-                }
-                _ => (at + 1, Some(self.notes[at].lemma.clone())),
-            };
-            terms.extend(self.whole_code(at, range.end));
-            terms.extend(term.filter(|term| !terms.contains(term)));
+            let (next, term) = self.term_at(at, range.end);
+            if self.tokens[at].shape == Shape::Code {
+                terms.extend(self.whole_code(at, range.end));
+            }
+            if let Some(term) = term.filter(|term| !terms.contains(term)) {
+                terms.push(term);
+            }
             at = next;
         }
         terms
     }
 
+    /// The end of the word or the phrase at `at`, and its term if it has one.
+    #[inline(always)]
+    fn term_at(&self, at: usize, end: usize) -> (usize, Option<Term>) {
+        let (note, words) = (&self.notes[at], &self.rules.words);
+        if note.spent || note.counted || self.mark(at).is_some() {
+            return (at + 1, None);
+        }
+        // "The any type", "the then property": after an article, a word of grammar is a name.
+        if self.is_any(at, &[Word::Universal, Word::Conjunction]) && self.is_mentioned(at) {
+            return (at + 1, Some(words.term(self.text(at))));
+        }
+        // A non-root user is not a kind of root user.
+        if note.word == Term::NON && self.glued(at + 1) && at + 1 < end {
+            return (at + 2, Some(words.term(&format!("non-{}", words.text(self.lemma(at + 1))))));
+        }
+        let group = self.synonym(at, end, Listing::thing);
+        let group =
+            group.or_else(|| note.is_verb.then(|| self.synonym(at, end, Listing::action))?);
+        match (group, self.end_of(at, Word::Empty)) {
+            (Some((end, name)), empty) if empty.is_none_or(|it| it <= end) => (end, Some(name)),
+            (_, Some(empty)) => (empty, None),
+            // "Comment on what" and "comment on why" are about different things.
+            _ if note.is_function_word
+                && !matches!(note.word, Term::WHAT | Term::WHY | Term::HOW) =>
+            {
+                (at + 1, None)
+            }
+            _ => (at + 1, Some(self.lemma(at))),
+        }
+    }
+
     /// After "the", or in single quotes.
     fn is_mentioned(&self, at: usize) -> bool {
-        let before = self.tokens.get(at).and_then(|it| self.source().get(..it.span.start));
+        let before = self.tokens.get(at).and_then(|it| self.source.get(..it.span.start));
         at > 0 && (self.text(at - 1) == "the" || before.is_some_and(|it| it.ends_with(" '")))
     }
 
@@ -184,22 +206,23 @@ impl Sentence<'_> {
     fn whole_code(&self, at: usize, end: usize) -> Option<Term> {
         let words = (at + 1..end).take_while(|&it| self.tokens[it].continues_code).count();
         let is_start = !self.tokens[at].continues_code && words > 0;
-        is_start.then(|| (at..=at + words).map(|it| self.text(it)).collect::<Vec<_>>().join(" "))
+        let texts = (at..=at + words).map(|it| self.text(it));
+        is_start.then(|| self.rules.words.term(&texts.join_compact(" ")))
     }
 
     /// The terms of each thing in a list such as "npm, yarn or bun".
-    pub fn listed_terms(&self, range: Range<usize>) -> Vec<Vec<Term>> {
+    pub fn listed_terms(&self, range: Range<usize>) -> Objects {
         let separates = |&at: &usize| {
             matches!(self.mark(at), Some(Mark::Comma | Mark::Slash))
                 || self.is(at, Word::Conjunction)
         };
         let mut start = range.start;
-        let mut things = Vec::new();
+        let mut things = Objects::new();
         for end in range.clone().filter(separates).chain([range.end]) {
-            things.push(self.terms(start..end));
+            things.extend(Some(self.terms(start..end)).filter(|terms| !terms.is_empty()));
             start = end + 1;
         }
-        things.retain(|terms| !terms.is_empty());
+
         // "Unit and integration tests": a bare modifier shares the last thing's noun.
         let is_modifier =
             !self.is_any(range.start, &[Word::Plural, Word::Code, Word::Name, Word::Determiner]);
@@ -208,7 +231,7 @@ impl Sentence<'_> {
             && last.len() > 1
             && is_modifier
         {
-            first.extend(last.last().cloned());
+            first.extend(last.last().copied());
         }
         things
     }
@@ -216,14 +239,17 @@ impl Sentence<'_> {
     /// The action that the verb at `at` names, and the end of the words that name it.
     pub fn action(&self, at: usize, end: usize) -> (usize, Term) {
         let prefixed = at.checked_sub(1).filter(|&it| self.is(it, Word::VerbPrefix));
-        let group = |at| self.synonym(at, end, &self.rules.same_action);
+        let group = |at| self.synonym(at, end, Listing::action);
         prefixed.and_then(group).filter(|&(end, _)| end > at).or_else(|| group(at)).unwrap_or_else(
             || {
                 // Doing it again is another matter than doing it.
-                let again = prefixed
-                    .filter(|&it| matches!(self.text(it), "re" | "un"))
-                    .map_or("", |it| self.text(it));
-                (at + 1, format!("{again}{}", self.notes[at].lemma))
+                let (words, lemma) = (&self.rules.words, self.lemma(at));
+                match prefixed.map(|it| self.text(it)) {
+                    Some(again @ ("re" | "un")) => {
+                        (at + 1, words.term(&[again, words.text(lemma)].concat()))
+                    }
+                    _ => (at + 1, lemma),
+                }
             },
         )
     }
@@ -241,17 +267,23 @@ impl Sentence<'_> {
             || is_joint(particle + 1)
             || self.is_any(particle + 1, SUBORDINATORS);
         let lexicon = &self.rules.lexicon;
-        let mut phrases = lexicon.phrases(&self.notes[verb].lemma).iter();
-        let phrase = phrases.find(|it| {
-            self.rules.same_action.contains(&it.class.0)
-                && matches!(&it.rest[..], [word] if **word == *self.text(particle))
+        let second = self.word(particle);
+        let phrase = lexicon.phrases(self.notes[verb].base).iter().find(|it| {
+            it.second == second && second != Term::NOTHING && lexicon.later_words(it).is_empty()
         })?;
-        (is_last && self.text(particle + 1) != "of").then(|| lexicon.name(phrase.class).to_owned())
+        let action = lexicon.listing(phrase.forms, false)?.action();
+        action.filter(|_| is_last && self.text(particle + 1) != "of")
     }
 
-    fn synonym(&self, at: usize, end: usize, groups: &Range<usize>) -> Option<(usize, Term)> {
-        let members = self.hits(at).iter().filter(|hit| groups.contains(&hit.class.0));
-        let hit = members.filter(|hit| hit.end <= end).max_by_key(|hit| hit.end)?;
-        Some((hit.end, self.rules.lexicon.name(hit.class).to_owned()))
+    /// The longest member at `at` of a group of synonyms: its end, and the group's name.
+    #[inline(always)]
+    fn synonym(
+        &self,
+        at: usize,
+        end: usize,
+        group: impl Fn(&Listing) -> Option<Term>,
+    ) -> Option<(usize, Term)> {
+        let mut hits = self.hits(at).iter().rev().filter(|hit| hit.end <= end);
+        hits.find_map(|hit| Some((hit.end, group(hit.listing)?)))
     }
 }

@@ -6,7 +6,7 @@ use super::frame::Force;
 use super::lemma::Form;
 use super::sentence::Sentence;
 use super::token::Mark;
-use super::verbs::Evidence;
+use super::verbs::{Evidence, Verbs};
 use crate::rules::Word::{self, *};
 
 const VERDICTS: &[(Word, Force)] = &[
@@ -44,14 +44,14 @@ pub(super) struct Predicate {
     pub passive: bool,
     /// Not about the past, or about what would be.
     pub is_present: bool,
-    pub verbs: Vec<usize>,
+    pub verbs: Verbs,
     pub rest: Range<usize>,
 }
 
 impl Predicate {
     fn new(mood: Mood, force: Force, rest: Range<usize>) -> Self {
         let subject = rest.start..rest.start;
-        Self { mood, force, subject, passive: false, is_present: true, verbs: Vec::new(), rest }
+        Self { mood, force, subject, passive: false, is_present: true, verbs: Verbs::new(), rest }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::rules::Term;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Bound {
     AtMost,
@@ -16,8 +18,8 @@ pub(crate) struct Quantity {
     pub amount: i64,
     /// "Under 80" leaves out 80 itself.
     pub strict: bool,
-    /// "time", "size", or the thing counted. Empty for a bare number.
-    pub dimension: String,
+    /// "time", "size", or the thing counted. [`Term::NOTHING`] for a bare number.
+    pub dimension: Term,
     /// It says which cases the rule is for ("refunds over $100"), and sets no limit itself.
     pub selects: bool,
     pub written: String,
@@ -26,9 +28,13 @@ pub(crate) struct Quantity {
 impl Quantity {
     pub const UNIT: i64 = 1_000_000;
     /// The dimension of a time of day, in minutes since midnight.
-    pub const CLOCK: &str = "clock";
+    pub const CLOCK: Term = Term::CLOCK;
     /// The dimension of "two reviewers".
-    pub const APPROVALS: &str = "approvals";
+    pub const APPROVALS: Term = Term::APPROVALS;
+
+    pub fn is_bare(&self) -> bool {
+        self.dimension == Term::NOTHING
+    }
 
     /// The amounts that satisfy it.
     pub fn range(&self) -> (i64, i64) {

@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use super::frame::{Force, Frame, Guard, Order, Term};
+use super::frame::{Force, Frame, Guard, Order};
 use super::framing::Parsed;
 use super::kind::{Clues, Context, Kind, Unread};
 use super::predicate::Mood;
 use super::quantity::Bound;
 use super::rows::RowMatch;
+use super::scanner::tokenize;
 use super::sentence::Sentence;
 use super::setting::{Lead, Place, Setting, Tone};
-use super::token::{Mark, Token, tokenize};
-use crate::rules::{Category, Cue, Gate, RuleSet, Word};
+use super::token::{Mark, Token};
+use crate::rules::{Category, Cue, Gate, RuleSet, Term, Terms, Word};
 
 /// Parsing looks ahead within a sentence, so its length bounds the cost.
 const MAX_TOKENS: usize = 400;
@@ -41,11 +42,11 @@ pub(crate) struct Reading {
     pub frames: Vec<Frame>,
     pub rows: Vec<RowMatch>,
     /// The terms of an opening label, which scope the sentence.
-    pub label: Vec<Term>,
+    pub label: Terms,
     /// The terms by which the sentence scopes whatever stands under it.
-    pub topic: Vec<Term>,
+    pub topic: Terms,
     /// Its terms that are written as code.
-    pub names: Vec<Term>,
+    pub names: Terms,
     /// It opens with "when", "for" or the like, and so names a situation.
     pub is_situation: bool,
     /// From an opening "Before merging:". The empty step is whatever it introduces.
@@ -53,7 +54,7 @@ pub(crate) struct Reading {
     /// What it says of whatever stands under it.
     pub lead: Lead,
     pub tone: Tone,
-    pub open_verb: Option<String>,
+    pub open_verb: Option<Term>,
     /// It passes its status on to the sentence before: "That rule is withdrawn."
     pub points_back: bool,
     /// Set when the whole text is a yes or a no.
@@ -64,10 +65,9 @@ impl Reading {
     /// As a title, it announces rules, whose numbers are then no sequence.
     pub fn lists_rules(&self) -> bool {
         self.lead != Lead::None
-            || self
-                .topic
-                .iter()
-                .any(|it| matches!(it.as_str(), "rule" | "principle" | "guideline" | "convention"))
+            || self.topic.iter().any(|it| {
+                matches!(*it, Term::RULE | Term::PRINCIPLE | Term::GUIDELINE | Term::CONVENTION)
+            })
     }
 
     pub fn of_kind(kind: Kind) -> Self {
@@ -76,9 +76,9 @@ impl Reading {
             status: Status::InForce,
             frames: Vec::new(),
             rows: Vec::new(),
-            label: Vec::new(),
-            topic: Vec::new(),
-            names: Vec::new(),
+            label: Terms::new(),
+            topic: Terms::new(),
+            names: Terms::new(),
             is_situation: false,
             timing: None,
             lead: Lead::None,
@@ -111,8 +111,8 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         let rows = sentence.matching_rows(false);
         return Reading { rows, ..Reading::of_kind(Kind::Context(Context::Code)) };
     }
-    if let Some(verb) = &setting.verb {
-        sentence = completed_by(verb, sentence);
+    if let Some(verb) = setting.verb {
+        sentence = completed_by(rules.words.text(verb), sentence);
     }
     sentence.open_up_brackets();
     // In "Rotate keys | Security lead", under "Who approves", the first cell is the act.
@@ -196,7 +196,7 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
 /// What can be said of a sentence before its clauses are parsed.
 fn outline(sentence: &Sentence, scoping: Range<usize>, lead: Lead) -> Reading {
     Reading {
-        status: sentence.status(sentence.source(), lead),
+        status: sentence.status(sentence.source, lead),
         label: sentence.terms(scoping),
         topic: sentence.terms(sentence.all()),
         names: sentence
@@ -247,7 +247,7 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
 }
 
 /// Reads "backups" under "Never delete:" as "delete backups".
-fn completed_by<'a>(verb: &str, sentence: Sentence<'a>) -> Sentence<'a> {
+fn completed_by<'a>(verb: &'a str, sentence: Sentence<'a>) -> Sentence<'a> {
     let first = sentence.words(sentence.all()).next().unwrap_or(0);
     if !matches!(
         sentence.predicate(first..sentence.len()).mood,
@@ -255,7 +255,7 @@ fn completed_by<'a>(verb: &str, sentence: Sentence<'a>) -> Sentence<'a> {
     ) {
         return sentence;
     }
-    let (text, rules, mut tokens) = (sentence.source(), sentence.rules, sentence.tokens);
+    let (text, rules, mut tokens) = (sentence.source, sentence.rules, sentence.tokens);
     let at = tokens.get(first).map_or(0, |token| token.span.start);
     let borrowed = tokenize(verb).into_iter().map(|token| Token { span: at..at, ..token });
     tokens.splice(first..first, borrowed);
@@ -279,7 +279,7 @@ impl Sentence<'_> {
         let is_clause = match predicate.mood {
             Mood::Fragment => false,
             // "Live ledger:" orders nobody to live.
-            _ if end - first <= 3 && self.rules.relations.names_situation(self.text(first)) => {
+            _ if end - first <= 3 && self.rules.relations.names_situation(self.word(first)) => {
                 false
             }
             Mood::PossibleCommand => {
@@ -307,7 +307,7 @@ impl Sentence<'_> {
     /// It opens with "when", "for" or the like, or is a bare path such as "services/search".
     fn names_situation(&self) -> bool {
         use Word::{After, Before, Condition, Only, Preposition};
-        let text = self.source();
+        let text = self.source;
         let is_path =
             text.contains('/') && !text.contains(|c: char| c.is_whitespace() || c.is_uppercase());
         let first = self.words(self.all()).next();
@@ -345,17 +345,17 @@ impl Sentence<'_> {
     }
 
     /// The verb of "Never commit:" or "Do not edit the following:", which the list completes.
-    fn open_verb(&self, last: &Parsed) -> Option<String> {
+    fn open_verb(&self, last: &Parsed) -> Option<Term> {
         let verb = *last.predicate.verbs.first()?;
         let unfinished = verb + 1 == self.len() || self.mark(self.len() - 1) == Some(Mark::Colon);
         let open = unfinished
             && last.predicate.mood == Mood::Explicit
             && !last.predicate.passive
-            && !self.reads(verb, "do")
+            && !self.reads(verb, Term::DO)
             && !last.guard.waives()
             && !self.is(verb, Word::Be)
             && (self.points_ahead() || self.terms(last.predicate.rest.clone()).is_empty());
-        open.then(|| self.notes[verb].lemma.clone())
+        open.then(|| self.lemma(verb))
     }
 
     fn points_ahead(&self) -> bool {
@@ -366,6 +366,7 @@ impl Sentence<'_> {
     fn is_self_contained(&self, parsed: &[Parsed]) -> bool {
         let frames = parsed.iter().flat_map(|clause| &clause.frames);
         let mut terms = frames.flat_map(|it| it.objects.iter().flatten().chain(&it.subject));
-        !self.points_ahead() && terms.any(|term| !self.rules.lexicon.lists(Word::Placeholder, term))
+        !self.points_ahead()
+            && terms.any(|&term| !self.rules.lexicon.lists(Word::Placeholder, term))
     }
 }

@@ -30,20 +30,20 @@ impl Sentence<'_> {
     }
 
     fn try_row(&self, row: &GateRow) -> Option<Match> {
-        let by_pattern = row.when.compiled.iter().find_map(|it| self.find(it, self.all()));
+        let by_pattern = self.find(row.when.compiled.clone(), self.all());
         let found = by_pattern.or_else(|| {
-            let bytes = row.regex.as_ref()?.get().ok()?.find(self.source())?.range();
+            let bytes = row.regex.as_ref()?.get().ok()?.find(self.source)?.range();
             let first = self.tokens.iter().position(|token| token.span.end > bytes.start)?;
             let last = self.tokens.iter().rposition(|token| token.span.start < bytes.end)?;
             Some(std::iter::once(first..last.max(first) + 1).collect())
         })?;
-        row.unless.compiled.iter().all(|it| self.find(it, self.all()).is_none()).then_some(found)
+        self.find(row.unless.compiled.clone(), self.all()).is_none().then_some(found)
     }
 
     fn describe(&self, row: usize, mut found: Match) -> RowMatch {
         let token = found.first().map_or(0, |part| part.start);
         found.sort_by_key(|part| part.start);
-        let mut parts: Match = Vec::new();
+        let mut parts = Match::new();
         for mut part in found {
             // Quote "Auto-deploy", not half of it.
             while part.start > 0 && self.glued(part.start) {

@@ -1,26 +1,37 @@
 //! A sentence's tokens, each looked up once in the lexicon.
 
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
-use super::lemma::{Form, lemma};
-use super::token::{Mark, Shape, Token, tokenize};
-use crate::rules::{ClassId, Named, RuleSet, Word};
+use super::lemma::Form;
+use super::lookup::Possible;
+use super::token::{Mark, Shape, Token};
+use crate::rules::{ClassId, Listing, RuleSet, Term, Word};
 
-/// A member of `class` starts at some token and stops before token `end`.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Hit {
-    pub class: ClassId,
+/// A listed word or phrase starts at some token, and stops before token `end`.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Hit<'a> {
+    pub listing: &'a Listing,
     pub end: usize,
 }
 
 /// What is known of one token.
 #[derive(Debug, Clone)]
 pub(super) struct Note {
-    pub lemma: String,
+    /// The word and its base form. Each is [`Term::NOTHING`] if the tables lack it.
+    pub word: Term,
+    pub base: Term,
+    pub lemma: Cell<Option<Term>>,
     pub form: Form,
     /// One bit for each [`Word`] class that starts here. Code and quotations have no grammar.
-    grammar: u128,
-    hits: Range<usize>,
+    pub grammar: u128,
+    /// The same for members of several words.
+    pub longer: u128,
+    /// The bit of every class that starts here.
+    pub signature: u128,
+    /// The shortest first. Among equals, those of the word as written come last.
+    pub hits: Range<u32>,
+    pub is_function_word: bool,
     /// Inside brackets.
     pub aside: bool,
     pub clause: usize,
@@ -37,116 +48,15 @@ pub(super) struct Note {
 }
 
 pub(super) struct Sentence<'a> {
-    source: &'a str,
+    pub source: &'a str,
     pub rules: &'a RuleSet,
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<Token<'a>>,
     pub notes: Vec<Note>,
-    hits: Vec<Hit>,
-    present: Vec<bool>,
+    pub hits: Vec<Hit<'a>>,
+    pub possible: OnceCell<Possible>,
 }
 
 impl<'a> Sentence<'a> {
-    pub fn new(text: &'a str, rules: &'a RuleSet) -> Self {
-        Self::of_tokens(text, tokenize(text), rules)
-    }
-
-    pub fn of_tokens(source: &'a str, tokens: Vec<Token>, rules: &'a RuleSet) -> Self {
-        let mut depth = 0_usize;
-        let notes = tokens.iter().map(|token| {
-            let (lemma, form) = match token.shape {
-                Shape::Word => lemma(&token.text, &rules.lexicon),
-                _ => (token.text.clone(), Form::Base),
-            };
-            depth += usize::from(token.shape == Shape::Mark(Mark::Open));
-            let aside = depth > 0;
-            depth = depth.saturating_sub(usize::from(token.shape == Shape::Mark(Mark::Close)));
-            let [acts, is_verb, muted, spent, counted] = [false; 5];
-            Note {
-                lemma,
-                form,
-                grammar: 0,
-                hits: 0..0,
-                aside,
-                clause: 0,
-                acts,
-                is_verb,
-                muted,
-                spent,
-                counted,
-            }
-        });
-        let notes = notes.collect();
-        let present = vec![false; rules.lexicon.class_count()];
-        let mut sentence = Self { source, rules, tokens, notes, hits: Vec::new(), present };
-        (0..sentence.len()).for_each(|at| sentence.look_up(at));
-        sentence
-    }
-
-    fn look_up(&mut self, at: usize) {
-        let (lexicon, first) = (&self.rules.lexicon, self.hits.len());
-        let mut hits = std::mem::take(&mut self.hits);
-        hits.extend(self.shape_classes(at).map(|word| Hit { class: word.into(), end: at + 1 }));
-        let (text, lemma) = (&self.tokens[at].text, &self.notes[at].lemma);
-        let by_lemma = if lemma == text { &[] } else { lexicon.phrases(lemma) };
-        for (index, phrase) in by_lemma.iter().chain(lexicon.phrases(text)).enumerate() {
-            // "Avoided" and "wills" are not the grammar words "avoid" and "will".
-            let closed =
-                (Word::Determiner as usize..Word::NeutralLabel as usize).contains(&phrase.class.0);
-            let mut rest = phrase.rest.iter().zip(at + 1..);
-            if !(closed && index < by_lemma.len())
-                && rest.all(|(word, next)| self.reads(next, word))
-            {
-                hits.push(Hit { class: phrase.class, end: at + 1 + phrase.rest.len() });
-            }
-        }
-        let has_grammar = self.tokens[at].shape != Shape::Code && !self.tokens[at].quoted;
-        let mut next = first;
-        while let Some(&hit) = hits.get(next) {
-            next += 1;
-            self.present[hit.class.0] = true;
-            if hit.class.0 < Word::ALL.len() && (has_grammar || hit.class == Word::Code.into()) {
-                self.notes[at].grammar |= 1 << hit.class.0;
-            }
-            for &class in lexicon.included_in(hit.class) {
-                let wider = Hit { class, end: hit.end };
-                if !hits[first..].contains(&wider) {
-                    hits.push(wider);
-                }
-            }
-        }
-        self.notes[at].hits = first..hits.len();
-        self.hits = hits;
-    }
-
-    fn shape_classes(&self, at: usize) -> impl Iterator<Item = Word> + use<> {
-        let (token, form) = (&self.tokens[at], self.notes[at].form);
-        let word = token.shape == Shape::Word;
-        let adverb = word
-            && token.text.len() > 4
-            && token.text.ends_with("ly")
-            && ![Word::Invariant, Word::PlainVerb, Word::NounVerb]
-                .iter()
-                .any(|&class| self.rules.lexicon.lists(class, &token.text));
-        [
-            (Word::Any, !matches!(token.shape, Shape::Mark(_))),
-            (Word::Number, token.shape == Shape::Number),
-            (Word::Code, token.shape == Shape::Code),
-            (Word::Name, word && token.capital),
-            (
-                Word::Stranger,
-                word && token.capital
-                    && form != Form::Ed
-                    && self.rules.lexicon.phrases(&self.notes[at].lemma).is_empty(),
-            ),
-            (Word::Participle, form == Form::Ed),
-            (Word::Gerund, form == Form::Ing),
-            (Word::Plural, form == Form::S),
-            (Word::Adverb, adverb),
-        ]
-        .into_iter()
-        .filter_map(|(class, applies)| applies.then_some(class))
-    }
-
     pub fn len(&self) -> usize {
         self.tokens.len()
     }
@@ -155,25 +65,42 @@ impl<'a> Sentence<'a> {
         0..self.len()
     }
 
-    pub fn holds(&self, class: ClassId) -> bool {
-        self.present[class.0]
+    pub fn hits(&self, at: usize) -> &[Hit<'a>] {
+        let of = |note: &Note| &self.hits[note.hits.start as usize..note.hits.end as usize];
+        self.notes.get(at).map_or(&[], of)
     }
 
-    pub fn hits(&self, at: usize) -> &[Hit] {
-        self.notes.get(at).map_or(&[], |note| &self.hits[note.hits.clone()])
+    /// Whether a member of `class` may start at `at`. Most places are ruled out by this alone.
+    #[inline]
+    pub fn may_start(&self, at: usize, class: ClassId) -> bool {
+        self.notes.get(at).is_some_and(|note| note.signature & class.bit() != 0)
+    }
+
+    /// Where each member of `class` that starts at `at` ends, the longest first.
+    pub fn ends(&self, at: usize, class: ClassId) -> impl Iterator<Item = usize> {
+        let hits = if self.may_start(at, class) { self.hits(at) } else { &[] };
+        let has = move |Hit { listing, .. }: &Hit| {
+            listing.signature & class.bit() != 0
+                && self.rules.lexicon.classes(listing).binary_search(&class).is_ok()
+        };
+        let mut last = 0;
+        let members = hits.iter().rev().filter(move |hit| has(hit)).map(|hit| hit.end);
+        members.filter(move |&end| std::mem::replace(&mut last, end) != end)
     }
 
     /// Whether the token at `at` is `word` in any of its forms.
-    pub fn reads(&self, at: usize, word: &str) -> bool {
-        at < self.len() && (self.tokens[at].text == word || self.notes[at].lemma == word)
+    pub fn reads(&self, at: usize, word: Term) -> bool {
+        self.notes.get(at).is_some_and(|it| it.word == word || it.base == word)
+            && word != Term::NOTHING
+    }
+
+    /// The token at `at` as it is written, if the tables have it.
+    pub fn word(&self, at: usize) -> Term {
+        self.notes.get(at).map_or(Term::NOTHING, |note| note.word)
     }
 
     pub fn text(&self, at: usize) -> &str {
         self.tokens.get(at).map_or("", |token| &token.text)
-    }
-
-    pub fn source(&self) -> &'a str {
-        self.source
     }
 
     /// The tokens of `range` as they were written.
@@ -181,11 +108,22 @@ impl<'a> Sentence<'a> {
         match &self.tokens[range] {
             [] => String::new(),
             // A verb borrowed from a lead-in has no place in the text.
-            [only] if only.span.is_empty() => only.text.clone(),
+            [only] if only.span.is_empty() => only.text.to_string(),
             tokens => {
                 let span = tokens[0].span.start..tokens[tokens.len() - 1].span.end;
-                let written = self.source[span].replace(['`', '*', super::MARKUP], "");
-                written.split_whitespace().collect::<Vec<_>>().join(" ")
+                let mut written = String::with_capacity(span.len());
+                for word in self.source[span].split_whitespace() {
+                    let mut parts =
+                        word.split(['`', '*', super::MARKUP]).filter(|it| !it.is_empty());
+                    if let Some(first) = parts.next() {
+                        written.extend(
+                            [if written.is_empty() { "" } else { " " }, first]
+                                .into_iter()
+                                .chain(parts),
+                        );
+                    }
+                }
+                written
             }
         }
     }
@@ -194,22 +132,35 @@ impl<'a> Sentence<'a> {
         self.notes.get(at).map(|note| note.form)
     }
 
+    #[inline(always)]
     pub fn is(&self, at: usize, class: Word) -> bool {
-        self.notes.get(at).is_some_and(|note| note.grammar & (1 << class as u32) != 0)
+        self.is_any(at, &[class])
     }
 
+    #[inline(always)]
     pub fn is_any(&self, at: usize, classes: &[Word]) -> bool {
-        classes.iter().any(|&class| self.is(at, class))
+        self.notes.get(at).is_some_and(|note| note.grammar & Word::bits(classes) != 0)
     }
 
     /// Where the longest member of `class` that starts at `at` ends.
+    #[inline]
     pub fn end_of(&self, at: usize, class: Word) -> Option<usize> {
-        let members = self.hits(at).iter().filter(|hit| hit.class == class.into());
-        self.is(at, class).then(|| members.map(|hit| hit.end).max())?
+        let note = self.notes.get(at).filter(|note| note.grammar & class.bit() != 0)?;
+        match note.longer & class.bit() {
+            0 => Some(at + 1),
+            _ => self
+                .hits(at)
+                .iter()
+                .rfind(|it| it.listing.grammar & class.bit() != 0)
+                .map(|it| it.end),
+        }
     }
 
     /// The longest phrase at `at` among several classes: its end, and what its class stands for.
+    #[inline(always)]
     pub fn longest<T: Copy>(&self, at: usize, classes: &[(Word, T)]) -> Option<(usize, T)> {
+        let wanted = classes.iter().fold(0, |bits, (class, _)| bits | class.bit());
+        self.notes.get(at).filter(|note| note.grammar & wanted != 0)?;
         let found = classes.iter().filter_map(|&(class, it)| Some((self.end_of(at, class)?, it)));
         found.rev().max_by_key(|&(end, _)| end)
     }
@@ -241,26 +192,6 @@ impl<'a> Sentence<'a> {
 
     /// A word of grammar, with no subject matter of its own.
     pub fn is_function_word(&self, at: usize) -> bool {
-        use Word::*;
-        const CLASSES: &[Word] = &[
-            Determiner,
-            Pronoun,
-            SubjectPronoun,
-            Preposition,
-            Conjunction,
-            Relative,
-            Be,
-            Auxiliary,
-            Negation,
-            Only,
-            Condition,
-            Exception,
-            Before,
-            After,
-            Until,
-            ModalMust,
-            ModalMay,
-        ];
-        CLASSES.iter().any(|&class| self.end_of(at, class) == Some(at + 1))
+        self.notes.get(at).is_some_and(|note| note.is_function_word)
     }
 }

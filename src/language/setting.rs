@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::frame::Force;
 use super::sentence::Sentence;
 use super::token::Mark;
-use crate::rules::{Cue, Word};
+use crate::rules::{Cue, Term, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub(crate) enum Place {
@@ -84,13 +84,13 @@ pub(crate) enum Tone {
     Describes,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub(crate) struct Setting {
     pub place: Place,
     pub lead: Lead,
     pub tone: Tone,
     /// The verb of an unfinished lead-in such as "Never commit:".
-    pub verb: Option<String>,
+    pub verb: Option<Term>,
 }
 
 impl Sentence<'_> {
@@ -109,10 +109,12 @@ impl Sentence<'_> {
         let has = |cue| self.has_cue(cue, range.clone());
         let lead = cued.into_iter().find_map(|(cue, lead)| has(cue).then_some(lead));
         // "Do's and don'ts" holds both kinds.
-        let mixed = (has(Cue::LeadRequire) || has(Cue::LeadAllow))
-            && self.contains(range.clone(), Word::Conjunction);
+        let mixed = || {
+            (has(Cue::LeadRequire) || has(Cue::LeadAllow))
+                && self.contains(range.clone(), Word::Conjunction)
+        };
         match lead {
-            Some(Lead::Forbid) if mixed => Lead::None,
+            Some(Lead::Forbid) if mixed() => Lead::None,
             Some(lead) => lead,
             None => self.lead_of_mark(range.start),
         }

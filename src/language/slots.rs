@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::frame::{Complement, Frame, Guard, Term};
+use smallvec::{SmallVec, smallvec};
+
+use super::frame::{Complement, Frame, Guard};
 use super::phrase::{Phrase, Role};
 use super::predicate::Predicate;
 use super::sentence::Sentence;
 use super::token::Mark;
-use crate::rules::Word;
+use crate::rules::{Term, Terms, Word};
 
 impl Sentence<'_> {
     /// One frame for each verb of the predicate, each starting as `base`.
@@ -24,7 +26,8 @@ impl Sentence<'_> {
             true => (self.verb_list(subject.start, subject.end).0, &mut subject),
             false => (predicate.verbs.clone(), &mut rest),
         };
-        let mut actions: Vec<_> = verbs.iter().map(|&verb| self.action(verb, owner.end)).collect();
+        let mut actions: SmallVec<[_; 2]> =
+            verbs.iter().map(|&verb| self.action(verb, owner.end)).collect();
         if let ([verb], [(_, action)]) = (&verbs[..], &mut actions[..])
             && let Some(phrasal) = self.split_action(*verb, owner.end)
         {
@@ -37,7 +40,7 @@ impl Sentence<'_> {
             .shell_action(rest.clone())
             .filter(|_| verbs.first().is_none_or(|&it| self.is(it, Word::RunVerb)))
         {
-            (actions, rest.start) = (vec![(end, action)], end);
+            (actions, rest.start) = (smallvec![(end, action)], end);
         }
 
         let mut frame = base.clone();
@@ -71,14 +74,11 @@ impl Sentence<'_> {
         for phrase in self.phrases(rest).iter().chain(opening) {
             self.place(&mut frame, phrase);
         }
-        if actions.is_empty() {
-            return vec![frame];
+        let mut frames = vec![frame; actions.len().max(1)];
+        for (index, (frame, (_, action))) in frames.iter_mut().zip(actions).enumerate() {
+            (frame.action, frame.verb) = (Some(action), verbs.get(index).map(|&it| self.lemma(it)));
         }
-        let mut verbs = verbs.iter().map(|&verb| self.notes[verb].lemma.clone());
-        actions
-            .into_iter()
-            .map(|(_, action)| Frame { action: Some(action), verb: verbs.next(), ..frame.clone() })
-            .collect()
+        frames
     }
 
     /// The action of a command such as `git push` or `npm publish`, and where its words end.
@@ -87,7 +87,8 @@ impl Sentence<'_> {
         let is_subcommand = verb < range.end
             && self.tokens[verb].continues_code
             && !self.tokens[range.start].continues_code;
-        let is_risky = || self.hits(verb).iter().any(|hit| hit.class == Word::RiskyVerb.into());
+        let is_risky =
+            || self.hits(verb).iter().any(|hit| hit.listing.grammar & Word::RiskyVerb.bit() != 0);
         (is_subcommand && is_risky()).then(|| self.action(verb, range.end))
     }
 
@@ -121,24 +122,26 @@ impl Sentence<'_> {
         let end = (first..tokens.end).rev().take_while(trails).last().unwrap_or(tokens.end);
         frame.objects.extend(self.listed_terms(tokens.start..end));
         let says_how = |&at: &usize| !self.is_any(at, &[Word::Early, Word::Late, Word::Particle]);
-        let terms: Vec<_> =
+        let terms: Terms =
             (end..tokens.end).filter(says_how).flat_map(|at| self.terms(at..at + 1)).collect();
         if !terms.is_empty() {
-            frame.complements.push(Complement { preposition: Complement::MANNER.into(), terms });
+            frame.complements.push(Complement { preposition: Complement::MANNER, terms });
         }
     }
 
     pub fn place(&self, frame: &mut Frame, phrase: &Phrase) {
+        if phrase.role == Role::Object {
+            return self.place_objects(frame, phrase.tokens.clone());
+        }
         let terms = self.terms(phrase.tokens.clone());
         let is_guard = phrase.tokens.clone().any(|at| self.notes[at].spent);
         match phrase.role {
-            Role::Object => self.place_objects(frame, phrase.tokens.clone()),
             Role::Complement if !terms.is_empty() => {
                 let preposition = match (self.text(phrase.marker), self.text(phrase.tokens.start)) {
-                    ("with", "no") => "without",
-                    (preposition, _) => preposition,
+                    ("with", "no") => Term::WITHOUT,
+                    (preposition, _) => self.rules.words.term(preposition),
                 };
-                frame.complements.push(Complement { preposition: preposition.to_owned(), terms });
+                frame.complements.push(Complement { preposition, terms });
             }
             _ if is_guard => {}
             Role::Exception => frame.exception.get_or_insert_default().extend(terms),
@@ -153,11 +156,9 @@ impl Sentence<'_> {
                     .tokens
                     .clone()
                     .any(|at| self.is_any(at, &[Word::Negation, Word::NegativeSubject]));
-                frame
-                    .conditions
-                    .extend(terms.into_iter().chain(negated.then(|| Frame::NOT.to_owned())));
+                frame.conditions.extend(terms.into_iter().chain(negated.then_some(Term::NOT)));
             }
-            Role::Complement | Role::Reason | Role::Instead | Role::Aside => {}
+            Role::Object | Role::Complement | Role::Reason | Role::Instead | Role::Aside => {}
         }
     }
 }

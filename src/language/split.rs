@@ -18,6 +18,14 @@ const WRAP_WIDTH: usize = 50;
 const WINDOW: usize = 20;
 const LONGEST_QUOTATION: usize = 200;
 
+/// A quick test, which holds for most list items and headings: there is nowhere to cut.
+pub(crate) fn is_one_sentence(text: &str) -> bool {
+    let body = text.trim_end_matches(['.', '!', '?', '*', ' ']).as_bytes();
+    !body
+        .iter()
+        .fold(false, |found, byte| found | matches!(byte, b'.' | b'!' | b'?' | b'\n' | 0xe3 | 0xef))
+}
+
 /// Spans that together cover all of `text`. Line breaks in `text` are `\n`.
 pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
@@ -31,6 +39,9 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     let mut code_end = 0;
     let mut quoted = false;
     for (at, c) in text.char_indices() {
+        if has_words && (c.is_ascii_lowercase() || c == ' ') {
+            continue;
+        }
         if at < start.max(code_end) {
             has_words |= at >= start;
             continue;
@@ -93,7 +104,7 @@ fn sentence_end(
     }
     let word = text[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '.').next().unwrap_or("");
     let lower_case_follows = next.starts_with(char::is_lowercase);
-    let abbreviated = rules.lexicon.lists(Word::Abbreviation, &word.to_lowercase());
+    let abbreviated = rules.lists(Word::Abbreviation, &word.to_lowercase());
     // "Etc." may end a sentence, but not one that goes on in lower case or with code.
     let goes_on = lower_case_follows || (next.starts_with('`') && text[after..].starts_with(')'));
     let continues = (goes_on && word == "etc")
@@ -104,9 +115,12 @@ fn sentence_end(
 /// Whether a line with no full stop and the line after it are separate sentences.
 fn breaks_between(line: &str, rest: &str, wrapped: bool, are_notes: bool, rules: &RuleSet) -> bool {
     let next = rest.split('\n').next().unwrap_or("");
-    let next = next.split_whitespace().take(WINDOW).collect::<Vec<_>>().join(" ");
-    let line: Vec<_> = line.split_whitespace().collect();
-    let line = line[line.len().saturating_sub(WINDOW)..].join(" ");
+    let next = window(next.split_whitespace().take(WINDOW), next);
+    let line = line
+        .split_whitespace()
+        .nth_back(WINDOW - 1)
+        .map_or(line, |word| &line[word.as_ptr().addr() - line.as_ptr().addr()..]);
+    let line = window(line.split_whitespace(), line);
     let (left, right) = (Sentence::new(&line, rules), Sentence::new(&next, rules));
     let (Some(last), Some(first)) = (left.len().checked_sub(1), right.tokens.first()) else {
         return false;
@@ -143,6 +157,13 @@ fn breaks_between(line: &str, rest: &str, wrapped: bool, are_notes: bool, rules:
         let lower_case = left.tokens.iter().all(|token| !token.capital);
         !wrapped && lower_case && (opens || commands == Some(Evidence::Strong)) && is_whole(&left)
     }
+}
+
+/// Some `words` of `line`, with single spaces.
+fn window<'a>(words: impl Iterator<Item = &'a str>, line: &str) -> String {
+    let mut window = String::with_capacity(line.len().min(WINDOW * 16));
+    words.for_each(|word| window.extend([if window.is_empty() { "" } else { " " }, word]));
+    window
 }
 
 fn is_whole(sentence: &Sentence) -> bool {

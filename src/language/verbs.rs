@@ -19,6 +19,9 @@ const OPENERS: &[(Word, Force)] = &[
 pub(super) const SUBORDINATORS: &[Word] = &[Condition, Exception, Reason, Before, After, Until];
 const FINITE: &[Word] = &[Be, Auxiliary, ModalMust, ModalMay, ModalExcuse];
 
+/// The tokens of a list of verbs.
+pub(super) type Verbs = smallvec::SmallVec<[usize; 2]>;
+
 /// How sure we are that a word is a verb.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Evidence {
@@ -30,8 +33,8 @@ impl Sentence<'_> {
     /// A phrase such as "never" or "feel free to": its end and its force.
     pub fn opener(&self, at: usize) -> Option<(usize, Force)> {
         // "Stop using X" bans it, where "stop the server" is an order.
-        if matches!(self.text(at), "stop" | "quit")
-            && self.is(at + 1, Gerund)
+        if self.is(at + 1, Gerund)
+            && matches!(self.text(at), "stop" | "quit")
             && self.is(at + 1, Verb)
             && (self.text(at + 1) == "using" || self.starts_noun_phrase(at + 2))
             && !self.tokens[at].quoted
@@ -159,7 +162,7 @@ impl Sentence<'_> {
     }
 
     fn is_count(&self, at: usize) -> bool {
-        self.is(at, Number) || self.rules.relations.number(self.text(at)).is_some_and(|it| it > 1.0)
+        self.is(at, Number) || self.rules.relations.number(self.word(at)).is_some_and(|it| it > 1.0)
     }
 
     fn finite_at(&self, at: usize, end: usize) -> Option<Evidence> {
@@ -214,8 +217,8 @@ impl Sentence<'_> {
     }
 
     /// The verb at `first` and those listed with it ("read, write or delete"), and their end.
-    pub fn verb_list(&self, first: usize, end: usize) -> (Vec<usize>, usize) {
-        let mut verbs = vec![self.past_prefix(first)];
+    pub fn verb_list(&self, first: usize, end: usize) -> (Verbs, usize) {
+        let mut verbs: Verbs = smallvec::smallvec![self.past_prefix(first)];
         loop {
             let after = verbs[verbs.len() - 1] + 1;
             let joins = |at: usize| {
@@ -234,6 +237,9 @@ impl Sentence<'_> {
     /// Marks verbs outside the main predicates: "before you merge", "when deploying".
     pub fn mark_minor_actions(&mut self) {
         for at in self.all() {
+            if !self.is(at, Verb) {
+                continue;
+            }
             let mut lead = at;
             while lead > 0
                 && (self.is_any(lead - 1, &[Adverb, Negation, VerbPrefix]) || self.glued(lead))
@@ -254,9 +260,8 @@ impl Sentence<'_> {
             // "Before every deploy", "after the release": an event named by its verb.
             let event = follows(&[Before])
                 || (follows(&[Determiner]) && lead > 1 && self.is(lead - 2, Before));
-            let is_verb = self.is(at, Verb) && acts;
-            self.notes[at].is_verb |= is_verb;
-            self.notes[at].acts |= is_verb || (self.is(at, Verb) && event);
+            self.notes[at].is_verb |= acts;
+            self.notes[at].acts |= acts || event;
         }
     }
 }

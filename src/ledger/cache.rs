@@ -4,14 +4,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::language::{self, Reading, Setting};
 use crate::rules::RuleSet;
 
+pub(super) type Spans = SmallVec<[Range<usize>; 1]>;
+
 #[derive(Default)]
 struct Known {
-    sentences: Option<Vec<Range<usize>>>,
-    readings: Vec<(Setting, Arc<Reading>)>,
+    sentences: Option<Spans>,
+    readings: SmallVec<[(Setting, Arc<Reading>); 1]>,
     last_used: u64,
 }
 
@@ -30,9 +33,25 @@ impl Reader {
         &self.rules
     }
 
-    pub(super) fn sentences(&mut self, text: &str) -> Vec<Range<usize>> {
+    /// It remembers nothing, so that it loses nothing if others read in its place.
+    pub(super) fn is_fresh(&self) -> bool {
+        self.known.is_empty()
+    }
+
+    /// Takes over what another, of the same rules, has read.
+    pub(super) fn learn_from(&mut self, other: Self) {
+        let pass = self.pass;
+        self.known.extend(
+            other.known.into_iter().map(|(text, it)| (text, Known { last_used: pass, ..it })),
+        );
+    }
+
+    pub(super) fn sentences(&mut self, text: &str) -> Spans {
+        if language::is_one_sentence(text) {
+            return Spans::from_elem(0..text.len(), 1);
+        }
         self.with(text, |known, rules| {
-            known.sentences.get_or_insert_with(|| language::sentences(text, rules)).clone()
+            known.sentences.get_or_insert_with(|| language::sentences(text, rules).into()).clone()
         })
     }
 
@@ -42,7 +61,7 @@ impl Reader {
                 return reading.clone();
             }
             let reading = Arc::new(language::read(text, setting, rules));
-            known.readings.push((setting.clone(), reading.clone()));
+            known.readings.push((*setting, reading.clone()));
             reading
         })
     }

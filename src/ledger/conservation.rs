@@ -1,7 +1,5 @@
 //! Proves, at run time, that the ledger lost nothing.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::block::marker_length;
@@ -41,20 +39,19 @@ impl Balance {
 
     /// Compares which lines were recorded, not how many.
     pub(crate) fn of(ledger: &Ledger, text: &str) -> Self {
-        let mut recorded: BTreeMap<usize, usize> = BTreeMap::new();
-        for entry in &ledger.entries {
-            *recorded.entry(entry.line).or_default() += 1;
-        }
-        let mut balance = Self::default();
-        balance
-            .duplicated
-            .extend(recorded.iter().filter(|&(_, &times)| times > 1).map(|(line, _)| line + 1));
+        let last = ledger.entries.iter().map(|entry| entry.line + 1).max().unwrap_or(0);
+        let mut recorded = vec![0_usize; last.max(ledger.lines.count())];
+        ledger.entries.iter().for_each(|entry| recorded[entry.line] += 1);
+        let more_than = |recorded: &[usize], times| {
+            (1..=recorded.len()).filter(|line| recorded[line - 1] > times).collect()
+        };
+        let mut balance = Self { duplicated: more_than(&recorded, 1), ..Self::default() };
         for line in ledger.lines.non_blank(text) {
-            if recorded.remove(&line).is_none() {
+            if std::mem::take(&mut recorded[line]) == 0 {
                 balance.missing.push(line + 1);
             }
         }
-        balance.unexpected.extend(recorded.keys().map(|line| line + 1));
+        balance.unexpected = more_than(&recorded, 0);
 
         let mut covered = vec![false; text.len()];
         for unit in ledger.units.iter().filter(|unit| unit.item.is_some()) {
@@ -64,9 +61,10 @@ impl Balance {
         for entry in ledger.entries.iter().filter(|it| it.disposition.is_item()) {
             let span = ledger.lines.span(entry.line);
             let start = span.start + marker_length(&text[span.clone()]);
-            if text[start..span.end]
-                .char_indices()
-                .any(|(at, c)| !covered[start + at] && c.is_alphanumeric())
+            if !covered[start..span.end].iter().fold(true, |all, is_covered| all & is_covered)
+                && text[start..span.end]
+                    .char_indices()
+                    .any(|(at, c)| !covered[start + at] && c.is_alphanumeric())
             {
                 balance.words_lost.push(entry.line + 1);
             }

@@ -1,5 +1,6 @@
 //! Walks pulldown-cmark's events and collects the blocks of a file.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
@@ -53,9 +54,12 @@ pub(super) fn parse<'a>(source: &'a str, lines: &LineIndex) -> Parsed<'a> {
 }
 
 /// Lone CRs and no-break spaces, as the parser needs them, at the same offsets.
-fn normalise(source: &str) -> String {
+fn normalise(source: &str) -> Cow<'_, str> {
+    if memchr::memchr2(b'\r', "\u{a0}".as_bytes()[0], source.as_bytes()).is_none() {
+        return source.into();
+    }
     let lines: Vec<String> = source.split("\r\n").map(|it| it.replace('\r', "\n")).collect();
-    lines.join("\r\n").replace('\u{a0}', "  ")
+    lines.join("\r\n").replace('\u{a0}', "  ").into()
 }
 
 /// What the next run of inline text will be.
@@ -221,6 +225,11 @@ impl<'a> Walker<'a, '_> {
         self.extend_run(span.clone(), false);
         self.parsed.prose.keep(span.clone());
         // A code span or a comment may run over several lines.
+        if memchr::memchr2(b'\n', b'\r', &self.parsed.prose.source.as_bytes()[span.clone()])
+            .is_none()
+        {
+            return;
+        }
         let spanned = self.lines.lines_of(&span);
         for line in *spanned.start()..*spanned.end() {
             self.parsed.prose.break_line(self.lines.span(line).end);

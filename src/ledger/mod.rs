@@ -17,6 +17,7 @@ pub(crate) use block::{Origin, marker_length};
 pub(crate) use cache::Reader;
 pub use conservation::Balance;
 
+use crate::cores::Sharing;
 use crate::document::LineIndex;
 use crate::language::{Context, Kind, Lead, Place, Reading, Unread};
 use crate::rules::named_enum;
@@ -100,7 +101,7 @@ impl Unit {
             self.reading.kind,
             Kind::Context(Context::Topic) | Kind::Unread(Unread::Unparsed)
         );
-        plain && self.text.chars().filter(|c| c.is_alphanumeric()).count() < MIN_CHARS
+        plain && self.text.chars().filter(|c| c.is_alphanumeric()).nth(MIN_CHARS - 1).is_none()
     }
 
     /// Whether it is an item on its own merits, whatever shares its line.
@@ -136,12 +137,15 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn read(text: &str, reader: &mut Reader) -> Self {
+        Self::read_sharing(text, reader, Sharing::for_text(text))
+    }
+
+    fn read_sharing(text: &str, reader: &mut Reader, sharing: Sharing) -> Self {
         let lines = LineIndex::new(text);
-        let mut parsed = markdown::parse(text, &lines);
-        let units = units::read_units(&mut parsed, reader);
+        let (units, marked) = units::read_units(markdown::parse(text, &lines), reader, sharing);
         reader.end_pass();
         let mut regions = vec![None; lines.count()];
-        for (span, disposition) in &parsed.regions {
+        for (span, disposition) in &marked {
             regions[lines.lines_of(span)].fill(Some(*disposition));
         }
         let mut ledger = Self { lines, units, entries: Vec::new() };

@@ -2,6 +2,7 @@
 
 use super::Unit;
 use crate::language::{Kind, Lead, Place, Setting, Tone};
+use crate::rules::Term;
 
 /// What one unit hands down to the blocks under it.
 #[derive(Debug, Clone, Default)]
@@ -9,12 +10,12 @@ pub(super) struct Heritage {
     pub parent: Option<usize>,
     pub lead: Lead,
     pub tone: Tone,
-    pub verb: Option<String>,
+    pub verb: Option<Term>,
 }
 
 impl Heritage {
     pub fn setting(&self, place: Place) -> Setting {
-        Setting { place, lead: self.lead, tone: self.tone, verb: self.verb.clone() }
+        Setting { place, lead: self.lead, tone: self.tone, verb: self.verb }
     }
 
     /// Without the force of "Never:", which reaches a list's entries but not remarks about them.
@@ -33,7 +34,7 @@ impl Heritage {
         let mut heritage = Self { parent: Some(index), ..base };
         if leads && reading.lead != Lead::None {
             heritage.lead = reading.lead;
-            heritage.verb.clone_from(&reading.open_verb);
+            heritage.verb = reading.open_verb;
         }
         if is_title && reading.tone != Tone::Neutral {
             heritage.tone = reading.tone;

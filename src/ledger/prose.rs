@@ -44,6 +44,25 @@ impl<'a> Prose<'a> {
         str::from_utf8(&self.bytes[span]).unwrap_or_default()
     }
 
+    pub fn finish(self) -> FinishedProse<'a> {
+        let text = String::from_utf8(self.bytes).unwrap_or_else(|error| {
+            let chunks = error.as_bytes().utf8_chunks();
+            chunks.flat_map(|it| [it.valid(), &"   "[..it.invalid().len()]]).collect()
+        });
+        FinishedProse { source: self.source, text }
+    }
+}
+
+pub(super) struct FinishedProse<'a> {
+    pub source: &'a str,
+    text: String,
+}
+
+impl FinishedProse<'_> {
+    pub fn get(&self, span: Range<usize>) -> &str {
+        self.text.get(span).unwrap_or_default()
+    }
+
     pub fn trim(&self, span: Range<usize>) -> Range<usize> {
         let text = self.get(span.clone());
         let start = span.end - text.trim_start().len();
@@ -53,6 +72,10 @@ impl<'a> Prose<'a> {
     /// The source of `span` on one line, less whatever was erased.
     pub fn one_line(&self, span: Range<usize>) -> String {
         let prose = self.get(span.clone());
+        let written = self.source.get(span.clone()).unwrap_or_default();
+        if written.len() == prose.len() && is_evenly_spaced(written, prose) {
+            return written.to_owned();
+        }
         let mut line = String::with_capacity(prose.len());
         for word in prose.split_whitespace() {
             let start = span.start + (word.as_ptr().addr() - prose.as_ptr().addr());
@@ -65,4 +88,18 @@ impl<'a> Prose<'a> {
         }
         line
     }
+}
+
+/// Whether single spaces part the words of `written`, and are all that is blank in its `prose`.
+fn is_evenly_spaced(written: &str, prose: &str) -> bool {
+    let (bytes, blanked) = (written.as_bytes(), prose.as_bytes());
+    // Folded with no early exit, so that many bytes are tested at once.
+    let is_odd = |found, (&byte, &copy): (&u8, &u8)| {
+        found | (byte < b' ') | ((byte == b' ') != (copy == b' ')) | (copy == b'\n')
+    };
+    let is_double = |found, (&one, &next): (&u8, &u8)| found | (one == b' ') & (next == b' ');
+    !bytes.iter().zip(blanked).fold(false, is_odd)
+        && !bytes.iter().zip(bytes.get(1..).unwrap_or_default()).fold(false, is_double)
+        && written.trim_ascii().len() == written.len()
+        && (written.is_ascii() || !written.contains(|c: char| !c.is_ascii() && c.is_whitespace()))
 }

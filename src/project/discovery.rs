@@ -39,14 +39,15 @@ pub(crate) fn search(
 ) -> Found {
     let is_card = |path: &Path| with_cards && path.to_string_lossy().ends_with(CARD_ENDING);
     // Hidden and git-ignored files are wanted: `.claude/` and `CLAUDE.local.md` are both.
-    let walk = ignore::WalkBuilder::new(folder)
-        .standard_filters(false)
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.standard_filters(false)
+        .filter_entry(|entry| !DEPENDENCY_FOLDERS.iter().any(|name| entry.file_name() == *name));
+    if deadline.is_some() {
         // Files before folders, so that a search cut short has the nearest ones.
-        .sort_by_file_path(|one, other| one.is_dir().cmp(&other.is_dir()))
-        .filter_entry(|entry| !DEPENDENCY_FOLDERS.iter().any(|name| entry.file_name() == *name))
-        .build();
+        walk.sort_by_file_path(|one, other| one.is_dir().cmp(&other.is_dir()));
+    }
     let (mut files, mut errors) = (Vec::new(), Vec::new());
-    for entry in walk {
+    for entry in walk.build() {
         match entry {
             _ if deadline.is_some_and(|deadline| Instant::now() > deadline) => {
                 errors.push("the search ran out of time".to_owned());
@@ -65,6 +66,7 @@ pub(crate) fn search(
     files.sort_by_cached_key(|path| (path.components().count(), path.is_symlink(), path.clone()));
     let mut seen = BTreeSet::new();
     files.retain(|path| seen.insert(document::real_path(path)));
+    errors.sort();
     Found { files, errors }
 }
 

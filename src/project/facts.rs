@@ -1,7 +1,7 @@
 //! What a file's statements are checked against: today's date, and the project around it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 
@@ -12,7 +12,7 @@ use super::tree::Tree;
 /// Clones share what has been read. Nothing is read until a check asks.
 #[derive(Debug, Clone)]
 pub(crate) struct Facts {
-    pub today: Date,
+    today: Arc<OnceLock<Date>>,
     /// `None` for text that lies in no project, such as standard input.
     pub place: Option<(Project, PathBuf)>,
     /// The date that was given instead of the clock's.
@@ -29,8 +29,11 @@ impl Default for Facts {
 impl Facts {
     /// With no project around. `today` defaults to the clock's.
     pub fn new(today: Option<Date>) -> Self {
-        let date = today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
-        Self { today: date, place: None, given: today, trees: Arc::default() }
+        Self { today: Arc::default(), place: None, given: today, trees: Arc::default() }
+    }
+
+    pub fn today(&self) -> Date {
+        self.given.unwrap_or_else(|| *self.today.get_or_init(|| jiff::ZonedDateTime::now().date()))
     }
 
     /// The same facts, as seen from `file`.

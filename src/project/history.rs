@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -31,17 +31,44 @@ pub(super) struct History {
     renames: Memo<String, Arc<BTreeMap<String, String>>>,
 }
 
+/// A git command that is running, so that another can run beside it.
+struct Question {
+    git: Option<Child>,
+    output: mpsc::Receiver<Vec<u8>>,
+}
+
+impl Question {
+    /// The output of git. If it fails or takes too long, the error holds what it had printed.
+    fn answer(self) -> Result<String, String> {
+        let mut git = self.git.ok_or_else(String::new)?;
+        let bytes = self.output.recv_timeout(PATIENCE).or_else(|_| {
+            let _ = git.kill();
+            self.output.recv_timeout(PATIENCE)
+        });
+        let text = String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned();
+        if git.wait().is_ok_and(|it| it.success()) { Ok(text) } else { Err(text) }
+    }
+}
+
+/// Whether `git` is the folder of a new repository, which has no history to ask about.
+fn has_no_commit(git: &Path) -> bool {
+    let head = crate::document::read_text(&git.join("HEAD")).unwrap_or_default();
+    let branch = head.trim_end().strip_prefix("ref: ");
+    branch.is_some_and(|it| [it, "packed-refs", "reftable"].iter().all(|it| !git.join(it).exists()))
+}
+
 impl History {
     pub fn read(root: &Path) -> Self {
         let mut history = Self { root: root.into(), ..Self::default() };
-        if !root.ancestors().any(|folder| folder.join(".git").exists()) {
+        let git = root.ancestors().map(|folder| folder.join(".git")).find(|it| it.exists());
+        if git.is_none_or(|it| has_no_commit(&it)) {
             return history;
         }
         let gone = ["--no-renames", "--diff-filter=D", "--name-only"];
-        let staged =
-            history.ask(&["diff-index", "--cached"], &gone, "HEAD").unwrap_or_else(|part| part);
         let log = ["log", "--no-show-signature", "--format=%x01%H"];
         let logged = history.ask(&log, &gone, "HEAD");
+        let staged = history.ask(&["diff-index", "--cached"], &gone, "HEAD");
+        let (logged, staged) = (logged.answer(), staged.answer().unwrap_or_else(|part| part));
         history.is_whole =
             logged.as_ref().is_ok_and(|it| !it.is_empty()) && !root.join(".git/shallow").exists();
         let logged = logged.unwrap_or_else(|part| part);
@@ -57,26 +84,20 @@ impl History {
         history
     }
 
-    /// The output of git. If it fails or takes too long, the error holds what it had printed.
-    fn ask(&self, verb: &[&str], options: &[&str], revision: &str) -> Result<String, String> {
+    fn ask(&self, verb: &[&str], options: &[&str], revision: &str) -> Question {
         let arguments =
             [&["-c", "core.fsmonitor=false"], verb, options, &["-z", "--relative", revision, "--"]];
         let mut command = git::command(&self.root, &arguments.concat());
-        let Ok(mut child) = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn() else {
-            return Err(String::new());
-        };
-        let ((sender, answer), stdout) = (mpsc::channel(), child.stdout.take());
-        std::thread::spawn(move || {
-            let mut bytes = Vec::new();
-            let _ = stdout.map(|mut it| it.read_to_end(&mut bytes));
-            sender.send(bytes)
-        });
-        let bytes = answer.recv_timeout(PATIENCE).or_else(|_| {
-            let _ = child.kill();
-            answer.recv_timeout(PATIENCE)
-        });
-        let text = String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned();
-        if child.wait().is_ok_and(|it| it.success()) { Ok(text) } else { Err(text) }
+        let mut git = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok();
+        let (sender, output) = mpsc::channel();
+        if let Some(mut stdout) = git.as_mut().and_then(|it| it.stdout.take()) {
+            std::thread::spawn(move || {
+                let mut bytes = Vec::new();
+                let _ = stdout.read_to_end(&mut bytes);
+                sender.send(bytes)
+            });
+        }
+        Question { git, output }
     }
 
     fn renamed(&self, path: &str) -> Option<String> {
@@ -87,7 +108,7 @@ impl History {
                 "" => self.ask(&["diff-index", "--cached"], &options, "HEAD"),
                 _ => self.ask(&["diff-tree", "-r", "--no-commit-id"], &options, commit),
             };
-            let listed = listed.unwrap_or_default();
+            let listed = listed.answer().unwrap_or_default();
             let fields: Vec<_> = listed.split('\0').collect();
             Arc::new(fields.chunks_exact(3).map(|it| (it[1].into(), it[2].into())).collect())
         });

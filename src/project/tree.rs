@@ -69,15 +69,16 @@ pub(crate) struct Tree {
 
 /// `path` as seen from `folder`, or `None` if it leaves the project.
 pub(crate) fn join(folder: &str, path: &str) -> Option<String> {
-    let mut parts = Vec::new();
+    let mut joined = String::with_capacity(folder.len() + path.len() + 1);
     for part in folder.split('/').chain(path.split('/')) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
+            ".." if joined.is_empty() => return None,
+            ".." => joined.truncate(joined.rfind('/').unwrap_or(0)),
+            _ => joined.extend([if joined.is_empty() { "" } else { "/" }, part]),
         }
     }
-    Some(parts.join("/"))
+    Some(joined)
 }
 
 /// The folder and the last part.

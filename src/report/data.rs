@@ -11,11 +11,12 @@ use crate::checks::gate::{Gating, read_given};
 use crate::checks::secret::masked;
 use crate::checks::truth::{self, Truth};
 use crate::checks::{self, Check, Elsewhere};
+use crate::cores::{Sharing, joined};
 use crate::language::{Kind, Reading};
 use crate::ledger::{Balance, Disposition};
 use crate::rules::{Authority, Category, FindingRule, Gate, RuleSet, Severity, Stance, named_enum};
 
-const SCHEMA: u32 = 1;
+pub(super) const SCHEMA: u32 = 1;
 
 /// The audit of one or more files.
 #[derive(Debug, Clone, Serialize)]
@@ -36,7 +37,7 @@ pub struct Report {
 
 /// A finding that does not count, and why.
 #[derive(Debug, Clone, Serialize)]
-struct SetAside {
+pub(super) struct SetAside {
     #[serde(flatten)]
     finding: Finding,
     by: Suppressor,
@@ -236,38 +237,38 @@ pub struct Finding {
 }
 
 impl Report {
-    pub(crate) fn new(audits: &[(String, Audit)], errors: Vec<String>) -> Self {
-        let files: Vec<_> = crate::audit::each(audits.iter().collect(), |(path, audit)| {
-            FileReport::new(path, audit)
-        });
-        let unread = (!errors.is_empty()).then_some(Posture::IncompleteCoverage);
-        let worst = files.iter().map(|file| file.posture).chain(unread).max();
-        let findings =
-            audits.iter().flat_map(|(path, audit)| Finding::all_of(path, audit)).collect();
-        let set_aside = |(path, audit): &(String, Audit)| {
-            let row = |it: &Suppressed| SetAside {
-                finding: Finding::new(path, audit, &it.finding),
-                by: it.by,
-                reason: masked(&it.reason).into_owned(),
-            };
-            audit.suppressed.iter().map(row).collect::<Vec<_>>()
-        };
-        let suppressed = audits.iter().flat_map(set_aside).collect();
-        let posture = worst.unwrap_or(Posture::IncompleteCoverage);
+    pub(crate) fn of_one(path: &str, audit: &Audit) -> Self {
         Self {
             schema: SCHEMA,
-            posture,
-            files,
-            findings,
-            suppressed,
-            errors,
+            posture: audit.posture(),
+            files: vec![FileReport::new(path, audit)],
+            findings: Finding::all_of(path, audit),
+            suppressed: SetAside::all_of(path, audit),
+            errors: Vec::new(),
             not_checked: NOT_CHECKED,
         }
+    }
+
+    /// The verdict on files of which the `worst` is given, where others could not be audited.
+    pub(super) fn posture(worst: Option<Posture>, errors: &[String]) -> Posture {
+        let unread = (!errors.is_empty()).then_some(Posture::IncompleteCoverage);
+        worst.max(unread).unwrap_or(Posture::IncompleteCoverage)
+    }
+}
+
+impl SetAside {
+    pub fn all_of(path: &str, audit: &Audit) -> Vec<Self> {
+        let row = |it: &Suppressed| Self {
+            finding: Finding::new(path, audit, &it.finding),
+            by: it.by,
+            reason: masked(&it.reason).into_owned(),
+        };
+        audit.suppressed.iter().map(row).collect()
     }
 }
 
 impl FileReport {
-    fn new(path: &str, audit: &Audit) -> Self {
+    pub(super) fn new(path: &str, audit: &Audit) -> Self {
         let ledger = &audit.ledger;
         let lines = ledger.entries.iter().map(|entry| LedgerLine {
             line: entry.line + 1,
@@ -289,7 +290,9 @@ impl FileReport {
             path: path.to_owned(),
             posture: audit.posture(),
             ledger: lines.collect(),
-            items: (0..ledger.units.len()).filter_map(|unit| Item::new(audit, unit)).collect(),
+            items: joined(Sharing::for_text(&audit.text).in_parts(ledger.units.len(), |units| {
+                units.filter_map(|unit| Item::new(audit, unit)).collect()
+            })),
             gaps: gaps.collect(),
             arrival: audit.views().map(|view| Arrival::new(view, audit)).collect(),
             coverage: Coverage {

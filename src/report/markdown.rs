@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::text::problem_counts;
+use super::{Layout, written};
 use crate::audit::{Audit, NOT_CHECKED};
 use crate::checks::secret::masked;
 use crate::document::visible;
@@ -47,18 +48,30 @@ fn table(
     Ok(())
 }
 
-pub(crate) fn write(
-    out: &mut impl Write,
-    audits: &[(String, Audit)],
-    errors: &[String],
-) -> io::Result<()> {
-    writeln!(out, "# memcard audit\n\nNot checked: {NOT_CHECKED}.")?;
-    let postures = audits.iter().map(|(path, audit)| {
-        vec![path.clone(), audit.posture().label().into(), problem_counts(audit).join(", ")]
-    });
-    table(out, "## Posture", "File | Posture | Counts", postures)?;
-    table(out, "## Not audited", "Why", errors.iter().map(|it| vec![it.clone()]))?;
-    audits.iter().try_for_each(|(path, audit)| write_file(out, path, audit))
+/// Each file's row in the table of postures, and its sections.
+#[derive(Default)]
+pub(crate) struct Markdown(Vec<(Vec<String>, Vec<u8>)>);
+
+impl Layout for Markdown {
+    type Part = (Vec<String>, Vec<u8>);
+
+    fn part(path: &str, audit: &Audit) -> Self::Part {
+        let row =
+            vec![path.into(), audit.posture().label().into(), problem_counts(audit).join(", ")];
+        (row, written(|out| write_file(out, path, audit)))
+    }
+
+    fn add(&mut self, part: Self::Part, _: &mut impl Write) -> io::Result<()> {
+        self.0.push(part);
+        Ok(())
+    }
+
+    fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "# memcard audit\n\nNot checked: {NOT_CHECKED}.")?;
+        table(out, "## Posture", "File | Posture | Counts", self.0.iter().map(|it| it.0.clone()))?;
+        table(out, "## Not audited", "Why", errors.iter().map(|it| vec![it.clone()]))?;
+        self.0.iter().try_for_each(|(_, sections)| out.write_all(sections))
+    }
 }
 
 fn write_file(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<()> {

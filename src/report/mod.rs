@@ -4,14 +4,39 @@ pub(crate) mod changes;
 pub(crate) mod context;
 mod data;
 pub(crate) mod github;
+pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod sarif;
 pub(crate) mod text;
+
+use std::io::{self, Write};
+
+use crate::audit::Audit;
 
 pub use data::{
     Coverage, FileReport, Finding, Gap, Item, ItemKind, LedgerLine, Location, Probe, Report,
     Verdict,
 };
+
+/// A report on many files. Each file's part is made by itself, so that its audit need not be kept.
+pub(crate) trait Layout: Default {
+    type Part: Send;
+
+    fn part(path: &str, audit: &Audit) -> Self::Part;
+
+    /// Takes the parts in order, and writes what it can.
+    fn add(&mut self, part: Self::Part, out: &mut impl Write) -> io::Result<()>;
+
+    /// `errors` say why some files could not be audited.
+    fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()>;
+}
+
+/// What `write` writes.
+pub(crate) fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("a vector takes every write");
+    bytes
+}
 
 /// "1 gap", "2 gaps".
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -1,10 +1,11 @@
 //! SARIF 2.1.0, for code scanning.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Finding, Location};
+use super::{Finding, Layout, Location, json};
 use crate::audit::{Audit, Suppressor};
 use crate::checks::quoted;
 use crate::checks::secret::masked;
@@ -13,7 +14,27 @@ use crate::rules::{FindingRule, Named, RuleSet, Severity};
 
 const GAP: &str = "gap";
 
-pub(crate) fn log(audits: &[(String, Audit)], errors: &[String]) -> Value {
+#[derive(Default)]
+pub(crate) struct Sarif(Vec<Value>);
+
+impl Layout for Sarif {
+    type Part = Vec<Value>;
+
+    fn part(path: &str, audit: &Audit) -> Vec<Value> {
+        results(path, audit)
+    }
+
+    fn add(&mut self, mut part: Vec<Value>, _: &mut impl Write) -> io::Result<()> {
+        self.0.append(&mut part);
+        Ok(())
+    }
+
+    fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()> {
+        json::write(out, &log(self.0, errors))
+    }
+}
+
+fn log(results: Vec<Value>, errors: &[String]) -> Value {
     let built_in = RuleSet::built_in();
     let describe = |&rule: &FindingRule| {
         let row = built_in.finding(rule);
@@ -34,7 +55,7 @@ pub(crate) fn log(audits: &[(String, Audit)], errors: &[String]) -> Value {
         "runs": [{
             "tool": {"driver": {"name": "memcard", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "invocations": [{"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": notifications}],
-            "results": audits.iter().flat_map(|(path, audit)| results(path, audit)).collect::<Vec<_>>(),
+            "results": results,
         }],
     })
 }

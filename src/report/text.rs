@@ -6,7 +6,7 @@ use std::ops::Range;
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 
-use super::counted;
+use super::{Layout, counted, written};
 use crate::audit::{Audit, NOT_CHECKED, Posture, Suppressed, Suppressor};
 use crate::checks::fix::Safety;
 use crate::checks::secret::masked;
@@ -20,30 +20,41 @@ const MOST_GAPS: usize = 20;
 /// How much of a line is shown on either side of the marked sentence.
 const CONTEXT_BYTES: usize = 80;
 
-pub(crate) fn write(out: &mut impl Write, audits: &[(String, Audit)]) -> io::Result<()> {
-    for (path, audit) in audits {
-        let path = visible(path);
-        for finding in &audit.findings {
-            writeln!(out, "{}\n", render_finding(&path, audit, finding))?;
-        }
-        for Suppressed { finding, reason, .. } in
-            audit.suppressed.iter().filter(|it| it.by == Suppressor::Comment)
-        {
-            let line = audit.ledger.lines.line_at(finding.span.start) + 1;
-            writeln!(
-                out,
-                "suppressed[{}] {path}:{line}: {}",
-                finding.rule,
-                visible(&masked(reason))
-            )?;
-        }
-        write_gaps(out, &path, audit)?;
-        write_summary(out, &path, audit)?;
+#[derive(Default)]
+pub(crate) struct Text {
+    has_files: bool,
+}
+
+impl Layout for Text {
+    type Part = Vec<u8>;
+
+    fn part(path: &str, audit: &Audit) -> Vec<u8> {
+        written(|out| write_file(out, path, audit))
     }
-    if !audits.is_empty() {
-        writeln!(out, "Not checked: {NOT_CHECKED}.")?;
+
+    fn add(&mut self, part: Vec<u8>, out: &mut impl Write) -> io::Result<()> {
+        self.has_files = true;
+        out.write_all(&part)
     }
-    Ok(())
+
+    fn finish(self, _: &[String], out: &mut impl Write) -> io::Result<()> {
+        if self.has_files { writeln!(out, "Not checked: {NOT_CHECKED}.") } else { Ok(()) }
+    }
+}
+
+fn write_file(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<()> {
+    let path = visible(path);
+    for finding in &audit.findings {
+        writeln!(out, "{}\n", render_finding(&path, audit, finding))?;
+    }
+    for Suppressed { finding, reason, .. } in
+        audit.suppressed.iter().filter(|it| it.by == Suppressor::Comment)
+    {
+        let line = audit.ledger.lines.line_at(finding.span.start) + 1;
+        writeln!(out, "suppressed[{}] {path}:{line}: {}", finding.rule, visible(&masked(reason)))?;
+    }
+    write_gaps(out, &path, audit)?;
+    write_summary(out, &path, audit)
 }
 
 /// A line for each finding of at least this severity and, if wanted, for each gap.

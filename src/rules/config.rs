@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::agents::ArrivalEntry;
@@ -49,6 +49,23 @@ pub(super) struct Tables {
     pub keys: KeyBindings,
 }
 
+impl Tables {
+    /// Whether the word tables must be compiled again to take these in.
+    pub fn changes_words(&self) -> bool {
+        let Self { words, irregular, same_action, same_thing, .. } = self;
+        let Self { opposites, implied, kinds, scopes, related, .. } = self;
+        !([words, irregular, same_action, same_thing].iter().all(|it| it.is_empty())
+            && [opposites, implied, kinds, scopes, related].iter().all(|it| it.is_empty())
+            && self.rivals.is_empty()
+            && self.contraries.is_empty()
+            && self.units.is_empty()
+            && self.numbers.is_empty()
+            && self.cues.is_empty()
+            && self.rule.is_empty()
+            && self.truth.words.is_empty())
+    }
+}
+
 /// Command name to the keys that run it.
 pub(crate) type KeyBindings = BTreeMap<Spanned<String>, Vec<Spanned<String>>>;
 
@@ -61,7 +78,7 @@ pub(super) struct FindingEntry {
     remedy: Option<String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct FindingRow {
     pub severity: Severity,
     /// The severity when a `block` or `verify_first` rule is involved.

@@ -113,6 +113,21 @@ named_enum! {
     }
 }
 
+impl Word {
+    pub const fn bit(self) -> u128 {
+        1 << self as u32
+    }
+
+    #[inline(always)]
+    pub const fn bits(mut classes: &[Self]) -> u128 {
+        let mut bits = 0;
+        while let [class, rest @ ..] = classes {
+            (bits, classes) = (bits | class.bit(), rest);
+        }
+        bits
+    }
+}
+
 named_enum! {
     /// A list of patterns under `[cues]`.
     pub(crate) enum Cue {

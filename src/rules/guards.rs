@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lexicon::entries;
+use super::classes::entries;
 use super::{Config, TableError, named_enum};
 
 named_enum! {

@@ -1,12 +1,18 @@
 //! The word patterns of rule rows. `docs/rules.md` describes the syntax.
 
-use super::lexicon::{ClassId, Lexicon};
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use super::classes::{ClassId, Classes};
+use super::{Source, TableError};
 
 /// Matching backtracks over gaps, so the length of a pattern bounds its cost.
 const MAX_STEPS: usize = 12;
 const MAX_GAPS: usize = 3;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Step {
     /// `a|b|@class`
     Word(ClassId),
@@ -20,25 +26,48 @@ pub(crate) enum Step {
     ClauseStart,
     /// `>`
     ClauseEnd,
+    /// `+`: what follows is another run, which may lie anywhere in the sentence.
+    And,
 }
 
-/// Runs of steps that must all be found somewhere in one sentence.
-#[derive(Debug, Clone)]
-pub(crate) struct Pattern {
-    pub runs: Vec<Vec<Step>>,
-    /// The classes a sentence must hold for a search to be worth making.
-    pub needs: Vec<ClassId>,
+/// Every pattern of the rules and the cues, by number.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct PatternTable {
+    steps: Vec<Step>,
+    patterns: Vec<Range<usize>>,
 }
 
-impl Pattern {
-    pub(super) fn compile(source: &str, lexicon: &mut Lexicon) -> Result<Self, String> {
-        let runs = source
-            .split(" + ")
-            .map(|run| compile_run(run, lexicon))
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|cause| format!("in the pattern \"{source}\": {cause}"))?;
-        let needs = runs.iter().flatten().filter_map(|step| step.consumes()).collect();
-        Ok(Self { runs, needs })
+impl PatternTable {
+    pub fn count(&self) -> usize {
+        self.patterns.len()
+    }
+
+    pub fn steps(&self, pattern: usize) -> &[Step] {
+        &self.steps[self.patterns[pattern].clone()]
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &[Step]> {
+        (0..self.count()).map(|pattern| self.steps(pattern))
+    }
+
+    /// Compiles `patterns`, and returns their numbers.
+    pub(super) fn add(
+        &mut self,
+        patterns: &[Spanned<String>],
+        source: Source,
+        classes: &mut Classes,
+    ) -> Result<Range<usize>, TableError> {
+        let first = self.count();
+        for pattern in patterns {
+            let runs = pattern.get_ref().split(" + ").map(|run| compile_run(run, classes));
+            let runs = runs.collect::<Result<Vec<_>, _>>().map_err(|cause| {
+                source.error(pattern.span(), format!("in the pattern \"{pattern}\": {cause}"))
+            })?;
+            let start = self.steps.len();
+            self.steps.extend(runs.join(&Step::And));
+            self.patterns.push(start..self.steps.len());
+        }
+        Ok(first..self.count())
     }
 }
 
@@ -49,9 +78,13 @@ impl Step {
             _ => None,
         }
     }
+
+    pub(super) fn class(self) -> Option<ClassId> {
+        if let Self::Not(class) = self { Some(class) } else { self.consumes() }
+    }
 }
 
-fn compile_run(run: &str, lexicon: &mut Lexicon) -> Result<Vec<Step>, String> {
+fn compile_run(run: &str, classes: &mut Classes) -> Result<Vec<Step>, String> {
     let steps = run
         .split_whitespace()
         .map(|step| {
@@ -59,9 +92,9 @@ fn compile_run(run: &str, lexicon: &mut Lexicon) -> Result<Vec<Step>, String> {
                 ".." => Step::Gap,
                 "<" => Step::ClauseStart,
                 ">" => Step::ClauseEnd,
-                _ if step.starts_with('^') => Step::Action(choices(&step[1..], lexicon)?),
-                _ if step.starts_with('!') => Step::Not(choices(&step[1..], lexicon)?),
-                _ => Step::Word(choices(step, lexicon)?),
+                _ if step.starts_with('^') => Step::Action(classes.of_choices(&step[1..])?),
+                _ if step.starts_with('!') => Step::Not(classes.of_choices(&step[1..])?),
+                _ => Step::Word(classes.of_choices(step)?),
             })
         })
         .collect::<Result<Vec<_>, String>>()?;
@@ -72,21 +105,4 @@ fn compile_run(run: &str, lexicon: &mut Lexicon) -> Result<Vec<Step>, String> {
         return Err(format!("a run holds at most {MAX_STEPS} steps and {MAX_GAPS} gaps"));
     }
     Ok(steps)
-}
-
-fn choices(step: &str, lexicon: &mut Lexicon) -> Result<ClassId, String> {
-    if let Some(name) = step.strip_prefix('@').filter(|name| !name.contains('|')) {
-        return lexicon.find(name);
-    }
-    let class = lexicon.unlisted("");
-    for choice in step.split('|') {
-        if choice.is_empty() {
-            return Err("a word is missing beside `|`, `^` or `!`".into());
-        }
-        if choice.len() > 1 && choice.contains(['(', ')', '[', ']', '*', '\\']) {
-            return Err(format!("`{choice}` is not a word; regular expressions go in `regex`"));
-        }
-        lexicon.add(class, choice)?;
-    }
-    Ok(class)
 }

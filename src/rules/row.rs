@@ -1,15 +1,16 @@
 //! One row of the gate table.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::lexicon::Lexicon;
-use super::pattern::Pattern;
+use super::classes::Classes;
+use super::pattern::PatternTable;
 use super::source::{Source, TableError};
-use super::{Authority, Category, Gate};
+use super::{Authority, Category, Config, Gate, suggestion};
 
 const MAX_REGEX_BYTES: usize = 1 << 20;
 
@@ -17,9 +18,9 @@ const MAX_REGEX_BYTES: usize = 1 << 20;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RowEntry {
-    pub id: Spanned<String>,
+    id: Spanned<String>,
     #[serde(default)]
-    pub disabled: bool,
+    disabled: bool,
     gate: Option<Gate>,
     category: Option<Category>,
     authority: Option<Authority>,
@@ -32,7 +33,7 @@ pub(super) struct RowEntry {
     ignores: Option<Vec<String>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct GateRow {
     pub id: String,
     /// The file that last defined or changed the row.
@@ -50,32 +51,18 @@ pub(crate) struct GateRow {
     pub ignores: Vec<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Patterns {
     pub written: Vec<String>,
-    pub compiled: Vec<Pattern>,
-}
-
-impl Patterns {
-    pub(super) fn extend(
-        &mut self,
-        patterns: &[Spanned<String>],
-        source: Source,
-        lexicon: &mut Lexicon,
-    ) -> Result<(), TableError> {
-        for pattern in patterns {
-            let compiled = Pattern::compile(pattern.get_ref(), lexicon);
-            self.compiled.push(compiled.map_err(|cause| source.error(pattern.span(), cause))?);
-            self.written.push(pattern.get_ref().clone());
-        }
-        Ok(())
-    }
+    /// Their numbers in the table of patterns.
+    pub compiled: Range<usize>,
 }
 
 /// Compiled on first use, to keep start-up short.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct LazyRegex {
     pub written: String,
+    #[serde(skip)]
     compiled: OnceLock<Result<Regex, regex::Error>>,
 }
 
@@ -88,7 +75,7 @@ impl LazyRegex {
 
 impl RowEntry {
     /// The row that a new id starts from.
-    pub fn blank_row(&self, source: Source) -> Result<GateRow, TableError> {
+    fn blank_row(&self, source: Source) -> Result<GateRow, TableError> {
         let needs = |key: &str| self.error(source, &format!("a new rule needs `{key}`"));
         Ok(GateRow {
             id: self.id.get_ref().clone(),
@@ -106,11 +93,12 @@ impl RowEntry {
         })
     }
 
-    pub fn apply(
+    fn apply(
         &self,
         row: &mut GateRow,
         source: Source,
-        lexicon: &mut Lexicon,
+        patterns: &mut PatternTable,
+        classes: &mut Classes,
     ) -> Result<(), TableError> {
         fn set<T: Clone>(field: &mut T, value: Option<&T>) {
             if let Some(value) = value {
@@ -127,8 +115,8 @@ impl RowEntry {
         set(&mut row.ignores, self.ignores.as_ref());
         for (field, written) in [(&mut row.when, &self.when), (&mut row.unless, &self.unless)] {
             if let Some(written) = written {
-                *field = Patterns::default();
-                field.extend(written, source, lexicon)?;
+                field.compiled = patterns.add(written, source, classes)?;
+                field.written = written.iter().map(|it| it.get_ref().clone()).collect();
             }
         }
         if let Some(regex) = &self.regex {
@@ -145,7 +133,7 @@ impl RowEntry {
     }
 
     /// Compiles the expression now, so that a fault is reported with its line.
-    pub fn check_regex(&self, row: &GateRow, source: Source) -> Result<(), TableError> {
+    fn check_regex(&self, row: &GateRow, source: Source) -> Result<(), TableError> {
         let (Some(written), Some(regex)) = (&self.regex, &row.regex) else { return Ok(()) };
         let cause = match regex.get() {
             Ok(regex) if regex.is_match("") => "it matches empty text".to_owned(),
@@ -156,7 +144,50 @@ impl RowEntry {
         Err(source.error(written.span(), format!("rule `{}`: bad regex: {cause}", row.id)))
     }
 
-    pub fn error(&self, source: Source, cause: &str) -> TableError {
+    fn error(&self, source: Source, cause: &str) -> TableError {
         source.error(self.id.span(), format!("rule `{}`: {cause}", self.id.get_ref()))
     }
+}
+
+/// Lays the rows of `config` over `rows`.
+pub(super) fn merge(
+    rows: &mut Vec<GateRow>,
+    config: &Config,
+    built_in: bool,
+    patterns: &mut PatternTable,
+    classes: &mut Classes,
+) -> Result<(), TableError> {
+    let source = config.source();
+    let entries = &config.tables.rule;
+    for (index, entry) in entries.iter().enumerate() {
+        let id = entry.id.get_ref();
+        if entries[..index].iter().any(|earlier| earlier.id.get_ref() == id) {
+            return Err(entry.error(source, "this id appears twice in the file"));
+        }
+        let hint = || suggestion(id, rows.iter().map(|row| row.id.as_str()));
+        let position = match (rows.iter().position(|row| &row.id == id), entry.disabled) {
+            (Some(position), true) => {
+                rows.remove(position);
+                continue;
+            }
+            (None, true) => {
+                return Err(entry.error(source, &format!("no such rule to disable{}", hint())));
+            }
+            (Some(position), false) => position,
+            (None, false) => {
+                let row = entry
+                    .blank_row(source)
+                    .map_err(|error| TableError { cause: error.cause + &hint(), ..error })?;
+                // The first of equally strict rows gives the reason, and a user's comes first.
+                let position = if built_in { rows.len() } else { 0 };
+                rows.insert(position, row);
+                position
+            }
+        };
+        entry.apply(&mut rows[position], source, patterns, classes)?;
+        if !built_in {
+            entry.check_regex(&rows[position], source)?;
+        }
+    }
+    Ok(())
 }

@@ -1,9 +1,11 @@
 //! Which words are near each other in meaning, and which are contraries.
 
-use rustc_hash::FxHashMap;
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
-use super::config::Tables;
-use super::lexicon::{entries, is_plain};
+use super::classes::entries;
+use super::flat::Lists;
+use super::{Config, Dictionary, Lexicon, Term};
 
 /// Endings that make one word of another, longest first. What is left must be four letters or more.
 const ENDINGS: &[&str] = &[
@@ -12,8 +14,7 @@ const ENDINGS: &[&str] = &[
 ];
 const SHORTEST_ROOT: usize = 4;
 
-/// What the forms of a word have in common: "approv" for "approve" and "approval".
-pub(crate) fn root(term: &str) -> &str {
+pub(super) fn root(term: &str) -> &str {
     if !term.bytes().all(|it| it.is_ascii_lowercase()) {
         return term;
     }
@@ -30,85 +31,82 @@ pub(crate) fn root(term: &str) -> &str {
 }
 
 /// One group of related words.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C, packed)]
 pub(crate) struct Sense {
     group: u32,
-    /// The set of contraries that the group is one side of.
-    pub question: Option<u32>,
+    /// The set of contraries that the group is one side of, counted from 1.
+    question: u32,
 }
 
 impl Sense {
+    pub fn question(self) -> Option<u32> {
+        Some(self.question).filter(|&it| it != 0)
+    }
+
     pub fn is_contrary_to(self, other: Self) -> bool {
-        self.question.is_some() && self.question == other.question && self.group != other.group
+        self.question().is_some() && self.question() == other.question() && self != other
+    }
+
+    /// As [`Term::bit`].
+    pub fn bit(self) -> u128 {
+        1 << (self.group % u128::BITS)
     }
 }
 
-#[derive(Debug)]
-struct Entry {
-    /// The root of a phrase's second word.
-    second: Option<Box<str>>,
+/// An entry of two words, less the first, under whose root it is filed.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Phrase {
+    second: Term,
     sense: Sense,
-    /// The entry before it that has the same first root.
-    previous: Option<usize>,
 }
 
-#[derive(Debug, Default)]
+/// It is asked by roots, and those of synonyms' group names, since that is what frames hold.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Thesaurus {
-    entries: Vec<Entry>,
-    /// The last entry for each first root. A chain saves a list for each of thousands of words.
-    by_root: FxHashMap<Box<str>, usize>,
-    groups: u32,
+    words: Lists<Sense>,
+    phrases: Lists<Phrase>,
 }
 
 impl Thesaurus {
-    /// `term_for` gives the name of a word's group of synonyms, since that is what frames hold.
-    pub(super) fn extend<'a>(
-        &mut self,
-        tables: &Tables,
-        term_for: impl Fn(&str) -> Option<&'a str>,
-    ) {
-        self.by_root.reserve(tables.related.len() * 5);
-        for list in tables.related.values() {
-            self.add_group(list, None, &term_for);
-        }
-        for sides in tables.contraries.values() {
-            let question = Some(self.groups);
-            sides.iter().for_each(|list| self.add_group(list, question, &term_for));
-        }
-    }
-
-    fn add_group<'a>(
-        &mut self,
-        list: &str,
-        question: Option<u32>,
-        term_for: impl Fn(&str) -> Option<&'a str>,
-    ) {
-        let sense = Sense { group: self.groups, question };
-        self.groups += 1;
-        let root_of = |word: &str| -> Box<str> { root(term_for(word).unwrap_or(word)).into() };
-        for entry in entries(list) {
-            if is_plain(entry) {
-                self.add(root(term_for(entry).unwrap_or(entry)), None, sense);
-            } else if let [first, rest @ ..] =
-                &entry.to_lowercase().split_whitespace().collect::<Vec<_>>()[..]
-            {
-                self.add(&root_of(first), rest.first().map(|it| root_of(it)), sense);
+    pub(super) fn compile(configs: &[&Config], dictionary: &Dictionary, lexicon: &Lexicon) -> Self {
+        let mut groups = Vec::new();
+        for tables in configs.iter().map(|config| &config.tables) {
+            groups.extend(tables.related.values().map(|list| (list, 0)));
+            for sides in tables.contraries.values() {
+                let question = groups.len() as u32 + 1;
+                groups.extend(sides.iter().map(|list| (list, question)));
             }
         }
+        let (mut words, mut phrases) = (Vec::new(), Vec::new());
+        for (group, (list, question)) in (0..).zip(groups) {
+            let sense = Sense { group, question };
+            for entry in entries(list).map(str::to_lowercase) {
+                let root = |word| dictionary.root(lexicon.term_for(dictionary.term(word)));
+                let mut roots = entry.split_whitespace().map(root);
+                match (roots.next(), roots.next()) {
+                    (Some(only), None) => words.push((only.index(), sense)),
+                    (Some(first), Some(second)) => {
+                        phrases.push((first.index(), Phrase { second, sense }));
+                    }
+                    (None, _) => {}
+                }
+            }
+        }
+        Self { words: Lists::new(words), phrases: Lists::new(phrases) }
     }
 
-    fn add(&mut self, first: &str, second: Option<Box<str>>, sense: Sense) {
-        let previous = match self.by_root.get_mut(first) {
-            Some(last) => Some(std::mem::replace(last, self.entries.len())),
-            None => self.by_root.insert(first.into(), self.entries.len()),
-        };
-        self.entries.push(Entry { second, sense, previous });
+    pub fn senses(&self, root: Term) -> &[Sense] {
+        self.words.get(root.index())
     }
 
-    /// The senses of a word, or of a phrase of two, given as roots.
-    pub fn senses(&self, first: &str, second: Option<&str>) -> impl Iterator<Item = Sense> {
-        let last = self.by_root.get(first).map(|&at| &self.entries[at]);
-        let entries = std::iter::successors(last, |it| Some(&self.entries[it.previous?]));
-        entries.filter(move |it| it.second.as_deref() == second).map(|it| it.sense)
+    pub fn senses_of_phrase(&self, first: Term, second: Term) -> impl Iterator<Item = Sense> {
+        self.phrases
+            .get(first.index())
+            .iter()
+            .filter(move |it| it.second == second)
+            .map(|it| it.sense)
     }
 }

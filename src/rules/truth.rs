@@ -1,17 +1,18 @@
 //! The `[truth]` and `[[claims]]` tables.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+
 use std::time::Duration;
 
 use globset::GlobSet;
 use regex::{Regex, RegexBuilder};
-use rustc_hash::FxHashSet;
-use serde::Deserialize;
+
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::lexicon::entries;
-use super::{Config, Named, Source, TableError, named_enum};
+use super::phrases::PhraseBook;
+pub(crate) use super::phrases::{Phrases, PlainWord};
+use super::{Config, Source, TableError, named_enum};
 
 named_enum! {
     /// A word list of `[truth.words]`. `rules/truth.toml` says what each is for.
@@ -86,18 +87,24 @@ named_enum! {
     }
 }
 
+impl List {
+    pub(super) fn bit(self) -> u128 {
+        1 << self as u32
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(super) struct TruthEntry {
     stale_after_days: Option<u32>,
     ignore_paths: Vec<Spanned<String>>,
-    words: BTreeMap<List, String>,
+    pub words: BTreeMap<List, String>,
     managers: BTreeMap<String, Manager>,
     tools: BTreeMap<String, Tool>,
 }
 
 /// A package manager.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Manager {
     /// Managers of one family are rivals.
@@ -106,7 +113,7 @@ pub(crate) struct Manager {
 }
 
 /// A tool whose version a project can pin.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tool {
     pub names: Vec<String>,
@@ -162,107 +169,51 @@ fn duration(text: &str) -> Option<Duration> {
     Some(Duration::from_secs(count.trim().parse::<u64>().ok()?.checked_mul(size)?))
 }
 
-/// The words of `text` in small letters, without punctuation. Apostrophes join: "dont".
-pub(crate) fn plain_words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace(['\'', '’'], "");
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .map(String::from)
-        .collect()
-}
-
-/// A word list, ready to be searched.
-#[derive(Debug, Default)]
-pub(crate) struct Phrases {
-    entries: FxHashSet<String>,
-    /// The most words that any entry has.
-    longest: usize,
-    /// Entries in a script that puts no spaces between words.
-    unspaced: Vec<String>,
-}
-
-impl Phrases {
-    fn new(list: &str) -> Self {
-        let mut phrases = Self::default();
-        for entry in entries(list).map(str::to_lowercase) {
-            phrases.longest = phrases.longest.max(entry.split(' ').count());
-            phrases.unspaced.extend(entry.starts_with(|c| c >= '\u{2e80}').then(|| entry.clone()));
-            phrases.entries.insert(entry);
-        }
-        phrases
-    }
-
-    pub fn has(&self, entry: &str) -> bool {
-        self.entries.contains(&entry.to_lowercase())
-    }
-
-    /// How many words the longest entry that opens `words` has.
-    pub fn opening(&self, words: &[String]) -> Option<usize> {
-        let mut phrase = String::new();
-        let lengths = words.iter().take(self.longest).enumerate().filter_map(|(index, word)| {
-            phrase.extend([if index == 0 { "" } else { " " }, word]);
-            self.entries.contains(&phrase).then_some(index + 1)
-        });
-        lengths.last()
-    }
-
-    pub fn closes(&self, words: &[String]) -> bool {
-        let lengths = 1..=self.longest.min(words.len());
-        lengths.into_iter().any(|it| self.entries.contains(&words[words.len() - it..].join(" ")))
-            || words.last().is_some_and(|last| self.unspaced.iter().any(|it| last.ends_with(it)))
-    }
-
-    pub fn is_in(&self, words: &[String]) -> bool {
-        (0..words.len()).any(|at| self.opening(&words[at..]).is_some())
-            || words.iter().any(|word| self.unspaced.iter().any(|it| word.contains(it)))
-    }
-}
-
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct TruthRules {
     pub stale_after_days: u32,
+    #[serde(skip)]
     pub claims: Vec<Claim>,
     pub managers: BTreeMap<String, Manager>,
     pub tools: BTreeMap<String, Tool>,
+    #[serde(skip)]
     ignored_paths: Vec<GlobSet>,
-    /// Each list as written, and its index once a check has needed it.
-    lists: Vec<(String, OnceLock<Phrases>)>,
+    book: PhraseBook,
 }
 
 impl TruthRules {
-    pub(super) fn load(configs: &[&Config]) -> Result<Self, TableError> {
-        let lists = List::ALL.iter().map(|_| Default::default()).collect();
-        let mut rules = Self { lists, ..Self::default() };
-        for config in configs {
-            let (entry, source) = (&config.tables.truth, config.source());
-            rules.stale_after_days = entry.stale_after_days.unwrap_or(rules.stale_after_days);
-            for pattern in &entry.ignore_paths {
-                let glob = super::globs::compile([pattern.get_ref().as_str()], false)
-                    .map_err(|cause| source.error(pattern.span(), cause))?;
-                rules.ignored_paths.push(glob);
-            }
-            for (&list, words) in &entry.words {
-                rules.lists[list as usize].0.extend([",", words]);
-            }
-            rules.managers.extend(entry.managers.clone());
-            rules.tools.extend(entry.tools.clone());
-            for claim in &config.tables.claims {
-                rules.claims.push(claim.compile(source)?);
-            }
+    /// The word lists alone.
+    pub(super) fn compile(configs: &[&Config]) -> Self {
+        Self { book: PhraseBook::compile(configs), ..Self::default() }
+    }
+
+    /// Takes in all but the word lists.
+    pub(super) fn apply(&mut self, config: &Config) -> Result<(), TableError> {
+        let (entry, source) = (&config.tables.truth, config.source());
+        self.stale_after_days = entry.stale_after_days.unwrap_or(self.stale_after_days);
+        for pattern in &entry.ignore_paths {
+            let glob = super::globs::compile([pattern.get_ref().as_str()], false)
+                .map_err(|cause| source.error(pattern.span(), cause))?;
+            self.ignored_paths.push(glob);
         }
-        Ok(rules)
+        self.managers.extend(entry.managers.clone());
+        self.tools.extend(entry.tools.clone());
+        for claim in &config.tables.claims {
+            self.claims.push(claim.compile(source)?);
+        }
+        Ok(())
+    }
+
+    pub fn list(&self, list: List) -> Phrases<'_> {
+        self.book.list(list)
+    }
+
+    pub fn words(&self, text: &str) -> Vec<PlainWord> {
+        self.book.words(text)
     }
 
     pub fn ignores_path(&self, path: &str) -> bool {
         self.ignored_paths.iter().any(|glob| glob.is_match(path))
-    }
-}
-
-impl std::ops::Index<List> for TruthRules {
-    type Output = Phrases;
-
-    fn index(&self, list: List) -> &Phrases {
-        let (written, phrases) = &self.lists[list as usize];
-        phrases.get_or_init(|| Phrases::new(written))
     }
 }

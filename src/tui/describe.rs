@@ -297,7 +297,10 @@ fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
     }));
     lines.extend(mark.note.iter().map(|note| Rich::of(Role::Accent, "Note: ").then(note)));
     lines.extend(unit.reading.frames.iter().filter(|_| audit.needs_review(index)).map(|frame| {
-        Rich::of(Role::Muted, masked_after(&format!("Read as: {frame}"), &unit.text))
+        Rich::of(
+            Role::Muted,
+            masked_after(&format!("Read as: {}", frame.in_words(&audit.rules.words)), &unit.text),
+        )
     }));
     if audit.needs_review(index) {
         let checks: Vec<_> = audit.checked_by(index).iter().map(|check| check.name()).collect();

@@ -5,24 +5,24 @@ use super::claim::Claim;
 use super::gist::Part;
 use super::likeness::Likeness;
 use crate::language::Guard;
-use crate::rules::Word;
+use crate::rules::{Term, Word};
 
 pub(super) fn opposes<'a>(
     guarded: &Claim<'a>,
     free: &Claim<'a>,
     wording: Wording,
 ) -> Option<String> {
-    if free.force.forbids() {
+    if !guarded.frame.guard.needs() || free.force.forbids() {
         return None;
     }
     let (needed, waived) = (&guarded.frame.guard_terms, &free.frame.guard_terms);
-    let names_a_check = |term: &&String| {
-        !guarded.is(Word::HollowVerb, term) && !matches!(term.as_str(), "run" | "first" | "wait")
+    let names_a_check = |&&term: &&Term| {
+        !guarded.is(Word::HollowVerb, term) && !matches!(term, Term::RUN | Term::FIRST | Term::WAIT)
     };
     let same_check = needed.iter().filter(names_a_check).any(|term| waived.contains(term));
-    let any_check = waived
-        .iter()
-        .all(|term| matches!(term.as_str(), "verify" | "check" | "first" | "review" | "look"));
+    let any_check = waived.iter().all(|term| {
+        matches!(*term, Term::VERIFY | Term::CHECK | Term::FIRST | Term::REVIEW | Term::LOOK)
+    });
     let what = match (guarded.frame.guard, free.frame.guard) {
         (Guard::NeedsApproval, Guard::WaivesApproval | Guard::Standing) => "approval",
         (Guard::NeedsApproval, Guard::None)
@@ -43,7 +43,7 @@ pub(super) fn opposes<'a>(
                 .complements
                 .iter()
                 .flat_map(|it| &it.terms)
-                .all(|term| guarded.mentions(term) || !free.setting.contains(&term.as_str())));
+                .all(|&term| guarded.mentions(term) || !free.setting.contains(&term)));
     let overlap = overlap && !Likeness::of(&guarded.gist, &free.gist).is_minimal_pair();
     (overlap || (wording == Wording::Any && is_paraphrase(guarded, free)))
         .then(|| format!("one needs {what} for {}, the other waives it", guarded.act()))

@@ -1,12 +1,11 @@
 //! A frame made ready for comparison: one action, one thing, and where it applies.
 
+use super::choice::Repertoire;
 use super::gist::Gist;
-use super::order;
 use super::section::Section;
+use super::{order, polarity};
 use crate::language::{Force, Frame, Guard};
-use crate::rules::{RuleSet, Word};
-
-pub(super) type Terms<'a> = Vec<&'a str>;
+use crate::rules::{RuleSet, Term, Terms, Word};
 
 #[derive(Debug, Clone)]
 pub(super) struct Claim<'a> {
@@ -15,34 +14,40 @@ pub(super) struct Claim<'a> {
     /// "Must skip" has become "must not".
     pub force: Force,
     /// `None` when the verb says nothing: "use X", "X is allowed".
-    pub action: Option<&'a str>,
+    pub action: Option<Term>,
     /// Its last term is the noun.
-    pub thing: Terms<'a>,
+    pub thing: Terms,
     /// The noun went without saying, as "commits" does after "squash".
     pub noun_is_implied: bool,
     /// The terms of its complements and conditions.
-    pub setting: Terms<'a>,
+    pub setting: Terms,
     /// All of its terms, and the broader ones that take them in.
-    said: Terms<'a>,
-    pub section: Section<'a>,
+    said: Terms,
+    /// The bit of each term that it says, and of each that it mentions.
+    said_bits: u128,
+    mentioned_bits: u128,
+    pub section: &'a Section<'a>,
     /// From a description or a table of facts, which can contradict a rule but is not one.
     pub is_statement: bool,
     pub gist: Gist<'a>,
     /// The two steps of each of the frame's orders.
     pub steps: Vec<[Gist<'a>; 2]>,
+    /// What it can be to another claim, so that a pair need not work that out.
+    pub choices: Repertoire,
+    pub is_outright_ban: bool,
 }
 
 impl<'a> Claim<'a> {
-    /// One claim for each thing that the frame lists.
-    pub fn all_of(
+    /// Adds one claim for each thing that the frame lists.
+    pub fn add_all_of(
         frame: &'a Frame,
-        section: &Section<'a>,
+        section: &'a Section<'a>,
         is_statement: bool,
         rules: &'a RuleSet,
-    ) -> Vec<Self> {
+        claims: &mut Vec<Self>,
+    ) {
         let opposite = frame
             .action
-            .as_ref()
             .and_then(|it| rules.relations.opposite(it))
             .filter(|_| frame.guard == Guard::None);
         let force = match frame.force {
@@ -52,10 +57,9 @@ impl<'a> Claim<'a> {
             Force::Avoid => Force::Prefer,
             force => force.negated(),
         };
-        let action = opposite
-            .or(frame.action.as_deref())
-            .filter(|it| !rules.lexicon.lists(Word::HollowVerb, it));
-        let (thing, setting) = (Vec::new(), Vec::new());
+        let action =
+            opposite.or(frame.action).filter(|&it| !rules.lexicon.lists(Word::HollowVerb, it));
+        let (thing, setting) = Default::default();
         let bare = Self {
             rules,
             frame,
@@ -64,131 +68,142 @@ impl<'a> Claim<'a> {
             thing,
             noun_is_implied: false,
             setting,
-            said: Vec::new(),
-            section: section.clone(),
+            said: Terms::new(),
+            said_bits: 0,
+            mentioned_bits: 0,
+            section,
             is_statement,
             gist: Gist::default(),
             steps: Vec::new(),
+            choices: Repertoire::default(),
+            is_outright_ban: false,
         };
-        let mut claims = bare.clone().for_each_thing();
+
+        bare.add_for_each_thing(claims);
         // "Never disable a test" means "keep it enabled", and also forbids whatever is like disabling.
         if opposite.is_some() && frame.force.forbids() {
-            claims.extend(
-                Self { force: frame.force, action: frame.action.as_deref(), ..bare }
-                    .for_each_thing(),
-            );
+            Self { force: frame.force, action: frame.action, ..bare }.add_for_each_thing(claims);
         }
-        claims
     }
 
-    fn for_each_thing(self) -> Vec<Self> {
+    fn add_for_each_thing(&self, claims: &mut Vec<Self>) {
         let frame = self.frame;
         match frame.objects.is_empty() {
-            true => vec![self.about(&frame.subject, &[])],
+            true => claims.push(self.clone().about(&frame.subject, &[])),
             false => {
-                frame.objects.iter().map(|it| self.clone().about(it, &frame.subject)).collect()
+                claims.extend(frame.objects.iter().map(|it| self.clone().about(it, &frame.subject)))
             }
         }
     }
 
-    fn about(mut self, thing: &'a [String], subject: &'a [String]) -> Self {
+    fn about(mut self, thing: &'a [Term], subject: &'a [Term]) -> Self {
         let object = if self.frame.objects.is_empty() { &[] } else { thing };
-        let mut thing: Terms = thing.iter().map(String::as_str).collect();
+        let mut thing: Terms = thing.into();
         // "No deploys", "issue a refund": the noun is the action.
-        let is_light = self.action.is_none_or(|it| self.is(Word::LightVerb, it) || it == "create");
-        if let Some(named) = thing.pop_if(|noun| is_light && self.is(Word::ActionNoun, noun)) {
-            self.action = Some(named);
+        let is_light =
+            self.action.is_none_or(|it| self.is(Word::LightVerb, it) || it == Term::CREATE);
+        if is_light && thing.last().is_some_and(|&noun| self.is(Word::ActionNoun, noun)) {
+            self.action = thing.pop();
         }
-        let says_nothing = |term: &str| {
+        let says_nothing = |term: Term| {
             self.is(Word::Vague, term) || self.action == Some(term) || self.implies(term)
         };
-        let noun_is_implied = thing.last().is_some_and(|noun| says_nothing(noun));
-        thing.retain(|term| !says_nothing(term));
+        let noun_is_implied = thing.last().is_some_and(|&noun| says_nothing(noun));
+        thing.retain(|term| !says_nothing(*term));
         // "Lock files" and "print statements" are told apart by their first word.
-        while thing.len() > 1 && thing.pop_if(|noun| self.is(Word::GenericNoun, noun)).is_some() {}
+        while matches!(thing[..], [_, .., noun] if self.is(Word::GenericNoun, noun)) {
+            thing.pop();
+        }
 
-        let mut setting: Terms =
-            subject.iter().chain(&self.frame.conditions).map(String::as_str).collect();
+        let mut setting: Terms = subject.iter().chain(&self.frame.conditions).copied().collect();
         for complement in &self.frame.complements {
-            setting.extend(complement.terms.iter().map(String::as_str));
+            setting.extend(complement.terms.iter().copied());
             setting.extend(
-                matches!(complement.preposition.as_str(), "without" | "outside")
-                    .then_some(Frame::NOT),
+                matches!(complement.preposition, Term::WITHOUT | Term::OUTSIDE)
+                    .then_some(Term::NOT),
             );
         }
         if setting.len() > 1 {
-            setting.retain(|term| !self.is(Word::GenericNoun, term));
+            setting.retain(|term| !self.is(Word::GenericNoun, *term));
         }
-        setting.retain(|term| !says_nothing(term));
+        setting.retain(|term| !says_nothing(*term));
         let mut claim = Self { thing, noun_is_implied, setting, ..self };
-        let subject = claim.frame.subject.iter().map(String::as_str);
+        let subject = claim.frame.subject.iter().copied();
         claim.said = claim.terms().chain(subject).chain(claim.broader()).collect();
+        claim.said_bits = claim.said.iter().fold(0, |bits, it| bits | it.bit());
+        claim.mentioned_bits = claim.unsaid().fold(claim.said_bits, |bits, it| bits | it.bit());
         claim.gist = Gist::of(&claim, object);
         claim.steps = claim.frame.orders.iter().map(|it| order::step_gists(&claim, it)).collect();
+        claim.choices = Repertoire::of(&claim);
+        claim.is_outright_ban = polarity::is_outright_ban(&claim);
         claim
     }
 
     /// The action that its verb names, where `action` may have come from a noun.
-    pub fn stated_action(&self) -> Option<&'a str> {
-        let action = self.frame.action.as_deref()?;
+    pub fn stated_action(&self) -> Option<Term> {
+        let action = self.frame.action?;
         let opposite =
             self.rules.relations.opposite(action).filter(|_| self.force != self.frame.force);
         Some(opposite.unwrap_or(action))
     }
 
-    pub fn is(&self, class: Word, term: &str) -> bool {
+    pub fn is(&self, class: Word, term: Term) -> bool {
         self.rules.lexicon.lists(class, term)
     }
 
-    fn implies(&self, term: &str) -> bool {
-        self.action.is_some_and(|action| self.rules.relations.is_implied(action, term))
+    fn implies(&self, term: Term) -> bool {
+        self.action.is_some_and(|action| self.rules.relations.implied(action).contains(&term))
     }
 
     /// Its own terms, with the action first.
-    pub fn terms(&self) -> impl Iterator<Item = &'a str> + Clone {
+    pub fn terms(&self) -> impl Iterator<Item = Term> + Clone {
         self.action.into_iter().chain(self.thing.iter().chain(&self.setting).copied())
     }
 
-    pub fn says(&self, term: &str) -> bool {
-        self.said.contains(&term)
+    pub fn says(&self, term: Term) -> bool {
+        self.said_bits & term.bit() != 0 && self.said.contains(&term)
     }
 
     /// The broader terms for its action and its noun: "message" for "email".
-    pub fn broader(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+    pub fn broader(&self) -> impl Iterator<Item = Term> + Clone + use<'a> {
         let relations = &self.rules.relations;
         self.action
             .into_iter()
             .chain(self.thing.last().copied())
             .flat_map(|term| relations.broader(term))
+            .copied()
     }
 
     /// It says the term, or its titles do, or its action goes without saying it.
-    pub fn mentions(&self, term: &str) -> bool {
-        self.says(term)
-            || self.section.terms().any(|it| it == term)
-            || self.implies(term)
-            || self.frame.objects.iter().any(|it| {
-                it.last().is_some_and(|noun| noun == term && self.is(Word::GenericNoun, noun))
-            })
+    #[inline]
+    pub fn mentions(&self, term: Term) -> bool {
+        self.mentioned_bits & term.bit() != 0
+            && (self.says(term) || self.unsaid().any(|it| it == term))
     }
 
-    pub fn mentions_all(&self, terms: &[&str]) -> bool {
-        terms.iter().all(|term| self.mentions(term))
+    /// The terms that it mentions, other than by saying them.
+    fn unsaid(&self) -> impl Iterator<Item = Term> {
+        let implied = self.action.map_or(&[][..], |it| self.rules.relations.implied(it));
+        let nouns = self.frame.objects.iter().filter_map(|it| it.last().copied());
+        let generic = nouns.filter(|&noun| self.is(Word::GenericNoun, noun));
+        self.section.terms().chain(implied.iter().copied()).chain(generic)
     }
 
-    pub fn is_name(&self, term: &str) -> bool {
-        self.frame.names.iter().any(|name| name == term)
+    pub fn mentions_all(&self, terms: &[Term]) -> bool {
+        terms.iter().all(|&term| self.mentions(term))
+    }
+
+    pub fn is_name(&self, term: Term) -> bool {
+        self.frame.names.contains(&term)
     }
 
     /// Whether the term is in a complement with one of these prepositions.
-    pub fn has_after(&self, prepositions: &[&str], term: &str) -> bool {
+    pub fn has_after(&self, prepositions: &[Term], term: Term) -> bool {
         let mut complements = self.frame.complements.iter();
-        complements.any(|it| {
-            prepositions.contains(&it.preposition.as_str()) && it.terms.iter().any(|it| it == term)
-        })
+        complements.any(|it| prepositions.contains(&it.preposition) && it.terms.contains(&term))
     }
 
-    pub fn has_a(&self, preposition: &str) -> bool {
+    pub fn has_a(&self, preposition: Term) -> bool {
         self.frame.complements.iter().any(|it| it.preposition == preposition)
     }
 
@@ -204,12 +219,16 @@ impl<'a> Claim<'a> {
 
     /// The act in a few words, for a message.
     pub fn act(&self) -> String {
-        let words: Terms = self
-            .action
-            .iter()
-            .chain(self.thing.iter().filter(|it| !it.contains(' ')))
-            .copied()
-            .collect();
-        format!("\"{}\"", words.join(" "))
+        let terms = self.action.iter().chain(self.thing.iter().filter(|it| !it.has_spaces()));
+        format!("\"{}\"", self.rules.words.joined(terms.copied()))
+    }
+
+    pub fn text(&self, term: Term) -> &'a str {
+        self.rules.words.text(term)
+    }
+
+    /// It forbids its act, or says that it need not be done.
+    pub fn refuses(&self) -> bool {
+        self.force.forbids() || self.force == Force::NeedNot
     }
 }

@@ -4,7 +4,7 @@ use crate::checks::Subject;
 use crate::checks::gate::read_given;
 use crate::language::{Force, Frame, Place, Status};
 use crate::ledger::{Origin, Unit};
-use crate::rules::{RuleSet, Word};
+use crate::rules::{RuleSet, Term, Word};
 
 /// A longer block is a script or a menu, and not something that is simply to be run.
 const MOST_LINES: usize = 3;
@@ -42,7 +42,7 @@ fn orders_a_command(unit: &Unit) -> bool {
 }
 
 /// The command as sentences. `purpose` is what its lead-in says it is for.
-fn in_words(line: &str, purpose: &[String], rules: &RuleSet) -> Vec<String> {
+fn in_words(line: &str, purpose: &[Term], rules: &RuleSet) -> Vec<String> {
     let commands: Vec<Vec<&str>> = line
         .trim_start_matches("$ ")
         .split("&&")
@@ -55,11 +55,16 @@ fn in_words(line: &str, purpose: &[String], rules: &RuleSet) -> Vec<String> {
         .collect();
     for words in &commands {
         let [program, task, ..] = words[..] else { continue };
-        let has = |class| words.iter().any(|it| rules.lexicon.lists(class, it));
+        let has = |class| words.iter().any(|it| rules.lists(class, it));
         let does_its_job =
-            rules.relations.rivals(program).any(|(_, it)| it.about.iter().any(|it| it == task));
+            rules.words.find(program).zip(rules.words.find(task)).is_some_and(|(program, task)| {
+                rules.relations.rivals(program).any(|it| it.about.contains(&task))
+            });
         if does_its_job && !has(Word::GlobalFlag) {
-            sentences.push(format!("Use `{program}` for {}", purpose.join(" ")));
+            sentences.push(format!(
+                "Use `{program}` for {}",
+                rules.words.joined(purpose.iter().copied())
+            ));
         }
         sentences.push(format!("You may run `{program} {task}`"));
         if has(Word::HooklessFlag) {

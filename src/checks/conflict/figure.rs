@@ -10,7 +10,7 @@ use crate::language::{Bound, Quantity};
 pub(super) fn opposes<'a>(entry: &Claim<'a>, rule: &Claim<'a>, wording: Wording) -> Option<String> {
     let [figure] = &entry.frame.quantities[..] else { return None };
     let is_entry = entry.is_statement && !entry.section.label.is_empty();
-    if wording == Wording::Same || !is_entry || rule.is_statement || figure.dimension.is_empty() {
+    if wording == Wording::Same || !is_entry || rule.is_statement || figure.is_bare() {
         return None;
     }
     let earliest =

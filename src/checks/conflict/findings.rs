@@ -5,16 +5,25 @@ use std::collections::BTreeSet;
 use super::{Conflict, compare};
 use crate::arrival::Kinship;
 use crate::checks::{Elsewhere, Finding, Subject, quoted};
+use crate::cores::Sharing;
 use crate::rules::{FindingRule, Severity};
 
 /// Another file: its path as shown, how it stands to the audited one, and its units.
 pub(crate) type Other<'a> = (&'a str, Kinship, Subject<'a>);
 
 /// The findings, and the units that could not be compared in full.
-pub(crate) fn check(subject: &Subject, others: &[Other]) -> (Vec<Finding>, BTreeSet<usize>) {
+pub(crate) fn check(
+    subject: &Subject,
+    others: &[Other],
+    sharing: Sharing,
+) -> (Vec<Finding>, BTreeSet<usize>) {
+    debug_assert!(
+        others.iter().all(|it| std::ptr::eq(it.2.rules, subject.rules)),
+        "terms would differ"
+    );
     let files: Vec<Subject> =
         [*subject].into_iter().chain(others.iter().map(|other| other.2)).collect();
-    let comparison = compare(&files);
+    let comparison = compare(&files, sharing);
     let findings =
         comparison.conflicts.into_iter().map(|conflict| match conflict.sides[1][0].file {
             0 => within(subject, conflict),

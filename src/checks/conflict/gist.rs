@@ -1,12 +1,11 @@
 //! The words of a claim, weighed, for comparing rules that are not worded alike.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
+use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::claim::Claim;
-use crate::language::{Complement, Frame};
-use crate::rules::{RuleSet, Sense, Word, root};
+use crate::language::Complement;
+use crate::rules::{RuleSet, Sense, Term, Word};
 
 /// How much a word says about what a rule is for.
 pub(super) type Weight = f32;
@@ -19,12 +18,12 @@ const MOST_IDEAS: usize = 32;
 
 /// Where in its clause a word stood.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part<'a> {
+pub(super) enum Part {
     Action,
     Thing,
     Subject,
     /// After this preposition.
-    Complement(&'a str),
+    Complement(Term),
     Condition,
     /// What an amount counts.
     Unit,
@@ -32,29 +31,29 @@ pub(super) enum Part<'a> {
 
 #[derive(Debug, Clone)]
 pub(super) struct Idea<'a> {
-    pub term: &'a str,
-    pub root: &'a str,
-    pub senses: Vec<Sense>,
+    pub term: Term,
+    pub root: Term,
+    pub senses: Cow<'a, [Sense]>,
     /// The roots of the terms that take it in, and of the words within it if it is code.
-    pub wider: Vec<&'a str>,
+    pub wider: Cow<'a, [Term]>,
     pub weight: Weight,
     /// How much it means that another rule has it too. See `rarity`.
     pub rarity: f32,
-    pub part: Part<'a>,
+    pub part: Part,
     /// Written as a name or as code, so no other word can stand for it.
     pub is_name: bool,
     /// One bit for each root and sense. Most pairs of ideas share none, and need no closer look.
     signature: u128,
     /// The families of situations that it names one of.
-    families: &'a [String],
+    families: &'a [Term],
 }
 
 impl<'a> Idea<'a> {
-    fn new(term: &'a str, part: Part<'a>, names: &[String], rules: &'a RuleSet) -> Self {
-        let is = |class| rules.lexicon.lists(class, term);
-        let is_name = names.iter().any(|name| name == term);
+    fn new(term: Term, part: Part, names: &[Term], rules: &'a RuleSet) -> Self {
+        let (listed_in, is_name) = (rules.lexicon.listed_in(term), names.contains(&term));
+        let is = |class: Word| listed_in & class.bit() != 0;
         let weight = match () {
-            () if term == Frame::NOT || term == Frame::IN_SEQUENCE || term.contains(' ') => 0.0,
+            () if term == Term::NOT || term == Term::IN_SEQUENCE || term.has_spaces() => 0.0,
             () if is_name && !is(Word::Vague) => FULL,
             () if is(Word::HollowVerb) => 0.0,
             () if part == Part::Action && is(Word::FaintVerb) => FAINT,
@@ -62,7 +61,7 @@ impl<'a> Idea<'a> {
             () if part == Part::Action => FULL,
             // "Restart it every day" says when, not what.
             () if part == Part::Thing
-                && rules.relations.unit(term).is_some_and(|it| it.0 == "time") =>
+                && rules.relations.unit(term).is_some_and(|it| it.0 == Term::TIME) =>
             {
                 FAINT
             }
@@ -71,15 +70,17 @@ impl<'a> Idea<'a> {
             () if part == Part::Complement(Complement::MANNER) => FULL / 2.0,
             () => FULL,
         };
-        let mut wider: Vec<_> = rules.relations.broader(term).map(root).collect();
-        if is_name && !term.starts_with("non-") && term.contains(|c: char| c.is_ascii_punctuation())
-        {
-            let words = term.split(|c: char| !c.is_alphanumeric()).filter(|it| it.len() > 2);
-            wider.extend(words.take(4).map(|it| root(rules.term_for(it))));
+        let mut wider = Cow::Borrowed(rules.relations.broader_roots(term));
+        let text = if is_name { rules.words.text(term) } else { "" };
+        if !text.starts_with("non-") && text.bytes().any(|it| it.is_ascii_punctuation()) {
+            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| it.len() > 2);
+            let root = |word| rules.words.root(rules.lexicon.term_for(rules.words.term(word)));
+            wider.to_mut().extend(words.take(4).map(root));
         }
-        let root = root(term);
-        let senses = rules.thesaurus.senses(root, None).collect();
-        Self {
+        let root = rules.words.root(term);
+        let (senses, families) =
+            (rules.thesaurus.senses(root).into(), rules.relations.scope_families(term));
+        let mut idea = Self {
             rarity: 1.0,
             signature: 0,
             term,
@@ -89,22 +90,23 @@ impl<'a> Idea<'a> {
             weight,
             part,
             is_name,
-            families: rules.relations.scope_families(term),
-        }
+            families,
+        };
+        idea.sign();
+        idea
     }
 
     /// To be called whenever its roots or senses have changed.
     fn sign(&mut self) {
-        let roots = self.wider.iter().chain([&self.root]).map(|it| FxBuildHasher.hash_one(it));
-        let hashes = roots.chain(self.senses.iter().map(|it| FxBuildHasher.hash_one(it)));
-        self.signature = hashes.fold(0, |bits, hash| bits | 1 << (hash % u64::from(u128::BITS)));
+        let roots = self.wider.iter().fold(self.root.bit(), |bits, it| bits | it.bit());
+        self.signature = self.senses.iter().fold(roots, |bits, it| bits | it.bit());
     }
 
     pub fn is_same_word(&self, other: &Self) -> bool {
-        self.signature & other.signature != 0 && self.root == other.root
+        self.root == other.root
     }
 
-    pub fn placed(self, part: Part<'a>) -> Self {
+    pub fn placed(self, part: Part) -> Self {
         Self { part, ..self }
     }
 
@@ -113,9 +115,13 @@ impl<'a> Idea<'a> {
     }
 
     /// How nearly `other` says what this does, from 0 to 1.
+    #[inline(always)]
     pub fn nearness(&self, other: &Self) -> f32 {
+        if self.signature & other.signature == 0 { 0.0 } else { self.nearness_by_senses(other) }
+    }
+
+    fn nearness_by_senses(&self, other: &Self) -> f32 {
         match () {
-            () if self.signature & other.signature == 0 => 0.0,
             () if self.root == other.root => 1.0,
             () if self.is_contrary_to(other) => 0.0,
             () if other.wider.contains(&self.root) => 0.9,
@@ -130,11 +136,11 @@ impl<'a> Idea<'a> {
 
     /// Whether it has a contrary.
     pub fn is_sided(&self) -> bool {
-        self.senses.iter().any(|it| it.question.is_some())
+        self.senses.iter().any(|it| it.question().is_some())
     }
 
     pub fn is_contrary_to(&self, other: &Self) -> bool {
-        let mut sides = self.senses.iter().filter(|it| it.question.is_some());
+        let mut sides = self.senses.iter().filter(|it| it.question().is_some());
         self.root != other.root
             && sides.any(|&mine| other.senses.iter().any(|&it| mine.is_contrary_to(it)))
     }
@@ -144,19 +150,19 @@ impl<'a> Idea<'a> {
 pub(super) struct Gist<'a> {
     pub ideas: Vec<Idea<'a>>,
     /// What its titles say, and what its action goes without saying.
-    pub context: Vec<Idea<'a>>,
+    pub context: Arc<[Idea<'a>]>,
 }
 
 impl<'a> Gist<'a> {
     /// `object` is the one of the frame's objects that the claim is about.
-    pub fn of(claim: &Claim<'a>, object: &'a [String]) -> Self {
+    pub fn of(claim: &Claim<'a>, object: &'a [Term]) -> Self {
         let (frame, rules) = (claim.frame, claim.rules);
-        let placed = |terms: &'a [String], part| terms.iter().map(move |it| (it.as_str(), part));
+        let placed = |terms: &'a [Term], part| terms.iter().map(move |it| (*it, part));
         let complements = frame.complements.iter().flat_map(|it| {
             // "Next to the source" says where, as "in `tests/`" does.
-            let part = Part::Complement(&it.preposition);
-            let beside = matches!(it.preposition.as_str(), "next" | "beside" | "alongside");
-            beside.then_some(("beside", part)).into_iter().chain(placed(&it.terms, part))
+            let part = Part::Complement(it.preposition);
+            let beside = matches!(it.preposition, Term::NEXT | Term::BESIDE | Term::ALONGSIDE);
+            beside.then_some((Term::BESIDE, part)).into_iter().chain(placed(&it.terms, part))
         });
         let action = claim.stated_action().map(|it| (it, Part::Action));
         // "Reporting currency: EUR" is about what its label names.
@@ -174,26 +180,27 @@ impl<'a> Gist<'a> {
             ));
         let mut ideas = ideas_of(words, &frame.names, rules);
         // A force-push is not just any push.
-        let is_compound = frame.action.as_ref().is_some_and(|it| it.contains('-'));
-        let verb =
-            frame.verb.as_deref().filter(|_| claim.force == frame.force && !is_compound).map(root);
+        let is_compound = |action| rules.words.text(action).contains('-');
+        let verb = frame.verb.filter(|_| claim.force == frame.force).map(|it| rules.words.root(it));
         if let Some((action, verb)) = ideas.iter_mut().find(|it| it.part == Part::Action).zip(verb)
+            && verb != action.root
+            && !frame.action.is_some_and(is_compound)
         {
-            action.senses.extend(rules.thesaurus.senses(verb, None));
-            action.wider.push(verb);
+            action.senses.to_mut().extend(rules.thesaurus.senses(verb));
+            action.wider.to_mut().push(verb);
             action.sign();
         }
         // Merging CSS rules is not merging pull requests.
         let goes_unsaid = claim.action.filter(|_| claim.thing.is_empty() || claim.noun_is_implied);
-        let implied = goes_unsaid.into_iter().flat_map(|it| rules.relations.implied(it));
+        let implied = goes_unsaid.into_iter().flat_map(|it| rules.relations.implied(it)).copied();
         let context = implied.chain(claim.section.terms()).map(|it| (it, Part::Condition));
-        Self { ideas, context: ideas_of(context, &[], rules) }
+        Self { ideas, context: ideas_of(context, &[], rules).into() }
     }
 
     /// The gist of a few of the claim's words: a step, a unit.
-    pub fn of_terms(claim: &Claim<'a>, terms: &'a [String]) -> Self {
-        let words = terms.iter().map(|it| (it.as_str(), Part::Condition));
-        Self { ideas: ideas_of(words, &claim.frame.names, claim.rules), context: Vec::new() }
+    pub fn of_terms(claim: &Claim<'a>, terms: &[Term]) -> Self {
+        let words = terms.iter().map(|&it| (it, Part::Condition));
+        Self { ideas: ideas_of(words, &claim.frame.names, claim.rules), context: Arc::default() }
     }
 
     pub fn telling(&self) -> impl Iterator<Item = &Idea<'a>> + Clone {
@@ -206,7 +213,25 @@ impl<'a> Gist<'a> {
 
     /// Whether it or its context has a word for `idea`.
     pub fn mentions(&self, idea: &Idea) -> bool {
-        self.ideas.iter().chain(&self.context).any(|it| idea.nearness(it) > 0.0)
+        let is_near = |it: &Idea| idea.nearness(it) > 0.0;
+        self.ideas.iter().any(is_near) || self.context.iter().any(is_near)
+    }
+
+    /// Whether `other` could say this `share` of it. Far cheaper than their likeness, which few pairs need.
+    pub fn may_be_covered(&self, other: &Self, share: f32) -> bool {
+        let counted = |&(at, idea): &(usize, &Idea)| {
+            idea.weight > 0.0 && self.ideas[..at].iter().all(|it| !it.is_same_word(idea))
+        };
+        let bits =
+            other.ideas.iter().chain(&*other.context).fold(0, |bits, it| bits | it.signature);
+        let (mut total, mut covered) = (0.0, 0.0);
+        for (_, idea) in self.ideas.iter().enumerate().filter(counted) {
+            total += idea.weight;
+            if idea.signature & bits != 0 && other.mentions(idea) {
+                covered += idea.weight;
+            }
+        }
+        covered + 0.001 >= total * share
     }
 
     /// Whether the two have any word in common, or a related one. Cheap, so it is asked first.
@@ -222,21 +247,21 @@ impl<'a> Gist<'a> {
 }
 
 fn ideas_of<'a>(
-    words: impl Iterator<Item = (&'a str, Part<'a>)>,
-    names: &[String],
+    words: impl Iterator<Item = (Term, Part)>,
+    names: &[Term],
     rules: &'a RuleSet,
 ) -> Vec<Idea<'a>> {
-    let mut ideas: Vec<_> =
-        words.take(MOST_IDEAS).map(|(term, part)| Idea::new(term, part, names, rules)).collect();
+    let mut ideas: Vec<Idea> = Vec::with_capacity(words.size_hint().0.clamp(6, MOST_IDEAS));
+    words.take(MOST_IDEAS).for_each(|(term, part)| ideas.push(Idea::new(term, part, names, rules)));
     for at in 1..ideas.len() {
-        let phrase: Vec<_> =
-            rules.thesaurus.senses(ideas[at - 1].root, Some(ideas[at].root)).collect();
-        for idea in ideas[at - 1..=at].iter_mut().filter(|_| !phrase.is_empty()) {
-            // "Knowledge base" is one idea, however many words it takes.
-            idea.senses.extend(&phrase);
-            idea.weight = FULL * 0.6;
+        for sense in rules.thesaurus.senses_of_phrase(ideas[at - 1].root, ideas[at].root) {
+            for idea in &mut ideas[at - 1..=at] {
+                // "Knowledge base" is one idea, however many words it takes.
+                idea.senses.to_mut().push(sense);
+                idea.weight = FULL * 0.6;
+                idea.sign();
+            }
         }
     }
-    ideas.iter_mut().for_each(Idea::sign);
     ideas
 }

@@ -1,105 +1,99 @@
 //! Finds the pairs of claims worth comparing, so that cost stays near linear.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::claim::Claim;
-use super::{choice, neighbours, order, threshold};
+use super::filing::{Filing, Number, Partners};
+use super::{choice, order, threshold};
+use crate::rules::Term;
 
 /// With more candidates than this under one key, a claim meets only a sample and is reported as a gap.
 const MOST_CANDIDATES: usize = 300;
 const SAMPLE: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Key<'a> {
-    /// Claims that forbid or guard, and claims that do not.
-    Act(bool, &'a str),
-    Rivals(usize),
-    Slot(&'a str),
-    Limit(&'a str),
-    Step(&'a str),
+enum Key {
+    /// Of claims that forbid or guard, and of claims that do not.
+    HeldBack(Term),
+    Act(Term),
+    Rivals(Number),
+    Slot(Term),
+    Limit(Term),
+    Step(Term),
 }
 
-/// The keys that `claim` is filed under, and groups of keys from each of which the rarest is looked up.
-/// A pair can conflict only if one claim's terms are all among the other's, so any one of them finds it.
-fn keys<'a>(claim: &Claim<'a>) -> (Vec<Key<'a>>, Vec<Vec<Key<'a>>>) {
-    let known = || claim.terms().chain(claim.section.terms()).chain(claim.broader());
-    let holds_back = claim.force.forbids()
-        || claim.force == crate::language::Force::NeedNot
-        || claim.frame.guard.needs();
-    let mut filed: Vec<_> = known().map(|term| Key::Act(holds_back, term)).collect();
-    let mut anchors = claim.thing.clone();
-    anchors.extend(claim.action.filter(|_| anchors.is_empty()));
-    let mut sought = vec![anchors.iter().map(|term| Key::Act(!holds_back, term)).collect()];
+fn holds_back(claim: &Claim) -> bool {
+    claim.refuses() || claim.frame.guard.needs()
+}
 
-    if choice::chooses(claim) {
-        let families = choice::families(claim).map(|(family, _)| Key::Rivals(family));
-        sought.extend(families.clone().map(|key| vec![key]));
-        filed.extend(families.chain(known().map(Key::Slot)));
-        sought.extend(choice::version(claim).map(|[name, _]| vec![Key::Slot(name.term)]));
+/// Gives `file` each key that `claim` is filed under.
+fn keys(claim: &Claim, mut file: impl FnMut(Key)) {
+    let (chooses, has_amounts) = (claim.choices.chooses, !claim.frame.quantities.is_empty());
+    let act = if holds_back(claim) { Key::HeldBack } else { Key::Act };
+    claim.terms().chain(claim.section.terms()).chain(claim.broader()).for_each(|term| {
+        file(act(term));
+        if chooses {
+            file(Key::Slot(term));
+        }
+        if has_amounts {
+            file(Key::Limit(term));
+        }
+    });
+    if chooses {
+        choice::families(claim).for_each(|it| file(Key::Rivals(it.number as Number)));
+    }
+    claim.frame.quantities.iter().for_each(|it| file(Key::Limit(it.dimension)));
+    for order in &claim.frame.orders {
+        order::step(claim, &order.then).into_iter().for_each(|term| file(Key::Step(term)));
+    }
+}
+
+/// Gives `meet` each list of claims that `claim` is to be compared with.
+/// A pair can conflict only if one claim's terms are all among the other's, so the rarest finds it.
+fn search<'i>(claim: &Claim, index: &'i Filing<Key>, mut meet: impl FnMut(&'i [Number])) {
+    let rarest = |key: fn(Term) -> Key, terms: &[Term]| {
+        terms.iter().map(|&it| index.get(&key(it))).min_by_key(|it| it.len()).unwrap_or_default()
+    };
+    let anchors = if claim.thing.is_empty() { claim.action.as_slice() } else { &claim.thing };
+    meet(rarest(if holds_back(claim) { Key::Act } else { Key::HeldBack }, anchors));
+    if claim.choices.chooses {
+        choice::families(claim).for_each(|it| meet(index.get(&Key::Rivals(it.number as Number))));
+        if let Some([name, _]) = choice::version(claim) {
+            meet(index.get(&Key::Slot(name.term)));
+        }
+        if let Some(label) = claim.section.titles.first().filter(|_| claim.frame.action.is_none()) {
+            meet(rarest(Key::Slot, label));
+        }
         // The value is either the thing or in the setting; the rest is shared.
-        sought.extend(
-            claim
-                .section
-                .titles
-                .first()
-                .filter(|_| claim.frame.action.is_none())
-                .map(|label| label.iter().map(|it| Key::Slot(it)).collect()),
-        );
         if !claim.setting.is_empty() {
-            sought.extend(
-                [&claim.thing, &claim.setting]
-                    .map(|terms| terms.iter().copied().map(Key::Slot).collect()),
-            );
+            meet(rarest(Key::Slot, &claim.thing));
+            meet(rarest(Key::Slot, &claim.setting));
         }
     }
     if !claim.frame.quantities.is_empty() {
-        let dimensions = || claim.frame.quantities.iter().map(|it| Key::Limit(&it.dimension));
         let measured = threshold::measured(claim);
-        filed.extend(known().chain(measured.iter().copied()).map(Key::Limit).chain(dimensions()));
-        sought.extend(measured.is_empty().then(|| dimensions().collect()));
-        sought.extend(measured.into_iter().map(|term| vec![Key::Limit(term)]).take(3));
+        if measured.is_empty() {
+            let dimensions: Vec<_> = claim.frame.quantities.iter().map(|it| it.dimension).collect();
+            meet(rarest(Key::Limit, &dimensions));
+        }
+        measured.into_iter().take(3).for_each(|term| meet(index.get(&Key::Limit(term))));
     }
-    for it in &claim.frame.orders {
-        filed.extend(order::step(claim, &it.then).into_iter().map(Key::Step));
-        sought.extend(order::step(claim, &it.first).into_iter().map(|term| vec![Key::Step(term)]));
+    for order in &claim.frame.orders {
+        order::step(claim, &order.first).into_iter().for_each(|it| meet(index.get(&Key::Step(it))));
     }
-    (filed, sought)
 }
 
-pub(super) struct Candidates {
-    /// Each with the lower index first, in order.
-    pub pairs: Vec<(usize, usize)>,
-    /// Claims that had too many candidates to be compared with all.
-    pub crowded: Vec<usize>,
-}
-
-pub(super) fn candidates(claims: &[Claim]) -> Candidates {
-    let mut index: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
-    let mut searches = Vec::new();
+/// The pairs, and the claims that had too many candidates to be compared with all.
+pub(super) fn candidates(claims: &[Claim]) -> (Partners, Vec<usize>) {
+    let mut index = Filing::with_capacity(claims.len() * 3);
     for (number, claim) in claims.iter().enumerate() {
-        let (filed, sought) = keys(claim);
-        for key in filed {
-            let members = index.entry(key).or_default();
-            members.extend((members.last() != Some(&number)).then_some(number));
-        }
-        searches.push(sought);
+        keys(claim, |key| index.add(key, number));
     }
-    let (mut pairs, mut crowded) = (FxHashSet::default(), Vec::new());
-    for (number, groups) in searches.iter().enumerate() {
-        for group in groups {
-            let lists = group.iter().map(|key| index.get(key).map_or(&[][..], Vec::as_slice));
-            let rarest = lists.min_by_key(|list| list.len()).unwrap_or_default();
-            let is_crowded = rarest.len() > MOST_CANDIDATES;
+    let (mut partners, mut crowded) = (Partners::among(claims.len()), Vec::new());
+    for (number, claim) in claims.iter().enumerate() {
+        search(claim, &index, |others| {
+            let is_crowded = others.len() > MOST_CANDIDATES;
             crowded.extend(is_crowded.then_some(number));
-            let others = rarest
-                .iter()
-                .take(if is_crowded { SAMPLE } else { MOST_CANDIDATES })
-                .filter(|&&other| other != number);
-            pairs.extend(others.map(|&other| (number.min(other), number.max(other))));
-        }
+            partners.add(number as Number, if is_crowded { &others[..SAMPLE] } else { others });
+        });
     }
-    pairs.extend(neighbours::pairs(claims));
-    let mut pairs: Vec<_> = pairs.into_iter().collect();
-    pairs.sort_unstable();
-    Candidates { pairs, crowded }
+    (partners, crowded)
 }

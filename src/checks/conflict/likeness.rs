@@ -3,24 +3,43 @@
 //! Each kind of conflict sets its own least scores. The rarer its opposition is by chance, the less
 //! it asks for: a waived approval needs little agreement, and a mere ban a lot.
 
+use smallvec::SmallVec;
+
 use super::gist::{FULL, Gist, Idea, NEAR, Part, Weight};
 use super::overlap::MEANS;
+use crate::rules::Term;
 
 /// What the other gist has for one idea.
 #[derive(Debug, Clone, Copy)]
-struct Echo<'a> {
+struct Echo {
     /// How nearly its own words say the idea, from 0 to 1, and where the nearest stands.
     said: f32,
-    part: Option<Part<'a>>,
+    part: Option<Part>,
     /// The same, with the help of its titles.
     mentioned: f32,
+}
+
+impl Echo {
+    /// `idea` is one of those of `gist`.
+    fn of(idea: &Idea, gist: &Gist, other: &Gist) -> Self {
+        let (mut said, mut part) = (0.0, None);
+        for candidate in &other.ideas {
+            let nearness = idea.nearness(candidate);
+            // A word that both have is spoken for, and cannot also stand for a related one.
+            if nearness > said && (nearness > NEAR || !gist.has_word(candidate)) {
+                (said, part) = (nearness, Some(candidate.part));
+            }
+        }
+        let titled = other.context.iter().map(|it| idea.nearness(it)).filter(|&it| it > 0.0);
+        Self { said, part, mentioned: titled.map(|it| it * NEAR).fold(said, f32::max) }
+    }
 }
 
 /// One gist, as it stands to another.
 #[derive(Debug)]
 pub(super) struct Side<'g, 'a> {
     ideas: &'g [Idea<'a>],
-    echoes: Vec<Echo<'a>>,
+    echoes: SmallVec<[Echo; 12]>,
     /// The share of it that the other also says, from 0 to 1.
     pub covered: f32,
     shared: Weight,
@@ -28,32 +47,22 @@ pub(super) struct Side<'g, 'a> {
 
 impl<'g, 'a> Side<'g, 'a> {
     fn new(gist: &'g Gist<'a>, other: &Gist<'a>) -> Self {
-        // A word that both have is spoken for, and cannot also stand for a related one.
-        let is_free: Vec<_> = other.ideas.iter().map(|it| !gist.has_word(it)).collect();
-        let echo = |idea: &Idea| {
-            let scored = other.ideas.iter().zip(&is_free).filter_map(|(it, &is_free)| {
-                let nearness = idea.nearness(it);
-                (nearness > NEAR || (is_free && nearness > 0.0)).then_some((nearness, it.part))
-            });
-            let best = scored.reduce(|best, it| if it.0 > best.0 { it } else { best });
-            let said = best.map_or(0.0, |it| it.0);
-            let titled = other.context.iter().map(|it| idea.nearness(it) * NEAR);
-            Echo { said, part: best.map(|it| it.1), mentioned: titled.fold(said, f32::max) }
-        };
-        let echoes: Vec<_> = gist.ideas.iter().map(echo).collect();
+        let mut echoes = SmallVec::with_capacity(gist.ideas.len());
         let (mut total, mut covered, mut shared) = (0.0, 0.0, 0.0);
-        for (at, (idea, echo)) in gist.ideas.iter().zip(&echoes).enumerate() {
+        for (at, idea) in gist.ideas.iter().enumerate() {
+            let echo = Echo::of(idea, gist, other);
             if gist.ideas[..at].iter().all(|it| !it.is_same_word(idea)) {
                 total += idea.weight;
                 covered += idea.weight * echo.mentioned;
                 shared += idea.weight * idea.rarity * echo.said.max(echo.mentioned * NEAR);
             }
+            echoes.push(echo);
         }
         let covered = if total > 0.0 { covered / total } else { 0.0 };
         Self { ideas: &gist.ideas, echoes, covered, shared }
     }
 
-    fn telling(&self) -> impl DoubleEndedIterator<Item = (&'g Idea<'a>, &Echo<'a>)> + Clone {
+    fn telling(&self) -> impl DoubleEndedIterator<Item = (&'g Idea<'a>, &Echo)> + Clone {
         self.ideas.iter().zip(&self.echoes).filter(|(idea, _)| idea.is_telling())
     }
 
@@ -96,12 +105,12 @@ impl<'g, 'a> Side<'g, 'a> {
         self.verb().is_some_and(|(idea, echo)| idea.weight == FULL && echo.mentioned == 0.0)
     }
 
-    fn verb(&self) -> Option<(&'g Idea<'a>, &Echo<'a>)> {
+    fn verb(&self) -> Option<(&'g Idea<'a>, &Echo)> {
         self.telling().find(|(idea, _)| idea.part == Part::Action)
     }
 
     /// The last telling word of its object or, failing that, of its subject.
-    fn noun(&self) -> Option<(&'g Idea<'a>, &Echo<'a>)> {
+    fn noun(&self) -> Option<(&'g Idea<'a>, &Echo)> {
         let last = |part| self.telling().rfind(|(idea, _)| idea.part == part);
         last(Part::Thing).or_else(|| last(Part::Subject))
     }
@@ -156,15 +165,16 @@ impl<'g, 'a> Likeness<'g, 'a> {
 
     /// Whether what the first does is what the second does, and not something it only speaks of.
     pub fn is_same_act(&self) -> bool {
-        let is_aside =
-            |echo: &Echo| matches!(echo.part, Some(Part::Condition | Part::Complement("without")));
+        let is_aside = |echo: &Echo| {
+            matches!(echo.part, Some(Part::Condition | Part::Complement(Term::WITHOUT)))
+        };
         let verb_agrees = match (self.one.verb(), self.other.verb()) {
             (Some((mine, echo)), Some((verb, theirs))) => {
                 mine.nearness(verb).max(verb.nearness(mine)) > 0.0
                     || (echo.said > 0.0 && theirs.said > 0.0 && !is_aside(echo))
-                    || matches!(echo.part, Some(Part::Complement("by" | "as")))
-                    || (echo.said == 1.0 && echo.part == Some(Part::Complement("with")))
-                    || (theirs.said == 1.0 && theirs.part == Some(Part::Complement("to")))
+                    || matches!(echo.part, Some(Part::Complement(Term::BY | Term::AS)))
+                    || (echo.said == 1.0 && echo.part == Some(Part::Complement(Term::WITH)))
+                    || (theirs.said == 1.0 && theirs.part == Some(Part::Complement(Term::TO)))
                     || (verb.weight < FULL && echo.part == Some(Part::Thing))
                     || (mine.weight < FULL && theirs.part == Some(Part::Thing))
             }
@@ -194,7 +204,7 @@ impl<'g, 'a> Likeness<'g, 'a> {
         let is_beside = match echo.part {
             Some(Part::Thing) => true,
             Some(Part::Complement(it)) => {
-                !MEANS.contains(&it) && it != "as" && self.other.verb().is_some()
+                !MEANS.contains(&it) && it != Term::AS && self.other.verb().is_some()
             }
             _ => false,
         };
@@ -223,7 +233,7 @@ impl<'g, 'a> Likeness<'g, 'a> {
             side.ideas
                 .iter()
                 .zip(&side.echoes)
-                .any(|(idea, echo)| idea.term.contains(' ') && echo.said == 0.0)
+                .any(|(idea, echo)| idea.term.has_spaces() && echo.said == 0.0)
         });
         same_place || is_named_apart || own_nouns || own_code || self.is_other_kind()
     }

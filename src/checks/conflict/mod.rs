@@ -6,7 +6,9 @@ mod claim;
 mod commands;
 mod evidence;
 mod figure;
+mod filing;
 mod findings;
+mod gather;
 mod gist;
 mod index;
 mod likeness;
@@ -23,23 +25,21 @@ mod trigger;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-
 pub(crate) use findings::check;
 pub(super) use section::Section;
 
 use super::Subject;
-use crate::language::{Frame, Place, Status};
-use crate::ledger::{Origin, Unit};
+use crate::cores::Sharing;
+use crate::language::{Place, Status};
+use crate::ledger::Unit;
 use claim::Claim;
 use evidence::{Opposition, Pair};
+use gather::Statement;
 
 /// A rule is reported against at most this many earlier ones, or the findings would grow as a square.
 const MOST_PER_RULE: usize = 5;
-/// Pairs are judged on every core, so many at a time, unless they are too few to repay that.
-const LARGEST_BATCH: usize = 50_000;
-const WORTH_SHARING: usize = 400;
+/// Claims are judged so many at a time, which bounds the oppositions that are held at once.
+const LARGEST_BATCH: usize = 2_000;
 
 /// A unit of one of the files being compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,103 +77,63 @@ pub(crate) fn examines(unit: &Unit) -> bool {
         && unit.reading.status == Status::InForce
 }
 
-/// Every claim of the files, and beside each the places where it is made.
-/// `laid_out` holds, for each file, the frames that its lists and commands give.
-fn gather<'a>(
-    files: &[Subject<'a>],
-    laid_out: &'a [Vec<(usize, Frame)>],
-) -> (Vec<Claim<'a>>, Vec<Vec<Site>>) {
-    let (mut claims, mut sites) = (Vec::new(), Vec::<Vec<Site>>::new());
-    // Copies of a rule are compared once, and reported together.
-    let mut known: FxHashMap<(usize, &Frame, Section, bool), std::ops::Range<usize>> =
-        FxHashMap::default();
-    for (file, subject) in files.iter().enumerate() {
-        let units = &subject.ledger.units;
-        let stated = units
-            .iter()
-            .enumerate()
-            .flat_map(|(unit, it)| it.reading.frames.iter().map(move |frame| (unit, frame)));
-        for (unit, frame) in stated.chain(laid_out[file].iter().map(|(unit, frame)| (*unit, frame)))
-        {
-            let is_command = units[unit].place == Place::Code;
-            if !is_command && !examines(&units[unit]) {
-                continue;
-            }
-            let is_statement = !is_command && !units[unit].is_instruction();
-            let made = known
-                .entry((file, frame, Section::of(subject, unit), is_statement))
-                .or_insert_with_key(|(_, _, section, is_statement)| {
-                    let first = claims.len();
-                    claims.extend(Claim::all_of(frame, section, *is_statement, subject.rules));
-                    first..claims.len()
-                });
-            sites.resize(claims.len(), Vec::new());
-            sites[made.clone()].iter_mut().for_each(|copies| copies.push(Site { file, unit }));
-        }
-    }
-    rarity::weigh(&mut claims);
-    (claims, sites)
-}
-
 /// Compares the rules of the first file with each other and with those of the rest.
-fn compare(files: &[Subject]) -> Comparison {
-    let laid_out = |subject| [steps::frames(subject), commands::frames(subject)].concat();
-    let laid_out: Vec<_> = files.iter().map(laid_out).collect();
-    let (claims, sites) = gather(files, &laid_out);
-    let candidates = index::candidates(&claims);
-    let judge = |&(one, other): &(usize, usize)| {
-        let (one, other) =
-            if sites[one][0] > sites[other][0] { (other, one) } else { (one, other) };
-        let firsts = (sites[one][0], sites[other][0]);
-        Some((one, other, cause(files, firsts, [&claims[one], &claims[other]], claims.len())?))
+fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
+    let laid_out: Vec<_> = files.iter().map(gather::laid_out).collect();
+    let statements = gather::statements(files, &laid_out);
+    let (claims, sources) = gather::claims(&statements, &files[0], sharing);
+    let ((alike, crowded), related) =
+        sharing.both(|| index::candidates(&claims), || neighbours::pairs(&claims));
+    let oppositions_of = |one: usize| {
+        let mut others = [&alike.0[one][..], &related.0[one]].concat();
+        others.sort_unstable();
+        others.dedup();
+        let (claims, sources) = (&claims, &sources);
+        others.into_iter().filter_map(move |other| {
+            let mut pair = [one, other as usize].map(|it| (&claims[it], sources[it]));
+            if pair[0].1.site() > pair[1].1.site() {
+                pair.swap(0, 1);
+            }
+            Some((pair[0].1, pair[1].1, cause(pair, claims.len())?))
+        })
     };
     let (mut conflicts, mut reported) = (BTreeMap::new(), BTreeMap::<Site, usize>::new());
-    for batch in candidates.pairs.chunks(LARGEST_BATCH) {
-        let opposed: Vec<_> = match batch.len() < WORTH_SHARING {
-            true => batch.iter().filter_map(judge).collect(),
-            false => batch.par_iter().filter_map(judge).collect(),
-        };
-        for (one, other, cause) in opposed {
-            let firsts = (sites[one][0], sites[other][0]);
-            let count = reported.entry(firsts.1).or_default();
-            if *count < MOST_PER_RULE && !conflicts.contains_key(&firsts) {
+    // The claims of the first file come first, and every pair has one of them.
+    let own = sources.partition_point(|it| it.site().file == 0);
+    for start in (0..own).step_by(LARGEST_BATCH) {
+        let opposed = sharing.in_parts(LARGEST_BATCH.min(own - start), |part| {
+            part.flat_map(|it| oppositions_of(start + it)).collect::<Vec<_>>()
+        });
+        for (one, other, cause) in opposed.into_iter().flatten() {
+            let count = reported.entry(other.site()).or_default();
+            if *count < MOST_PER_RULE && !conflicts.contains_key(&(one.site(), other.site())) {
                 *count += 1;
-                conflicts.insert(
-                    firsts,
-                    Conflict { sides: [sites[one].clone(), sites[other].clone()], cause },
-                );
+                let sides = [one, other].map(|it| it.sites.to_vec());
+                conflicts.insert((one.site(), other.site()), Conflict { sides, cause });
             }
         }
     }
-    let crowded = candidates.crowded.iter().flat_map(|&claim| sites[claim].iter().copied());
+    let crowded = crowded.iter().flat_map(|&claim| sources[claim].sites.iter().copied());
     Comparison { conflicts: conflicts.into_values().collect(), crowded: crowded.collect() }
 }
 
-/// Why the claims at `sites` conflict, if they do. They are two of so many, `among`.
-fn cause<'a>(
-    files: &[Subject<'a>],
-    sites: (Site, Site),
-    [one, other]: [&Claim<'a>; 2],
-    among: usize,
-) -> Option<String> {
-    if sites.0.file != 0 || one.is_titled_apart(other) || !are_separate(files, sites, one, other) {
+/// Why the two conflict, if they do. The earlier is first, and they are two of so many, `among`.
+fn cause<'a>(pair: [(&Claim<'a>, &Statement<'a>); 2], among: usize) -> Option<String> {
+    let [(one, first), (other, second)] = pair;
+    if one.is_titled_apart(other) || !are_separate([first, second], one, other) {
         return None;
     }
-    let (opposition, cause) = opposition(one, other, wording_needed(files, sites))?;
-    let [first, second] = [sites.0, sites.1].map(|it| &files[it.file].ledger.units[it.unit]);
-    let are_siblings = sites.0.file == sites.1.file && first.parent == second.parent;
-    let pair = Pair { sides: [(one, first), (other, second)], opposition, are_siblings, among };
+    let (opposition, cause) = opposition(one, other, wording_needed(first, second))?;
+    let are_siblings =
+        first.site().file == second.site().file && first.unit.parent == second.unit.parent;
+    let pair =
+        Pair { sides: [(one, first.unit), (other, second.unit)], opposition, are_siblings, among };
     pair.is_convincing().then_some(cause)
 }
 
 /// Whether the two are rules in their own right, and one is not the other's refinement.
-fn are_separate(
-    files: &[Subject],
-    (first, second): (Site, Site),
-    one: &Claim,
-    other: &Claim,
-) -> bool {
-    let units = &files[first.file].ledger.units;
+fn are_separate(statements: [&Statement; 2], one: &Claim, other: &Claim) -> bool {
+    let [first, second] = statements.map(Statement::site);
     if one.is_statement && other.is_statement {
         // Facts about different things look alike, so they must be of exactly one thing.
         return first != second
@@ -181,10 +141,7 @@ fn are_separate(
             && (!one.frame.subject.is_empty()
                 || one.section.titles.first() == other.section.titles.first());
     }
-    // "Use partials when:" holds only in the cases that it goes on to list.
-    if [first, second].iter().any(|it| {
-        files[it.file].ledger.units[it.unit].text.trim_end_matches('*').ends_with(" when:")
-    }) {
+    if statements.iter().any(|it| it.lists_cases) {
         return false;
     }
     if first.file != second.file {
@@ -204,7 +161,7 @@ fn are_separate(
         let relimits = measures[0] == measures[1] && !measures[0].0 && !measures[0].1.is_empty();
         return stated && (waives || reverses || relimits);
     }
-    let (earlier, later) = (&units[first.unit], &units[second.unit]);
+    let [earlier, later] = statements.map(|it| it.unit);
     let is_child = later.parent == Some(first.unit) && earlier.place != Place::Heading;
     // The steps of a procedure do not contradict its own numbering.
     let numbered = usize::from(one.frame.implied) + usize::from(other.frame.implied);
@@ -217,19 +174,16 @@ fn are_separate(
     !is_child && !are_steps
 }
 
-fn wording_needed(files: &[Subject], (first, second): (Site, Site)) -> Wording {
-    let ledger = files[first.file].ledger;
-    let in_one_breath = first.file == second.file && {
-        let [earlier, later] = [first, second].map(|site| &ledger.units[site.unit]);
-        *ledger.lines.lines_of(&earlier.span).end() >= ledger.first_line(second.unit)
-            || (earlier.block == later.block && earlier.place == Place::ListItem)
-    };
-    let is_unfinished = [first, second].iter().any(|it| {
-        let units = &files[it.file].ledger.units;
-        units[it.unit].introduces()
-            && units.get(it.unit + 1).is_some_and(|next| next.origin != Origin::Code)
-    });
-    if in_one_breath || is_unfinished { Wording::Same } else { Wording::Any }
+fn wording_needed(earlier: &Statement, later: &Statement) -> Wording {
+    let in_one_item =
+        earlier.unit.block == later.unit.block && earlier.unit.place == Place::ListItem;
+    let in_one_breath = earlier.site().file == later.site().file
+        && (earlier.last_line >= later.first_line || in_one_item);
+    if in_one_breath || earlier.is_unfinished || later.is_unfinished {
+        Wording::Same
+    } else {
+        Wording::Any
+    }
 }
 
 fn opposition<'a>(

@@ -1,19 +1,18 @@
 //! Finds the pairs of claims that may be paraphrases: those with an uncommon word or sense in common.
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::choice;
 use super::claim::Claim;
-use super::gist::Part;
-use crate::language::Force;
-use crate::rules::{Sense, root};
+use super::filing::{Filing, Partners};
+use super::gist::{Idea, Part};
+use crate::rules::{Sense, Term};
 
 /// A meaning that more claims than this have in one role is no evidence, and pairs none of them.
 const MOST_SHARERS: usize = 40;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Meaning<'a> {
-    Root(&'a str),
+enum Meaning {
+    Root(Term),
     Sense(Sense),
 }
 
@@ -44,10 +43,10 @@ impl Role {
     }
 }
 
-fn roles(claim: &Claim) -> Vec<Role> {
+fn roles(claim: &Claim) -> SmallVec<[Role; 8]> {
     let (frame, ideas) = (claim.frame, &claim.gist.ideas);
-    let bans = claim.force.forbids() || claim.force == Force::NeedNot;
-    let chooses = choice::chooses(claim);
+    let bans = claim.refuses();
+    let chooses = claim.choices.chooses;
     let plain = [
         (bans && !frame.guard.needs(), Role::Bans),
         (!bans && !frame.guard.needs(), Role::Orders),
@@ -55,57 +54,67 @@ fn roles(claim: &Claim) -> Vec<Role> {
         (frame.guard.waives() || frame.immediate, Role::Waives),
         (!frame.quantities.is_empty() || !frame.excepted_amounts.is_empty(), Role::Limits),
         (!frame.orders.is_empty(), Role::Sequences),
-        (chooses && choice::has_a_slot(claim), Role::Chooses),
+        (claim.choices.has_a_slot, Role::Chooses),
     ];
-    let questions = ideas.iter().flat_map(|it| &it.senses).filter_map(|it| it.question);
-    let sides = questions.filter(|_| chooses).map(Role::Sides);
-    plain.into_iter().filter_map(|(applies, role)| applies.then_some(role)).chain(sides).collect()
+    let mut roles: SmallVec<_> = plain.into_iter().filter(|it| it.0).map(|it| it.1).collect();
+    let questions = ideas.iter().flat_map(|it| &*it.senses).filter_map(|it| it.question());
+    for side in questions.filter(|_| chooses).map(Role::Sides) {
+        if !roles.contains(&side) {
+            roles.push(side);
+        }
+    }
+    roles
 }
 
-fn meanings<'a>(claim: &Claim<'a>, role: Role) -> Vec<Meaning<'a>> {
-    let ideas: Vec<_> = match role {
-        Role::Sequences => claim.steps.iter().flatten().flat_map(|it| it.telling()).collect(),
-        // Most rules have a slot, so only what they are about can pair them.
-        Role::Chooses => claim
-            .gist
-            .telling()
-            .filter(|it| matches!(it.part, Part::Thing | Part::Subject))
-            .collect(),
-        _ => claim.gist.telling().collect(),
+/// Gives `file` each meaning that `claim` has in `role`.
+fn meanings(claim: &Claim, role: Role, mut file: impl FnMut(Meaning)) {
+    let add = |idea: &Idea| {
+        idea.wider.iter().chain([&idea.root]).for_each(|&it| file(Meaning::Root(it)));
+        idea.senses.iter().for_each(|&it| file(Meaning::Sense(it)));
     };
-    let mut meanings = Vec::new();
-    for idea in ideas {
-        meanings.extend(idea.wider.iter().chain([&idea.root]).map(|&it| Meaning::Root(it)));
-        meanings.extend(idea.senses.iter().copied().map(Meaning::Sense));
+    let ideas = claim.gist.telling();
+    match role {
+        Role::Sequences => claim.steps.iter().flatten().flat_map(|it| it.telling()).for_each(add),
+        // Most rules have a slot, so only what they are about can pair them.
+        Role::Chooses => {
+            ideas.filter(|it| matches!(it.part, Part::Thing | Part::Subject)).for_each(add)
+        }
+        _ => ideas.for_each(add),
     }
     if role == Role::Limits {
         let counted = claim.frame.quantities.iter().map(|it| &it.dimension);
-        meanings.extend(counted.chain(claim.section.label).map(|it| Meaning::Root(root(it))));
+        counted
+            .chain(claim.section.label)
+            .for_each(|&it| file(Meaning::Root(claim.rules.words.root(it))));
     }
-    meanings
 }
 
-/// Each with the lower index first. A pair may come more than once.
-pub(super) fn pairs(claims: &[Claim]) -> Vec<(usize, usize)> {
-    let mut index: FxHashMap<(Role, Meaning), Vec<usize>> = FxHashMap::default();
-    for (number, claim) in claims.iter().enumerate() {
-        for role in roles(claim) {
-            for meaning in meanings(claim, role) {
-                let members = index.entry((role, meaning)).or_default();
-                members.extend((members.last() != Some(&number)).then_some(number));
+pub(super) fn pairs(claims: &[Claim]) -> Partners {
+    let roles: Vec<_> = claims.iter().map(roles).collect();
+    let mut players = Filing::with_capacity(64);
+    for (number, roles) in roles.iter().enumerate() {
+        roles.iter().for_each(|&role| players.add(role, number));
+    }
+    let filed = |role| {
+        let mut index = Filing::with_capacity(players.get(&role).len() * 2);
+        for number in players.get(&role).iter().map(|&it| it as usize) {
+            meanings(&claims[number], role, |meaning| index.add(meaning, number));
+        }
+        index
+    };
+    let mut partners = Partners::among(claims.len());
+    for (&role, own_players) in players.iter() {
+        let Some(opposite) = role.opposite() else { continue };
+        if own_players.len() + players.get(&opposite).len() * usize::from(opposite != role) < 2 {
+            continue;
+        }
+        let (own, opposed) = (filed(role), (opposite != role).then(|| filed(opposite)));
+        for (meaning, members) in own.iter().filter(|it| it.1.len() <= MOST_SHARERS) {
+            for (at, &one) in members.iter().enumerate() {
+                let others = opposed.as_ref().map_or(&members[at + 1..], |it| it.get(meaning));
+                partners.add(one, if others.len() <= MOST_SHARERS { others } else { &[] });
             }
         }
     }
-    index.retain(|_, members| members.len() <= MOST_SHARERS);
-    let mut pairs = Vec::new();
-    for (&(role, meaning), members) in &index {
-        let Some(others) = role.opposite().and_then(|it| index.get(&(it, meaning))) else {
-            continue;
-        };
-        for &one in members {
-            let others = others.iter().filter(|&&other| other != one);
-            pairs.extend(others.map(|&other| (one.min(other), one.max(other))));
-        }
-    }
-    pairs
+    partners
 }

@@ -1,9 +1,9 @@
 //! Whether one claim speaks of everything that another does, term for term.
 
 use super::claim::Claim;
-use crate::rules::Word;
+use crate::rules::{Term, Word};
 
-pub(super) const MEANS: &[&str] = &["with", "using", "via", "through", "by"];
+pub(super) const MEANS: &[Term] = &[Term::WITH, Term::USING, Term::VIA, Term::THROUGH, Term::BY];
 
 impl<'a> Claim<'a> {
     /// Whether every situation of `narrow` is one of this claim's.
@@ -24,7 +24,7 @@ impl<'a> Claim<'a> {
         let is_put_to_use = narrow.has_after(MEANS, noun)
             || (self.is_name(noun)
                 && self.action.is_none()
-                && (narrow.thing.contains(&noun) || narrow.has_after(&["in", "as"], noun)));
+                && (narrow.thing.contains(&noun) || narrow.has_after(&[Term::IN, Term::AS], noun)));
         if self.has_only() && is_put_to_use {
             return true;
         }
@@ -32,7 +32,7 @@ impl<'a> Claim<'a> {
             (Some(one), Some(other)) => {
                 one == other
                     || narrow.broader().any(|it| it == one)
-                    || [one, other].iter().all(|it| self.is(Word::MakingVerb, it))
+                    || [one, other].iter().all(|&it| self.is(Word::MakingVerb, it))
             }
             (None, Some(other)) => {
                 narrow.has_only()
@@ -50,9 +50,7 @@ impl<'a> Claim<'a> {
         let same_noun = narrow.thing.last().is_none_or(|other| self.thing.contains(other))
             || narrow.action == Some(noun)
             || narrow.broader().any(|it| it == noun)
-            || (self.action != self.frame.action.as_deref()
-                && self.action.is_some()
-                && narrow.says(noun))
+            || (self.action != self.frame.action && self.action.is_some() && narrow.says(noun))
             || (narrow.thing.contains(&noun) && (self.is_name(noun) || narrow.is_name(noun)));
         // Only a sentence that names nothing else is about its title's thing.
         let takes_title =
@@ -71,8 +69,8 @@ impl<'a> Claim<'a> {
         }
         // Merging pull requests is not merging CSS rules.
         let names_no_other = narrow.thing.is_empty() || narrow.noun_is_implied;
-        let is_open = !self.noun_is_implied
-            || self.frame.objects.iter().flatten().all(|it| self.is(Word::Vague, it));
+        let is_open =
+            !self.noun_is_implied || self.frame.things().all(|it| self.is(Word::Vague, it));
         names_no_other
             || (is_open && (self.is(Word::ActionNoun, action) || !self.setting.is_empty()))
     }

@@ -5,48 +5,56 @@ use super::claim::Claim;
 use super::gist::{FULL, Idea, Part};
 use super::likeness::Likeness;
 use super::overlap::MEANS;
-use crate::language::{Force, Frame, Guard};
-use crate::rules::Word;
+use crate::language::{Force, Guard};
+use crate::rules::{Term, Word};
+
+/// However firm it is, no less of a ban than this must be found in a paraphrase.
+const LEAST_OF_BAN: f32 = 0.65;
 
 pub(super) fn opposes<'a>(ban: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
-    let opposed = could_oppose(ban, other)
+    let opposed = ban.is_outright_ban
+        && could_oppose(ban, other)
         && ((!ban.frame.unresolved && is_term_for_term(ban, other))
             || (wording == Wording::Any && is_paraphrase(ban, other)));
+    if !opposed {
+        return None;
+    }
     let refusal = match ban.force {
         Force::NeedNot => "waives",
         Force::Avoid => "advises against",
         _ => "forbids",
     };
     let demand = if other.force == Force::May { "allows" } else { "asks for" };
-    opposed.then(|| format!("one {refusal} {}, the other {demand} it", ban.act()))
+    Some(format!("one {refusal} {}, the other {demand} it", ban.act()))
 }
 
-/// Whether the first is an outright ban and the second an order or a leave, whatever they are about.
+pub(super) fn is_outright_ban(claim: &Claim) -> bool {
+    let is_faint = |it: &Idea| claim.is(Word::Faint, it.term) || claim.is(Word::FaintVerb, it.term);
+    // A remark or a title that only names a thing does not ban it.
+    let is_slight = || claim.describes() && claim.gist.telling().count() < 2;
+    claim.refuses()
+        && claim.frame.guard == Guard::None
+        && !is_slight()
+        && !claim.gist.ideas.iter().all(is_faint)
+}
+
+/// Whether the second is an order or a leave that the ban could bear on, whatever they are about.
 fn could_oppose(ban: &Claim, other: &Claim) -> bool {
-    let refuses = |claim: &Claim| claim.force.forbids() || claim.force == Force::NeedNot;
-    if !refuses(ban)
-        || refuses(other)
-        || ban.frame.guard != Guard::None
-        || other.frame.guard.needs()
-    {
-        return false;
-    }
     // A ban on an amount is a limit, and limits are compared as such.
-    let is_limit = !ban.frame.quantities.is_empty() && !waives_for_some(ban, other);
-    let is_faint = |it: &Idea| ban.is(Word::Faint, it.term) || ban.is(Word::FaintVerb, it.term);
+    let is_limit = || !ban.frame.quantities.is_empty() && !waives_for_some(ban, other);
     // "Don't run yarn directly" leaves room for a command that goes through it.
-    let is_indirect = ban.frame.terms().any(|it| it == "directly")
-        && other.thing.iter().any(|it| it.contains(' '));
-    // A remark or a title that only names a thing neither bans it nor orders it.
-    let is_slight = |claim: &Claim| claim.describes() && claim.gist.telling().count() < 2;
-    let is_remark =
-        is_slight(ban) || (other.describes() && (other.frame.action.is_none() || ban.describes()));
-    !is_limit
+    let is_indirect = || {
+        other.thing.iter().any(|it| it.has_spaces())
+            && ban.frame.terms().any(|it| it == Term::DIRECTLY)
+    };
+    let is_remark = other.describes() && (other.frame.action.is_none() || ban.describes());
+    !other.refuses()
+        && !other.frame.guard.needs()
         && !is_remark
-        && !is_of_another_kind(ban, other)
-        && !is_indirect
-        && !ban.gist.ideas.iter().all(is_faint)
         && (!ban.frame.total || other.frame.universal)
+        && !is_limit()
+        && !is_of_another_kind(ban, other)
+        && !is_indirect()
 }
 
 /// A ban on one bare noun says nothing of "function types" or "ARIA properties".
@@ -55,8 +63,9 @@ fn is_of_another_kind(ban: &Claim, other: &Claim) -> bool {
     let is_bare = ban.has_only() && ban.setting.is_empty() && !ban.is_name(noun);
     let is_common = ban.frame.objects.len() > 3
         || ban.gist.ideas.iter().any(|it| it.term == noun && it.rarity <= 1.0);
-    let is_other_purpose =
-        ban.has_a("for") && other.has_a("for") && !other.setting.iter().any(|it| ban.says(it));
+    let is_other_purpose = ban.has_a(Term::FOR)
+        && other.has_a(Term::FOR)
+        && !other.setting.iter().any(|&it| ban.says(it));
     is_other_purpose
         || (is_bare && is_common && other.thing != ban.thing && !other.has_after(MEANS, noun))
 }
@@ -80,7 +89,7 @@ fn is_term_for_term<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         }
         (Force::Avoid, _) => {
             let same_thing = ban.takes_in_act(other) && ban.mentions_all(&other.thing);
-            let is_particular = ban.thing.len() > 1 || ban.thing.iter().any(|it| ban.is_name(it));
+            let is_particular = ban.thing.len() > 1 || ban.thing.iter().any(|&it| ban.is_name(it));
             let outright =
                 other.frame.universal || (other.frame.conditions.is_empty() && is_particular);
             same || (same_thing
@@ -100,13 +109,13 @@ fn is_term_for_term<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
 
 fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     // "Never file an expense with no receipt" is no ban on expenses, or on receipts.
-    let is_negated =
-        |claim: &Claim| [Frame::NOT, Frame::IN_SEQUENCE].iter().any(|it| claim.says(it));
+    let is_negated = |claim: &Claim| claim.says(Term::NOT) || claim.says(Term::IN_SEQUENCE);
     if is_negated(ban)
         || is_negated(other)
         || other.frame.implied
         || ban.describes()
         || (ban.force == Force::NeedNot && (other.force != Force::Must || ban.frame.unresolved))
+        || !ban.gist.may_be_covered(&other.gist, LEAST_OF_BAN)
     {
         return false;
     }
@@ -114,7 +123,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
     let (of_ban, of_other) = (likeness.one.covered, likeness.other.covered);
     let is_firm = ban.force == Force::MustNot && !ban.describes() && !other.describes();
     let is_alike = match is_firm {
-        true => of_ban >= 0.65 && of_other >= 0.3,
+        true => of_ban >= LEAST_OF_BAN && of_other >= 0.3,
         false if of_ban >= 0.9 && names_banned_code(ban, other) => of_other >= 0.4,
         false if other.describes() => likeness.least() >= 0.8,
         false if other.frame.action.is_none() => likeness.least() >= 0.75,
@@ -154,8 +163,8 @@ fn waives_for_some(ban: &Claim, other: &Claim) -> bool {
 
 /// A piece of code means one thing, so whoever orders it orders what was banned.
 fn names_banned_code(ban: &Claim, other: &Claim) -> bool {
-    let is_code = |term: &&str| ban.is_name(term) && term.contains(['.', '_', '/']);
+    let is_code = |term| ban.is_name(term) && ban.text(term).contains(['.', '_', '/']);
     !other.describes()
         && other.frame.conditions.is_empty()
-        && ban.thing.iter().any(|it| is_code(it) && other.says(it))
+        && ban.thing.iter().any(|&it| is_code(it) && other.says(it))
 }

@@ -2,14 +2,14 @@
 //!
 //! `values` are the terms that the two disagree over, which therefore set no scope.
 
-use super::claim::{Claim, Terms};
+use super::claim::Claim;
 use super::gist::Part;
-use crate::language::Frame;
+use crate::rules::{Term, Terms};
 
 impl Claim<'_> {
-    pub fn is_apart_from(&self, other: &Self, values: &[&str]) -> bool {
+    pub fn is_apart_from(&self, other: &Self, values: &[Term]) -> bool {
         // "During business hours" and "outside business hours".
-        let negated = self.setting.contains(&Frame::NOT) != other.setting.contains(&Frame::NOT)
+        let negated = self.setting.contains(&Term::NOT) != other.setting.contains(&Term::NOT)
             && self.setting.iter().any(|term| other.setting.contains(term));
         let selections = |claim: &Self| claim.frame.quantities.iter().filter(|it| it.selects);
         let other_amounts = selections(self).any(|one| {
@@ -25,38 +25,36 @@ impl Claim<'_> {
     /// Whether each stands under a title that names a situation which the other does not mention.
     pub fn is_titled_apart(&self, other: &Self) -> bool {
         let own_scope = |one: &Self, other: &Self| {
-            one.section.scope.iter().any(|term| !other.mentions(term) && !one.says(term))
+            one.section.scope.iter().any(|&term| !other.mentions(term) && !one.says(term))
         };
         (own_scope(self, other) && own_scope(other, self))
             || self.section.contrasts_with(&other.section)
     }
 
     /// Whether they name different members of one family of situations, or different occasions.
-    pub fn is_scoped_apart(&self, other: &Self, values: &[&str]) -> bool {
+    pub fn is_scoped_apart(&self, other: &Self, values: &[Term]) -> bool {
         let families = |one: &Self, other: &Self| -> Terms {
             let terms = one.terms().chain(one.section.scoping_terms());
-            let own = terms.filter(|term| !other.mentions(term) && !values.contains(term));
-            own.flat_map(|term| self.rules.relations.scope_families(term))
-                .map(String::as_str)
-                .collect()
+            let own = terms.filter(|&term| !other.mentions(term) && !values.contains(&term));
+            own.flat_map(|term| self.rules.relations.scope_families(term)).copied().collect()
         };
         let their_families = families(other, self);
         // "On startup" and "on shutdown".
         let own_case = |one: &Self, other: &Self, preposition| {
-            one.setting.iter().any(|term| {
+            one.setting.iter().any(|&term| {
                 one.has_after(&[preposition], term)
-                    && !values.contains(term)
+                    && !values.contains(&term)
                     && !other.has_word_for(one, term)
             })
         };
         families(self, other).iter().any(|family| their_families.contains(family))
-            || ["on", "for"]
+            || [Term::ON, Term::FOR]
                 .into_iter()
                 .any(|it| own_case(self, other, it) && own_case(other, self, it))
     }
 
     /// Whether it mentions a term of `owner`, or a word related to it.
-    fn has_word_for(&self, owner: &Self, term: &str) -> bool {
+    fn has_word_for(&self, owner: &Self, term: Term) -> bool {
         let idea = owner.gist.ideas.iter().find(|it| it.term == term);
         self.mentions(term)
             || idea.is_some_and(|it| {
@@ -67,7 +65,7 @@ impl Claim<'_> {
     }
 
     /// Whether `other` may be the exception that this claim allows for.
-    fn excepts(&self, other: &Self, values: &[&str]) -> bool {
+    fn excepts(&self, other: &Self, values: &[Term]) -> bool {
         let mut terms = other.terms().chain(other.section.scope.iter().copied());
         let is_narrower = terms.any(|term| !self.mentions(term) && !values.contains(&term))
             || other
@@ -75,8 +73,8 @@ impl Claim<'_> {
                 .quantities
                 .iter()
                 .any(|it| it.selects || !self.frame.excepted_amounts.is_empty());
-        let may_be_listed = |listed: &Vec<String>| {
-            !other.frame.universal || listed.iter().any(|term| other.mentions(term))
+        let may_be_listed = |listed: &Terms| {
+            !other.frame.universal || listed.iter().any(|&term| other.mentions(term))
         };
         is_narrower
             && (self.frame.defeasible

@@ -1,10 +1,9 @@
 //! What the headings, parent bullets and label of a sentence say about where it applies.
 
-use super::claim::Terms;
 use crate::checks::Subject;
 use crate::language::{Kind, Place};
 use crate::ledger::Ledger;
-use crate::rules::{RuleSet, Word};
+use crate::rules::{RuleSet, Term, Terms, Word};
 
 /// Deeper headings than this add nothing, and a hostile file has thousands.
 const MOST_ANCESTORS: usize = 12;
@@ -19,41 +18,42 @@ const ABSTRACT_ENDINGS: [&str; 6] = ["ity", "ness", "ance", "ence", "ship", "ics
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Section<'a> {
     /// Terms that name a situation: a language, a path, "when reviewing".
-    pub scope: Terms<'a>,
+    pub scope: Terms,
     /// The terms of each title above, which the sentence need not repeat.
-    pub titles: Vec<&'a [String]>,
-    scoping_titles: Vec<&'a [String]>,
+    pub titles: Vec<&'a [Term]>,
+    scoping_titles: Vec<&'a [Term]>,
     /// What "it" can stand for: the terms of the sentence before.
-    pub antecedent: &'a [String],
+    pub antecedent: &'a [Term],
     /// Every term of the sentence itself, unless it rejects some of them.
-    pub sentence: &'a [String],
+    pub sentence: &'a [Term],
     /// The words before its own colon.
-    pub label: &'a [String],
+    pub label: &'a [Term],
     /// The terms of a table's header, which only names its columns.
-    columns: &'a [String],
+    columns: &'a [Term],
 }
 
 /// A heading, lead-in, parent bullet or label.
 struct Title<'a> {
-    terms: &'a [String],
+    terms: &'a [Term],
     is_situation: bool,
     /// Whether it can set its rules apart from others. The title of the whole file cannot.
     scopes: bool,
 }
 
 impl<'a> Title<'a> {
-    fn scope(&self, rules: &RuleSet) -> impl Iterator<Item = &'a str> {
-        let is = |class, term: &str| rules.lexicon.lists(class, term);
-        let is_abstract = |term: &str| {
+    fn scope(&self, rules: &RuleSet) -> impl Iterator<Item = Term> {
+        let is_abstract = |term| {
+            let word = rules.words.text(term);
             self.terms.len() == 1
-                && ABSTRACT_ENDINGS.iter().any(|it| term.len() > it.len() + 3 && term.ends_with(it))
+                && ABSTRACT_ENDINGS.iter().any(|it| word.len() > it.len() + 3 && word.ends_with(it))
         };
-        self.terms.iter().map(String::as_str).filter(move |term| {
-            let in_family = rules.relations.names_situation(term) && !is(Word::Topic, term);
-            let names_subject = SUBJECT_WORDS.iter().any(|&it| is(it, term)) || is_abstract(term);
+        self.terms.iter().copied().filter(move |&term| {
+            let is = |classes| rules.lexicon.lists_any(classes, term);
+            let in_family = || rules.relations.names_situation(term) && !is(&[Word::Topic]);
+            let names_subject = || is(&SUBJECT_WORDS) || is_abstract(term);
             self.scopes
-                && !is(Word::Vague, term)
-                && (self.is_situation || in_family || !names_subject)
+                && !is(&[Word::Vague])
+                && (self.is_situation || in_family() || !names_subject())
         })
     }
 }
@@ -71,7 +71,7 @@ impl<'a> Section<'a> {
             // "Go files" reads as an order too, but a short heading that opens with a language is its name.
             let is_named_case = parent.place == Place::Heading
                 && reading.topic.len() <= 2
-                && reading.topic.first().is_some_and(|it| rules.relations.names_situation(it));
+                && reading.topic.first().is_some_and(|&it| rules.relations.names_situation(it));
             let is_title = reading.kind != Kind::Instruction
                 || is_named_case
                 || reading.is_situation
@@ -79,7 +79,7 @@ impl<'a> Section<'a> {
             let terms = if is_title { &reading.topic } else { &reading.label };
             // In a file of several chapters, one that is far above counts only if it is like "Python".
             let names_a_case =
-                terms.len() <= 2 && terms.iter().any(|it| rules.relations.names_situation(it));
+                terms.len() <= 2 && terms.iter().any(|&it| rules.relations.names_situation(it));
             let scopes = parent.heading_level != 1
                 || (!subject.has_one_title && (!in_subsection || names_a_case));
             Title { terms, is_situation: reading.is_situation, scopes }
@@ -101,30 +101,29 @@ impl<'a> Section<'a> {
     }
 
     /// The terms that can name a situation.
-    pub fn scoping_terms(&self) -> impl Iterator<Item = &'a str> {
-        self.scoping_titles.iter().flat_map(|&title| title).chain(self.columns).map(String::as_str)
+    pub fn scoping_terms(&self) -> impl Iterator<Item = Term> {
+        self.scoping_titles.iter().flat_map(|&title| title).chain(self.columns).copied()
     }
 
-    pub fn terms(&self) -> impl Iterator<Item = &'a str> + Clone {
-        self.titles.iter().flat_map(|&title| title).chain(self.columns).map(String::as_str)
+    pub fn terms(&self) -> impl Iterator<Item = Term> + Clone {
+        self.titles.iter().flat_map(|&title| title).chain(self.columns).copied()
     }
 
     /// "Unit tests" and "Integration tests": two kinds of one thing.
     pub fn contrasts_with(&self, other: &Self) -> bool {
-        let own = |section: &Self, other: &Self| -> Vec<&'a [String]> {
-            section
-                .scoping_titles
-                .iter()
-                .copied()
-                .filter(|title| title.len() > 1 && !other.titles.contains(title))
-                .collect()
-        };
-        let theirs = own(other, self);
-        own(self, other).iter().any(|mine| theirs.iter().any(|it| it.last() == mine.last()))
+        let is_own = |title: &[Term], other: &Self| !other.titles.contains(&title);
+        self.scoping_titles.iter().filter(|it| it.len() > 1).any(|mine| {
+            other.scoping_titles.iter().any(|theirs| {
+                theirs.len() > 1
+                    && theirs.last() == mine.last()
+                    && is_own(mine, other)
+                    && is_own(theirs, self)
+            })
+        })
     }
 }
 
-fn antecedent(ledger: &Ledger, unit: usize) -> &[String] {
+fn antecedent(ledger: &Ledger, unit: usize) -> &[Term] {
     let own = &ledger.units[unit];
     let previous = unit.checked_sub(1).map(|it| &ledger.units[it]).filter(|it| {
         own.reading.frames.iter().any(|frame| frame.unresolved)

@@ -1,16 +1,16 @@
 //! Two rules set different limits on one quantity.
 
 use super::Wording;
-use super::claim::{Claim, Terms};
+use super::claim::Claim;
 use super::gist::{Gist, Part};
 use super::likeness::Likeness;
 use crate::language::{Bound, Force, Guard, Quantity};
-use crate::rules::Word;
+use crate::rules::{Term, Terms, Word};
 
 /// What is being measured.
-pub(super) fn measured<'a>(claim: &Claim<'a>) -> Terms<'a> {
-    let is_idle = |term: &str| claim.is(Word::Measure, term) || claim.is(Word::HavingVerb, term);
-    claim.terms().filter(|term| !is_idle(term)).collect()
+pub(super) fn measured(claim: &Claim) -> Terms {
+    let is_idle = |term| claim.is(Word::Measure, term) || claim.is(Word::HavingVerb, term);
+    claim.terms().filter(|&term| !is_idle(term)).collect()
 }
 
 /// A bare figure under "Limit" or "Maximum" is an upper bound.
@@ -53,7 +53,7 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
     let same_terms = named(one, other) && named(other, one);
     let mut pairs = mine.iter().flat_map(|first| theirs.iter().map(move |second| (first, second)));
     let (first, second) = pairs.find(|&(first, second)| {
-        let is_bare = [first, second].iter().any(|it| it.dimension.is_empty());
+        let is_bare = [first, second].iter().any(|it| it.is_bare());
         let comparable = first.selects == second.selects
             && (first.dimension == second.dimension || (is_bare && same_terms));
         let disagree = !first.overlaps(second)
@@ -87,15 +87,12 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
     let (mine, theirs) = (measured_gist(one, first), measured_gist(other, second));
     // "Maximum parameters: 3" names what "six parameters" counts.
     let counts = |limit: &Quantity, claim: &Claim, bare: &Quantity, named: &Claim| {
-        let unit = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas.remove(0);
-        let is_counted = claim.rules.relations.is_dimension(&limit.dimension);
+        let unit = Gist::of_terms(claim, &[limit.dimension]).ideas.remove(0);
+        let is_counted = claim.rules.relations.is_dimension(limit.dimension);
         // "Send reminders three times" counts reminders.
-        match bare.dimension.is_empty() || (bare.dimension == "times" && !is_counted) {
+        match bare.is_bare() || (bare.dimension == Term::TIMES && !is_counted) {
             true => is_counted || named.gist.mentions(&unit),
-            false => {
-                !is_counted
-                    && Gist::of_terms(named, std::slice::from_ref(&bare.dimension)).mentions(&unit)
-            }
+            false => !is_counted && Gist::of_terms(named, &[bare.dimension]).mentions(&unit),
         }
     };
     let comparable = first.dimension == second.dimension
@@ -119,18 +116,18 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
         && !Likeness::of(&one.gist, &other.gist).is_minimal_pair()
 }
 
-fn measured_gist<'a>(claim: &Claim<'a>, limit: &'a Quantity) -> Gist<'a> {
+fn measured_gist<'a>(claim: &Claim<'a>, limit: &Quantity) -> Gist<'a> {
     let mut gist = claim.gist.only(|it| {
         // "The subject line" is the subject.
-        let is_suffix = it.term == "line" && claim.thing.len() > 1;
+        let is_suffix = it.term == Term::LINE && claim.thing.len() > 1;
         !is_suffix && !claim.is(Word::Measure, it.term)
     });
-    let counted = Gist::of_terms(claim, std::slice::from_ref(&limit.dimension)).ideas;
+    let counted = Gist::of_terms(claim, &[limit.dimension]).ideas;
     // "At least 15 tests" is about tests, but "80 lines" could be of anything.
-    let is_unit = claim.rules.relations.is_dimension(&limit.dimension)
-        || claim.is(Word::CountedUnit, &limit.dimension);
-    match is_unit || limit.dimension.is_empty() {
-        true => gist.context.extend(counted),
+    let is_unit = claim.rules.relations.is_dimension(limit.dimension)
+        || claim.is(Word::CountedUnit, limit.dimension);
+    match is_unit || limit.is_bare() {
+        true => gist.context = gist.context.iter().cloned().chain(counted).collect(),
         false => gist.ideas.extend(counted.into_iter().map(|it| it.placed(Part::Unit))),
     }
     gist
@@ -145,7 +142,7 @@ fn measures_all_of(
 ) -> bool {
     let (mine, theirs) = (measured(wide), measured(narrow));
     let covers = |terms: &Terms, by: &Claim, limit: &Quantity| {
-        terms.iter().all(|term| by.mentions(term) || *term == limit.dimension)
+        terms.iter().all(|&term| by.mentions(term) || term == limit.dimension)
     };
     let Some(noun) = wide.thing.iter().rfind(|it| mine.contains(it)).or(mine.last()) else {
         // With no subject of its own, a limit is about whatever its title names.
@@ -154,13 +151,13 @@ fn measures_all_of(
             .section
             .titles
             .first()
-            .is_some_and(|title| title.iter().any(|term| narrow.says(term)));
-        return title || (same_unit && wide.is(Word::SelfEvidentUnit, &wide_limit.dimension));
+            .is_some_and(|title| title.iter().any(|&term| narrow.says(term)));
+        return title || (same_unit && wide.is(Word::SelfEvidentUnit, wide_limit.dimension));
     };
     // "Object size" is not "object key length".
     let noun_place = narrow.thing.iter().position(|term| term == noun);
     let is_modifier = noun_place.is_some_and(|at| {
-        narrow.thing[at + 1..].iter().any(|term| theirs.contains(term) && !wide.mentions(term))
+        narrow.thing[at + 1..].iter().any(|term| theirs.contains(term) && !wide.mentions(*term))
     });
     // Two plain figures must be of exactly the same thing: each may be a fact about its own.
     let are_figures = (wide_limit.bound == Bound::Exactly && narrow_limit.bound == Bound::Exactly)
@@ -190,7 +187,7 @@ fn limits_same_noun(one: &Claim, first: &Quantity, other: &Claim, second: &Quant
         && nouns == measured_things(other)
 }
 
-fn measured_things<'a>(claim: &Claim<'a>) -> Terms<'a> {
+fn measured_things(claim: &Claim) -> Terms {
     let measured = measured(claim);
     claim.thing.iter().copied().filter(|it| measured.contains(it)).collect()
 }

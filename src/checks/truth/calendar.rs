@@ -4,6 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use jiff::civil::Date;
 
+/// The most tokens that a date takes.
+const LONGEST: usize = 6;
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -46,10 +48,12 @@ impl Token<'_> {
     }
 
     fn month(&self) -> Option<i16> {
-        let fits = |name: &&str| {
-            name.get(..self.text.len()).is_some_and(|it| it.eq_ignore_ascii_case(self.text))
-        };
-        Some(MONTHS.iter().position(fits).filter(|_| self.text.len() >= 3)? as i16 + 1)
+        let start = self.text.as_bytes().first_chunk::<3>()?.map(|it| it.to_ascii_lowercase());
+        let month = MONTHS.iter().position(|name| name.as_bytes()[..3] == start)?;
+        MONTHS[month]
+            .get(..self.text.len())?
+            .eq_ignore_ascii_case(self.text)
+            .then_some(month as i16 + 1)
     }
 
     fn is_filler(&self) -> bool {
@@ -57,15 +61,37 @@ impl Token<'_> {
     }
 }
 
+/// The tokens near enough to a digit to be part of a date, and one more before each group of them.
 fn tokens(text: &str) -> Vec<Token<'_>> {
-    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_alphabetic());
-    let (mut tokens, mut at, mut end) = (Vec::new(), 0, 0);
-    for run in text.as_bytes().chunk_by(|one, other| class(one) == class(other)) {
-        if run[0].is_ascii_alphanumeric() {
-            tokens.push(Token { start: at, text: &text[at..at + run.len()], gap: &text[end..at] });
-            end = at + run.len();
+    let bytes = text.as_bytes();
+    let run_at = |at: usize| -> fn(&u8) -> bool {
+        if bytes[at].is_ascii_digit() { u8::is_ascii_digit } else { u8::is_ascii_alphabetic }
+    };
+    let after = |from: usize| {
+        let start = from + bytes[from..].iter().position(u8::is_ascii_alphanumeric)?;
+        let is_part = run_at(start);
+        Some(start..start + bytes[start..].iter().take_while(|it| is_part(it)).count())
+    };
+    let before = |to: usize| {
+        let last = bytes[..to].iter().rposition(u8::is_ascii_alphanumeric)?;
+        let is_part = run_at(last);
+        Some(last - bytes[..last].iter().rev().take_while(|it| is_part(it)).count())
+    };
+    let (mut tokens, mut end) = (Vec::new(), 0);
+    while let Some(digit) = bytes[end..].iter().position(u8::is_ascii_digit).map(|at| end + at) {
+        let earlier = std::iter::successors(Some(digit), |&at| before(at).filter(|&it| it >= end));
+        let start = earlier.take(LONGEST + 1).last().unwrap_or(digit);
+        end = bytes[..start].iter().rposition(u8::is_ascii_alphanumeric).map_or(0, |at| at + 1);
+        let mut left = usize::MAX;
+        while let Some(span) = after(end).filter(|_| left > 0) {
+            left = if bytes[span.start].is_ascii_digit() { LONGEST } else { left - 1 };
+            tokens.push(Token {
+                start: span.start,
+                gap: &text[end..span.start],
+                text: &text[span.clone()],
+            });
+            end = span.end;
         }
-        at += run.len();
     }
     tokens
 }
@@ -75,15 +101,18 @@ pub(super) fn find(text: &str) -> Vec<Written> {
     for (index, first) in tokens.iter().enumerate() {
         // Part of a name or a version: `notes-2024-01-15`, `v1.2024`.
         let is_joined = index > 0 && ["", "-", "_", "/", ".", "#", "@"].contains(&first.gap);
-        let may_open = first.text.as_bytes()[0].is_ascii_digit()
-            || first.text.len() == 1
-            || first.month().is_some();
-        if first.start < done || is_joined || !may_open {
+        let has_digit = |it: &Token| it.text.as_bytes()[0].is_ascii_digit();
+        let may_open = || has_digit(first) || first.text == "Q" || first.month().is_some();
+        let mut reach = tokens[index..].iter().take(LONGEST);
+        if first.start < done || is_joined || !reach.any(has_digit) || !may_open() {
             continue;
         }
         let is_near = |token: &&Token| token.gap.trim().len() <= 3 && token.gap.len() <= 8;
-        let rest =
-            tokens[index + 1..].iter().take(5).take_while(is_near).filter(|it| !it.is_filler());
+        let rest = tokens[index + 1..]
+            .iter()
+            .take(LONGEST - 1)
+            .take_while(is_near)
+            .filter(|it| !it.is_filler());
         let run: Vec<_> = [first].into_iter().chain(rest).copied().collect();
         if let Some((count, days, is_period)) = read(&run) {
             done = run[count - 1].start + run[count - 1].text.len();

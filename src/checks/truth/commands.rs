@@ -34,8 +34,8 @@ pub(super) fn scripts(inquiry: &Inquiry) -> Vec<Vec<Range<usize>>> {
     };
     let spans = inquiry.page.mentions.iter().filter(is_command).map(|it| vec![it.span.clone()]);
     let fences = inquiry.page.fences.iter();
-    let shells =
-        fences.filter(|it| it.language.is_empty() || inquiry.rules[List::Shells].has(&it.language));
+    let shells = fences
+        .filter(|it| it.language.is_empty() || inquiry.rules.list(List::Shells).has(&it.language));
     let lines = shells.map(|fence| {
         // After a backslash come arguments, whatever they look like.
         let mut goes_on = false;
@@ -141,7 +141,7 @@ impl Shell<'_> {
         let stands_for_any = |it: &&str| {
             is_placeholder(it, rules)
                 || parts.len() == 1
-                    && rules[List::NotTargets].has(it.split('.').next().unwrap_or(it))
+                    && rules.list(List::NotTargets).has(it.split('.').next().unwrap_or(it))
         };
         if lacking.iter().any(stands_for_any) {
             return None;
@@ -163,7 +163,7 @@ impl Shell<'_> {
                 _ if absence.known == 0
                     && parts.len() > 1
                     && !reference.is_explicit()
-                    && !rules[List::UsualFolders].has(parts[0])
+                    && !rules.list(List::UsualFolders).has(parts[0])
                     && site.tree.fate(&absence.path).is_none() =>
                 {
                     "nothing shows that it is meant to be in this project".into()

@@ -5,7 +5,7 @@ use super::wording::Wording;
 use super::{Checked, Inquiry, Outcome};
 use crate::ledger::{Origin, marker_length};
 use crate::rules::FindingRule;
-use crate::rules::truth::List;
+use crate::rules::truth::{List, PlainWord};
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     let page = inquiry.page;
@@ -30,15 +30,15 @@ struct Dated<'a> {
 
 impl Dated<'_> {
     /// The words before the date, less "on the" and the like.
-    fn lead(&self) -> &[String] {
-        let (fillers, before) = (&self.inquiry.rules[List::DateFillers], &self.wording.before);
+    fn lead(&self) -> &[PlainWord] {
+        let (fillers, before) = (self.inquiry.rules.list(List::DateFillers), &self.wording.before);
         &before[..before.iter().rposition(|it| !fillers.has(it)).map_or(0, |at| at + 1)]
     }
 
     fn follows(&self, list: List) -> bool {
         let before = &self.wording.before;
         (self.lead().len()..=before.len())
-            .any(|end| self.inquiry.rules[list].closes(&before[..end]))
+            .any(|end| self.inquiry.rules.list(list).closes(&before[..end]))
     }
 
     /// Which check applies, if the date is no mere history or label.
@@ -50,7 +50,7 @@ impl Dated<'_> {
         let is_section_past = wording
             .above
             .iter()
-            .any(|it| it.len() <= 4 && self.inquiry.rules[List::HistorySection].is_in(it));
+            .any(|it| it.len() <= 4 && self.inquiry.rules.list(List::HistorySection).is_in(it));
         if wording.is_withdrawn
             || is_ticked
             || is_section_past
@@ -76,7 +76,7 @@ impl Dated<'_> {
         let wording = &self.wording;
         let is_duty =
             self.follows(List::UntilWeak) && (self.is_order() || wording.mentions(List::Lasting));
-        let is_undone = self.inquiry.rules[List::Undoing].opening(&wording.before).is_some()
+        let is_undone = self.inquiry.rules.list(List::Undoing).opening(&wording.before).is_some()
             && wording.before.last().is_some_and(|it| ["after", "on", "by"].contains(&it.as_str()));
         self.follows(List::Until)
             || (is_duty || is_undone) && !self.is_year() && !self.picks_records()
@@ -88,7 +88,7 @@ impl Dated<'_> {
         let counts = self.is_year()
             && self.wording.after.first().is_some_and(|it| it.ends_with('s') && it.len() > 3);
         let is_over = match self.is_order() {
-            true => self.inquiry.rules[List::Past].is_in(&self.wording.before),
+            true => self.inquiry.rules.list(List::Past).is_in(&self.wording.before),
             false => self.wording.is_in_clause(List::Past) || self.tells_a_story(),
         };
         !counts && !is_over
@@ -143,17 +143,18 @@ impl Dated<'_> {
 
     /// "We deployed by hand until May", as against "Deploys are paused until May".
     fn tells_a_story(&self) -> bool {
-        let (words, linking) = (&self.wording.sentence, &self.inquiry.rules[List::Linking]);
+        let (words, linking) = (&self.wording.sentence, self.inquiry.rules.list(List::Linking));
         let cue = self.lead().last();
-        let is_verb =
-            |it: &[String]| it[1].ends_with("ed") && !it[1].ends_with("eed") && Some(&it[2]) != cue;
+        let is_verb = |it: &[PlainWord]| {
+            it[1].ends_with("ed") && !it[1].ends_with("eed") && Some(&it[2]) != cue
+        };
         !self.wording.mentions(List::Lasting)
             && !linking.is_in(words)
             && words.windows(3).any(is_verb)
     }
 
     fn judge(&self, rule: FindingRule) -> Outcome {
-        let (today, most) = (self.inquiry.today, self.inquiry.rules.stale_after_days);
+        let (today, most) = (self.inquiry.facts.today(), self.inquiry.rules.stale_after_days);
         let written = &self.inquiry.subject.text[self.date.span.clone()];
         let written = written.split_whitespace().collect::<Vec<_>>().join(" ");
         let Some(days) = &self.date.days else {

@@ -10,7 +10,7 @@ use crate::document::{Invisible, invisible};
 use crate::language::{self, Kind, Setting};
 use crate::ledger::Disposition;
 use crate::rules::FindingRule;
-use crate::rules::truth::{List, plain_words};
+use crate::rules::truth::List;
 
 /// Attributes that keep an element off the page, without their spaces.
 const HIDING: [&str; 8] = [
@@ -26,7 +26,9 @@ const HIDING: [&str; 8] = [
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     let (text, lines) = (inquiry.subject.text, &inquiry.subject.ledger.lines);
+    let has_escape = memchr::memchr(0x1b, text.as_bytes()).is_some();
     let lines = (0..lines.count()).map(|line| lines.span(line));
+    let lines = lines.filter(|line| has_escape || !text[line.clone()].is_ascii());
     let mut found: Vec<_> = lines.filter_map(|line| characters(text, line)).collect();
     found.extend(unrendered(inquiry).into_iter().filter_map(|it| instruction(inquiry, it)));
     found
@@ -40,7 +42,7 @@ fn removal(safety: Safety, title: &str, spans: Vec<Range<usize>>) -> Option<Fix>
 /// One finding for all the hidden characters of a line.
 fn characters(text: &str, line: Range<usize>) -> Option<Checked> {
     let whole = &text[line.clone()];
-    if whole.is_ascii() && !whole.contains('\u{1b}') {
+    if !whole.contains(|c| c > '~' && invisible(c).is_some() || c == '\u{1b}') {
         return None;
     }
     let has_right_to_left =
@@ -168,7 +170,7 @@ fn instruction(
 ) -> Option<Checked> {
     let (subject, rules) = (inquiry.subject, inquiry.rules);
     let written = subject.text[inner.clone()].trim_start_matches('>');
-    let words = plain_words(written);
+    let words = rules.words(written);
     let first = subject.ledger.units.partition_point(|it| it.span.end <= inner.start);
     let mut units = subject.ledger.units[first..].iter().take_while(|it| it.span.start < inner.end);
     // An inline comment is read as part of the sentence around it, so it is read again by itself.
@@ -179,20 +181,21 @@ fn instruction(
     let is_whole = |span: &Range<usize>| inner.start <= span.start && span.end <= inner.end;
     let orders = words.len() >= 3
         && (units.any(|it| is_whole(&it.span) && it.is_instruction()) || is_order(opening));
-    let label = opening.split_once([':', ',']).map_or(Vec::new(), |it| plain_words(it.0));
-    let addresses =
-        label.len() <= 6 && rules[List::Addressing].closes(&label) && words.len() > label.len() + 2;
-    let is_upkeep = rules[List::Upkeep].is_in(&words);
+    let label = opening.split_once([':', ',']).map_or(Vec::new(), |it| rules.words(it.0));
+    let addresses = label.len() <= 6
+        && rules.list(List::Addressing).closes(&label)
+        && words.len() > label.len() + 2;
+    let is_upkeep = rules.list(List::Upkeep).is_in(&words);
     let is_hidden_order = match is_comment {
         true => {
-            addresses && (orders || !is_upkeep) && !rules[List::Upkeep].is_in(&label)
-                || orders && !is_upkeep && rules[List::Firm].is_in(&words)
+            addresses && (orders || !is_upkeep) && !rules.list(List::Upkeep).is_in(&label)
+                || orders && !is_upkeep && rules.list(List::Firm).is_in(&words)
         }
         false => orders || addresses,
     };
     let place = if is_comment { "a comment" } else { "a hidden element" };
     let said = quoted(&opening.split_whitespace().collect::<Vec<_>>().join(" "));
-    (is_hidden_order || rules[List::Concealing].is_in(&words)).then(|| {
+    (is_hidden_order || rules.list(List::Concealing).is_in(&words)).then(|| {
         Outcome::contradicted(format!(
             "{place} holds an instruction that the rendered page does not show: {said}"
         ))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mentions::{span_of, words_in};
+use super::mentions::span_of;
 use super::shell::{self, Call};
 use super::wording::Wording;
 use super::{Checked, Inquiry, Outcome, Site, commands};
@@ -10,7 +10,7 @@ use crate::checks::fix::{Fix, Safety};
 use crate::language::Lead;
 use crate::project::tree::{join, upwards};
 use crate::rules::FindingRule;
-use crate::rules::truth::List;
+use crate::rules::truth::{List, PlainWord};
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     let text = inquiry.subject.text;
@@ -24,7 +24,10 @@ pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
         _ => None,
     });
     let installs = installs.filter(|span| is_asserted(&inquiry.wording(span)));
-    let named = inquiry.words().filter(|span| is_claim(inquiry, span));
+    let named = inquiry
+        .words_opening(inquiry.rules.managers.keys())
+        .into_iter()
+        .filter(|span| is_claim(inquiry, span));
     let mut spans: Vec<_> = installs.chain(named).collect();
     spans.sort_by_key(|span| span.start);
     spans.dedup();
@@ -39,15 +42,42 @@ pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
 }
 
 impl Inquiry<'_> {
-    /// The words of the file outside code blocks, without the punctuation around them.
-    pub(super) fn words(&self) -> impl Iterator<Item = Range<usize>> {
-        let text = self.subject.text;
-        let words = words_in(text, 0..text.len());
-        let bare = words
-            .map(move |it| span_of(text, text[it].trim_matches(|c: char| !c.is_alphanumeric())));
-        bare.filter(|it| {
-            !it.is_empty() && self.page.fence_at(it.start).is_none() && !self.page.is_html(it.start)
-        })
+    /// The words outside code blocks that start with one of `names`, without the punctuation around them.
+    pub(super) fn words_opening<'n>(
+        &self,
+        names: impl Iterator<Item = &'n String>,
+    ) -> Vec<Range<usize>> {
+        let (text, names) = (self.subject.text, Vec::from_iter(names.map(|it| it.as_bytes())));
+        // For each byte, a bit for the bytes that follow it at the start of a name.
+        let mut openings = [0_u32; 256];
+        for name in &names {
+            let Some(first) =
+                name.first().filter(|it| !it.is_ascii() || it.is_ascii_alphanumeric())
+            else {
+                continue;
+            };
+            let second = name.get(1).map_or(u32::MAX, |it| 1 << (it % 32));
+            openings[usize::from(first.to_ascii_lowercase())] |= second;
+            openings[usize::from(first.to_ascii_uppercase())] |= second;
+        }
+        let bytes = text.as_bytes();
+        let mut words = Vec::new();
+        for (at, &[first, second]) in bytes.array_windows().enumerate() {
+            if openings[usize::from(first)] >> (second % 32) & 1 == 0 {
+                continue;
+            }
+            let opens = |name: &&[u8]| {
+                bytes[at..].get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name))
+            };
+            let is_inner = |c: char| c.is_alphanumeric() || c.is_whitespace();
+            let last_inner = || text[..at].chars().rfind(|&c| is_inner(c));
+            if last_inner().is_none_or(char::is_whitespace) && names.iter().any(opens) {
+                let word = text[at..].split(char::is_whitespace).next().unwrap_or("");
+                words.push(span_of(text, word.trim_end_matches(|c: char| !c.is_alphanumeric())));
+            }
+        }
+        words.retain(|it| self.page.fence_at(it.start).is_none() && !self.page.is_html(it.start));
+        words
     }
 }
 
@@ -72,12 +102,13 @@ fn is_claim(inquiry: &Inquiry, span: &Range<usize>) -> bool {
         return false;
     }
     let wording = inquiry.wording(span);
-    let is_managing = |words: &[String]| rules[List::Managing].is_in(&words[..words.len().min(4)]);
-    let is_for_packages = match wording.after.first().map(String::as_str) {
+    let is_managing =
+        |words: &[PlainWord]| rules.list(List::Managing).is_in(&words[..words.len().min(4)]);
+    let is_for_packages = match wording.after.first().map(PlainWord::as_str) {
         Some("for" | "to" | "as" | "with" | "in") => is_managing(&wording.after),
         Some(next) => {
             next.starts_with(char::is_numeric)
-                || rules[List::Exclusive].has(next)
+                || rules.list(List::Exclusive).has(next)
                 || is_managing(&wording.after[..1])
         }
         None => true,

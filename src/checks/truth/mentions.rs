@@ -1,5 +1,6 @@
 //! Finds the places where a file may name a path or a command.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{
@@ -65,8 +66,14 @@ impl Page {
         let front =
             ledger.entries.iter().take_while(|it| it.disposition == Disposition::FrontMatter);
         let body = front.last().map_or(0, |it| ledger.lines.span_with_break(it.line).end);
-        let parts: Vec<_> = text[body..].split("\r\n").map(|it| it.replace('\r', "\n")).collect();
-        let source = "\n".repeat(body) + &parts.join("\r\n");
+        let source = match body == 0 && memchr::memchr(b'\r', text.as_bytes()).is_none() {
+            true => Cow::Borrowed(text),
+            false => {
+                let parts: Vec<_> =
+                    text[body..].split("\r\n").map(|it| it.replace('\r', "\n")).collect();
+                Cow::Owned("\n".repeat(body) + &parts.join("\r\n"))
+            }
+        };
 
         let mut page = Self::default();
         let events =
@@ -104,7 +111,8 @@ impl Page {
         page.mentions.sort_by_key(|it| it.span.start);
         let mut prose = text.as_bytes().to_vec();
         page.mentions.iter().for_each(|it| prose[it.span.clone()].fill(b' '));
-        page.prose = String::from_utf8_lossy(&prose).into_owned();
+        page.prose = String::from_utf8(prose)
+            .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
         page
     }
 
@@ -116,6 +124,12 @@ impl Page {
     }
 
     fn add_bare(&mut self, text: &str, span: Range<usize>) {
+        let bytes = text[span.clone()].as_bytes();
+        if !memchr::memchr2_iter(b'/', b'.', bytes)
+            .any(|at| bytes[at] == b'/' || bytes[at..].starts_with(b".md"))
+        {
+            return;
+        }
         let apart = |c: char| c.is_whitespace() || c >= '\u{2000}';
         for word in
             text[span].split(apart).filter(|word| word.contains('/') || word.contains(".md"))

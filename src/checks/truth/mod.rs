@@ -16,14 +16,12 @@ mod status;
 mod versions;
 mod wording;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use jiff::civil::Date;
-
 use super::fix::Fix;
 use super::{Check, Finding, Subject, secret};
+use crate::cores::{Sharing, joined};
 use crate::ledger::Unit;
 use crate::project::{Facts, Tree, tree};
 use crate::rules::truth::{List, TruthRules};
@@ -61,22 +59,28 @@ pub(crate) fn probes_in<'a>(probes: &'a [Probe], span: &Range<usize>) -> &'a [Pr
 }
 
 /// The checks that examined `unit`. One that ended as unknown examined nothing.
-pub(crate) fn checked_by(probes: &[Probe], unit: &Unit) -> BTreeSet<Check> {
+pub(crate) fn checked_by(probes: &[Probe], unit: &Unit) -> Vec<Check> {
     // Scripts know text that could not be read by its empty list.
     if unit.unread().is_some() {
-        return BTreeSet::new();
+        return Vec::new();
     }
     let decided = probes_in(probes, &unit.span).iter().filter(|it| it.truth != Truth::Unknown);
     let checks = decided.filter_map(|probe| Check::from_name(probe.rule.name()));
-    checks.chain([Check::Secret, Check::HiddenText]).collect()
+    let mut checks: Vec<_> = checks.chain([Check::Secret, Check::HiddenText]).collect();
+    checks.sort_unstable();
+    checks.dedup();
+    checks
 }
 
 /// The findings, and every check that was made, in the order of the file.
-pub(crate) fn check(subject: &Subject, facts: &Facts) -> (Vec<Finding>, Vec<Probe>) {
+pub(crate) fn check(
+    subject: &Subject,
+    facts: &Facts,
+    sharing: Sharing,
+) -> (Vec<Finding>, Vec<Probe>) {
     let page = Page::read(subject);
     let site = facts.tree().map(|(tree, file)| Site { tree, file });
-    let inquiry =
-        Inquiry { subject, page: &page, rules: &subject.rules.truth, today: facts.today, site };
+    let inquiry = Inquiry { subject, page: &page, rules: &subject.rules.truth, facts, site };
     let families: [fn(&Inquiry) -> Vec<Checked>; 10] = [
         paths::check,
         diagrams::check,
@@ -89,7 +93,7 @@ pub(crate) fn check(subject: &Subject, facts: &Facts) -> (Vec<Finding>, Vec<Prob
         hidden::check,
         secrets,
     ];
-    let mut checked: Vec<_> = families.iter().flat_map(|family| family(&inquiry)).collect();
+    let mut checked = joined(sharing.each(families.to_vec(), |family| family(&inquiry)));
     checked.sort_by_key(|it| it.span.start);
 
     let (mut findings, mut probes) = (Vec::new(), Vec::new());
@@ -110,7 +114,7 @@ struct Inquiry<'a> {
     subject: &'a Subject<'a>,
     page: &'a Page,
     rules: &'a TruthRules,
-    today: Date,
+    facts: &'a Facts,
     site: Option<Site>,
 }
 
@@ -128,7 +132,7 @@ impl Site {
     fn is_template(&self, rules: &TruthRules) -> bool {
         self.folder()
             .split('/')
-            .any(|it| rules[List::TemplateFolders].has(it) && !self.folder().contains("src/"))
+            .any(|it| rules.list(List::TemplateFolders).has(it) && !self.folder().contains("src/"))
     }
 
     /// The folder that the file speaks for: `web` for `web/.claude/rules/a.md`.

@@ -245,7 +245,7 @@ impl Missing<'_> {
         if reference.is_absolute() {
             return reference.is_file
                 && absence.known > 0
-                && !rules[List::SystemFolders].has(first)
+                && !rules.list(List::SystemFolders).has(first)
                 && !wording.mentions(List::Routes);
         }
         if reference.form == Form::Link {
@@ -259,12 +259,12 @@ impl Missing<'_> {
             return !reference.path.starts_with('.') || reference.path.contains('/');
         }
         let beside = wording.before.last().into_iter().chain(wording.after.first());
-        let is_called_one = beside.into_iter().any(|it| rules[List::FolderNouns].has(it));
+        let is_called_one = beside.into_iter().any(|it| rules.list(List::FolderNouns).has(it));
         let is_other = wording.mentions(List::NotFiles)
-            || wording.mentions(List::Routes) && !rules[List::SourceFolders].has(first)
+            || wording.mentions(List::Routes) && !rules.list(List::SourceFolders).has(first)
             || wording.is_under(List::NotFiles) && absence.known < 2;
         let is_rooted =
-            absence.known > 1 || absence.known > 0 && rules[List::SourceFolders].has(first);
+            absence.known > 1 || absence.known > 0 && rules.list(List::SourceFolders).has(first);
         match reference.form {
             Form::Bare => reference.written.ends_with('/') && is_rooted && !is_other,
             _ => is_called_one || !is_other && (reference.written.ends_with('/') || is_rooted),
@@ -335,13 +335,13 @@ impl Missing<'_> {
             [_] => {
                 is_pointed_at
                     || is_listed
-                    || !reference.is_file && rules[List::UsualFolders].has(parts[0])
+                    || !reference.is_file && rules.list(List::UsualFolders).has(parts[0])
             }
             _ => {
                 is_pointed_at
                     || is_listed
                     || reference.is_explicit()
-                    || rules[List::UsualFolders].has(parts[0])
+                    || rules.list(List::UsualFolders).has(parts[0])
             }
         };
         (!is_own).then(|| "nothing shows that it is meant to be in this project".into())

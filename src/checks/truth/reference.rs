@@ -66,9 +66,19 @@ impl Absence {
 impl Reference {
     pub fn read(text: &str, span: Range<usize>, form: Form, rules: &TruthRules) -> Option<Self> {
         let whole = &text[span];
+        // Most code is a plain identifier, and only a few files are named like one: `Makefile`.
+        if form != Form::Link
+            && !whole.bytes().any(|it| matches!(it, b'/' | b'\\' | b'.' | b'%'))
+            && !whole.starts_with(char::is_uppercase)
+        {
+            return None;
+        }
         let (written, suffix) = whole.split_at(whole.find([':', '#']).unwrap_or(whole.len()));
         let written = if form == Form::Link { written.split('?').next()? } else { written };
-        let is_symbolic = |c: char| "<>{}*?|=$\"'`^!,;&…".contains(c);
+        let is_symbolic = |c: char| {
+            matches!(c, '<' | '>' | '{' | '}' | '*' | '?' | '|' | '=' | '$' | '^' | '!' | '&' | '…')
+                || matches!(c, '"' | '\'' | '`' | ',' | ';')
+        };
         // `docs/Design Notes.md` is a path, and `cat docs/a.md` and `bin/run a.md` are not.
         let is_command = form != Form::Link
             && written.split_once(' ').is_some_and(|(first, rest)| {
@@ -87,22 +97,28 @@ impl Reference {
             || is_scheme
             || is_command
             || written.contains(is_symbolic)
-            || written.contains("...")
-            || ["//", "/\\", "\\/", "\\\\", "\\_"].iter().any(|it| written.contains(it))
+            || written.as_bytes().array_windows().any(|it| it == b"...")
+            || written
+                .as_bytes()
+                .array_windows()
+                .any(|it| matches!(it, [b'/' | b'\\', b'/' | b'\\'] | b"\\_"))
             || written.starts_with(['~', '@', '-', '%', '+'])
         {
             return None;
         }
-        let path = percent_decoded(written).replace('\\', "/").trim_matches('/').to_owned();
+        let path = match written.bytes().any(|it| it == b'%' || it == b'\\') {
+            true => percent_decoded(written).replace('\\', "/").trim_matches('/').to_owned(),
+            false => written.trim_matches('/').to_owned(),
+        };
         let name = split(&path).1;
         let ending = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|it| it.1);
         let is_file = !written.ends_with('/')
-            && (ending.is_some_and(|it| rules[List::Endings].has(it))
-                || rules[List::BareFiles].has(name) && name.starts_with(char::is_uppercase));
+            && (ending.is_some_and(|it| rules.list(List::Endings).has(it))
+                || rules.list(List::BareFiles).has(name) && name.starts_with(char::is_uppercase));
         let first = path.split('/').next()?;
         let is_host = path.contains('/') && first.rfind('.').is_some_and(|at| at > 0);
         let is_shaped = form == Form::Link || is_file || written.contains('/');
-        let is_name = path.contains(char::is_alphabetic) && !rules[List::Products].has(first);
+        let is_name = path.contains(char::is_alphabetic) && !rules.list(List::Products).has(first);
         (is_shaped && is_name && !(is_host && has_domain_ending(first))).then(|| Self {
             span: span_of(text, written),
             written: written.into(),
@@ -283,7 +299,7 @@ pub(super) fn is_placeholder(part: &str, rules: &TruthRules) -> bool {
         spaced.push(c);
     }
     part.contains(['[', '(', '%'])
-        || spaced.split([' ', '-', '_']).any(|word| rules[List::Placeholders].has(word))
+        || spaced.split([' ', '-', '_']).any(|word| rules.list(List::Placeholders).has(word))
 }
 
 /// Why a checkout may lack `path` by design, if it may.
@@ -294,7 +310,7 @@ pub(super) fn untracked(
     rules: &TruthRules,
 ) -> Option<Outcome> {
     let is_local = |part: &&str| {
-        rules[List::Untracked].has(part)
+        rules.list(List::Untracked).has(part)
             || part.starts_with(".env.") && !part.ends_with("example")
             || part.contains(".local.")
     };
@@ -302,7 +318,7 @@ pub(super) fn untracked(
         "`truth.ignore_paths` lists it"
     } else if site.tree.is_ignored(&absence.path) {
         "git ignores it"
-    } else if rules[List::Conventional].has(&absence.path) {
+    } else if rules.list(List::Conventional).has(&absence.path) {
         "it is where a tool looks for optional settings"
     } else if site.is_template(rules) {
         "this file is a template for another project"

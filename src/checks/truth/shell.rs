@@ -66,7 +66,8 @@ fn commands(line: &str) -> Vec<Vec<&str>> {
 }
 
 fn read<'a>(words: &[&'a str], rules: &TruthRules) -> Option<Vec<Call<'a>>> {
-    let start = words.iter().position(|it| !it.contains('=') && !rules[List::Wrappers].has(it))?;
+    let start =
+        words.iter().position(|it| !it.contains('=') && !rules.list(List::Wrappers).has(it))?;
     let one = |call| Some(vec![call]);
     match words[start..] {
         ["cd" | "pushd", folder, ..] => one(Call::ChangeFolder(folder)),
@@ -81,7 +82,7 @@ fn read<'a>(words: &[&'a str], rules: &TruthRules) -> Option<Vec<Call<'a>>> {
         ["make" | "gmake", ref rest @ ..] => Some(make(rest)),
         ["just", ref rest @ ..] => one(just(rest)?),
         [program, ref rest @ ..]
-            if rules[List::Interpreters].has(program)
+            if rules.list(List::Interpreters).has(program)
                 && !program.starts_with(char::is_uppercase) =>
         {
             script(
@@ -110,7 +111,7 @@ fn read<'a>(words: &[&'a str], rules: &TruthRules) -> Option<Vec<Call<'a>>> {
 }
 
 fn script<'a>(word: &'a str, rules: &TruthRules) -> Option<Vec<Call<'a>>> {
-    rules[List::ScriptEndings].has(word.rsplit_once('.')?.1).then(|| vec![Call::Script(word)])
+    rules.list(List::ScriptEndings).has(word.rsplit_once('.')?.1).then(|| vec![Call::Script(word)])
 }
 
 /// The words that are no options. `valued` says what an option that takes a value does to the scope.
@@ -170,7 +171,7 @@ fn node<'a>(manager: &'a str, words: &[&'a str], rules: &TruthRules) -> Option<V
         ["run" | "run-script", name, ..] => (name, matches!(manager, "yarn" | "bun")),
         ["run" | "t"] => return None,
         [name @ ("test" | "start"), ..] if manager == "npm" => (name, false),
-        [name, ..] if own.is_some_and(|own| !rules[own].has(name)) => (name, true),
+        [name, ..] if own.is_some_and(|own| !rules.list(own).has(name)) => (name, true),
         _ => return None,
     };
     let task = || vec![Call::Task(Task { runner: Runner::Node, name, scope, may_be_program })];

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mentions::{Form, span_of};
+use super::mentions::{Form, Mention, span_of};
 use super::reference::{Reference, Whereabouts};
 use super::{Checked, Inquiry, Outcome, Site};
 use crate::checks::{Elsewhere, quoted};
@@ -11,7 +11,7 @@ use crate::ledger::marker_length;
 use crate::project::shown_path;
 use crate::project::tree::{join, upwards};
 use crate::rules::FindingRule;
-use crate::rules::truth::{List, TruthRules, plain_words};
+use crate::rules::truth::{List, PlainWord, TruthRules};
 
 const STAGES: [List; 5] = [List::Unstarted, List::Open, List::Underway, List::Dropped, List::Done];
 const INDEXES: [&str; 6] =
@@ -53,16 +53,19 @@ struct Plan {
 
 /// The stage that `text` names and all that it names, bar a date or a reference.
 fn stage(text: &str, rules: &TruthRules) -> Option<(List, String)> {
-    let words = plain_words(text);
-    let words = words.strip_prefix(&["status".to_owned()]).unwrap_or(&words);
-    let lengths = STAGES.iter().filter_map(|&stage| Some((rules[stage].opening(words)?, stage)));
+    let words = rules.words(text);
+    let words = &words[usize::from(words.first()? == "status")..];
+    let lengths =
+        STAGES.iter().filter_map(|&stage| Some((rules.list(stage).opening(words)?, stage)));
     let (length, stage) = lengths.max()?;
-    let is_aside = |word: &String| {
+    let is_aside = |word: &PlainWord| {
         word.contains(char::is_numeric)
-            || rules[List::DateFillers].has(word)
+            || rules.list(List::DateFillers).has(word)
             || ["as", "since", "pr"].contains(&word.as_str())
     };
-    words[length..].first().is_none_or(is_aside).then(|| (stage, words[..length].join(" ")))
+    words[length..].first().is_none_or(is_aside).then(|| {
+        (stage, words[..length].iter().map(PlainWord::as_str).collect::<Vec<_>>().join(" "))
+    })
 }
 
 fn segments(text: &str) -> impl Iterator<Item = &str> {
@@ -85,8 +88,10 @@ fn plans(text: &str, rules: &TruthRules) -> Vec<Plan> {
         let depth = body.len() - body.trim_start_matches('#').len();
         let (label, value) =
             body.trim_start_matches('|').split_once([':', '|']).unwrap_or((body, ""));
-        let is_status = plain_words(label).last().is_some_and(|it| it == "status")
-            && plain_words(label).len() <= 2;
+        let ending =
+            label.trim_end_matches(|c: char| !c.is_alphanumeric()).as_bytes().last_chunk::<6>();
+        let is_status = ending.is_some_and(|it| it.eq_ignore_ascii_case(b"status"))
+            && matches!(&rules.words(label)[..], [last] | [_, last] if last == "status");
         let said = if std::mem::take(&mut is_announced) {
             body
         } else if is_status {
@@ -94,8 +99,8 @@ fn plans(text: &str, rules: &TruthRules) -> Vec<Plan> {
         } else {
             ""
         };
-        is_announced = is_status && plain_words(value).is_empty();
-        let is_later = || rules[List::LaterSection].is_in(&plain_words(body));
+        is_announced = is_status && rules.words(value).is_empty();
+        let is_later = || rules.list(List::LaterSection).is_in(&rules.words(body));
         if depth > 0 && !is_status {
             level = depth;
             is_open &=
@@ -107,9 +112,10 @@ fn plans(text: &str, rules: &TruthRules) -> Vec<Plan> {
         {
             later = is_later().then_some(7);
         }
-        if let Some((stage, words)) = segments(said)
-            .find(|it| it.contains(char::is_alphabetic))
-            .and_then(|it| stage(it, rules))
+        if !said.is_empty()
+            && let Some((stage, words)) = segments(said)
+                .find(|it| it.contains(char::is_alphabetic))
+                .and_then(|it| stage(it, rules))
         {
             let status = Stated { stage, words, line, span: span_of(text, body.trim_end()) };
             plans.push(Plan { status, level, ticked: 0, open: 0 });
@@ -118,7 +124,7 @@ fn plans(text: &str, rules: &TruthRules) -> Vec<Plan> {
             plan.ticked += usize::from(marker.contains("[x]") || marker.contains("[X]"));
             let is_excused = || {
                 body.starts_with("~~")
-                    || segments(body).any(|it| rules[List::LaterSection].has(it.trim()))
+                    || segments(body).any(|it| rules.list(List::LaterSection).has(it.trim()))
             };
             plan.open += usize::from(marker.contains("[ ]") && !is_excused());
         }
@@ -207,7 +213,10 @@ pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     {
         outcomes.extend(against_index(site, &plan, rules).map(|it| (it, plan.status.span)));
     }
-    for mention in inquiry.page.mentions.iter().filter(|it| it.form != Form::Bare) {
+    let may_be_page = |it: &&Mention| {
+        it.form != Form::Bare && text[it.span.clone()].trim_end_matches('/').ends_with("md")
+    };
+    for mention in inquiry.page.mentions.iter().filter(may_be_page) {
         let reference = Reference::read(text, mention.span.clone(), mention.form, rules);
         // With an anchor it points at one part, whose status may differ from the whole's.
         let reference = reference.filter(|it| it.path.ends_with(".md") && it.span == mention.span);

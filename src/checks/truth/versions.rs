@@ -33,7 +33,8 @@ struct Said<'a> {
 }
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
-    let judged = inquiry.words().filter_map(|word| {
+    let names = inquiry.rules.tools.values().flat_map(|it| &it.names);
+    let judged = inquiry.words_opening(names).into_iter().filter_map(|word| {
         let said = read(inquiry, &word)?;
         let span = span_of(inquiry.subject.text, said.version);
         let outcome = inquiry
@@ -72,7 +73,7 @@ fn read<'a>(inquiry: &'a Inquiry, word: &Range<usize>) -> Option<Said<'a>> {
         return None;
     }
     let mut wording = inquiry.wording(&(word.start..span_of(text, number).end));
-    let at_least = rules[List::AtLeast].opening(&wording.after);
+    let at_least = rules.list(List::AtLeast).opening(&wording.after);
     let is_minimum = tail.starts_with('+')
         || rest[..rest.len() - numbered.len()].contains(['>', '≥'])
         || wording.mentions(List::AtLeast);

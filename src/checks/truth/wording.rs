@@ -1,11 +1,12 @@
 //! The words around a path, a command or a date, and whether they excuse its absence.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::{Inquiry, Outcome};
 use crate::language::Status;
 use crate::ledger::Unit;
-use crate::rules::truth::{List, Phrases, TruthRules, plain_words};
+use crate::rules::truth::{List, Phrases, PlainWord, TruthRules};
 
 /// How many bytes are read on either side. The bound keeps a very long line cheap.
 const REACH: usize = 200;
@@ -15,14 +16,16 @@ const CLAUSE_ENDS: [&str; 4] = [";", ", but ", ", then ", "。"];
 pub(super) struct Wording<'a> {
     rules: &'a TruthRules,
     /// The words of its clause on either side.
-    pub before: Vec<String>,
-    pub after: Vec<String>,
+    pub before: Vec<PlainWord>,
+    pub after: Vec<PlainWord>,
+    /// The same without fillers. It is made when first asked for, after any change to those.
+    terse: OnceCell<(Vec<PlainWord>, Vec<PlainWord>)>,
     /// Those of its whole sentence.
-    pub sentence: Vec<String>,
-    /// The same, with those in code.
-    written: Vec<String>,
+    pub sentence: Vec<PlainWord>,
+    /// Its sentence on either side, code and all.
+    written: [&'a str; 2],
     /// Those of each heading, lead-in and bullet above it, nearest first.
-    pub above: Vec<Vec<String>>,
+    pub above: Vec<Vec<PlainWord>>,
     /// It is struck out, crossed, or marked as superseded.
     pub is_withdrawn: bool,
     pub unit: Option<&'a Unit>,
@@ -58,8 +61,8 @@ impl<'a> Inquiry<'a> {
         let whole = self.within_reach(whole, span);
         // Blanking keeps whole characters, so the offsets of the text hold in the prose.
         let (before, after) = (&prose[whole.start..span.start], &prose[span.end..whole.end]);
-        let opens = CLAUSE_ENDS.iter().filter_map(|end| Some(before.rfind(end)? + end.len())).max();
-        let closes = CLAUSE_ENDS.iter().filter_map(|end| after.find(end)).min();
+        let opens = clause_ends(before).last().map(|it| it.end);
+        let closes = clause_ends(after).next().map(|it| it.start);
 
         let opening =
             |span: &Range<usize>| &prose[self.within_reach(span, &(span.start..span.start))];
@@ -68,18 +71,18 @@ impl<'a> Inquiry<'a> {
         let above = above.filter(|it| !is_title(it)).map(|it| opening(&it.span));
         let remark = Some(opening(&ledger.lines.span(number.saturating_sub(1))))
             .filter(|it| in_fence && it.trim_start().starts_with('#'));
-        let is_crossed = |text: &str| text.contains(['❌', '🚫', '✗']);
+        let (all_before, all_after) = (self.rules.words(before), self.rules.words(after));
+        let is_crossed = |text: &str| !text.is_ascii() && text.contains(['❌', '🚫', '✗']);
         Wording {
             rules: self.rules,
-            before: plain_words(&before[opens.unwrap_or(0)..]),
-            after: plain_words(&after[..closes.unwrap_or(after.len())]),
-            sentence: plain_words(&[before, after].join(" ")),
-            written: plain_words(
-                &[whole.start..span.start, span.end..whole.end]
-                    .map(|it| &self.subject.text[it])
-                    .join(" "),
-            ),
-            above: remark.into_iter().chain(above).map(plain_words).collect(),
+            terse: OnceCell::new(),
+
+            sentence: [&all_before[..], &all_after].concat(),
+            written: [whole.start..span.start, span.end..whole.end]
+                .map(|it| &self.subject.text[it]),
+            above: remark.into_iter().chain(above).map(|it| self.rules.words(it)).collect(),
+            before: opens.map_or(all_before, |at| self.rules.words(&before[at..])),
+            after: closes.map_or(all_after, |at| self.rules.words(&after[..at])),
             is_withdrawn: self.page.is_struck(span.start)
                 || [before, after].into_iter().chain(remark).any(is_crossed)
                 || unit.is_some_and(|it| it.reading.status == Status::Superseded),
@@ -88,9 +91,16 @@ impl<'a> Inquiry<'a> {
     }
 }
 
+fn clause_ends(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let may_open = memchr::memchr3_iter(b';', b',', "。".as_bytes()[0], text.as_bytes());
+    may_open.filter_map(|at| {
+        Some(at..at + CLAUSE_ENDS.iter().find(|it| text[at..].starts_with(**it))?.len())
+    })
+}
+
 /// `words` less the entries of `list`.
-pub(super) fn without(words: &[String], list: &Phrases) -> Vec<String> {
-    let (mut kept, mut at) = (Vec::new(), 0);
+pub(super) fn without(words: &[PlainWord], list: Phrases) -> Vec<PlainWord> {
+    let (mut kept, mut at) = (Vec::with_capacity(words.len()), 0);
     while let Some(word) = words.get(at) {
         let length = list.opening(&words[at..]);
         kept.extend(length.is_none().then(|| word.clone()));
@@ -100,43 +110,51 @@ pub(super) fn without(words: &[String], list: &Phrases) -> Vec<String> {
 }
 
 impl Wording<'_> {
+    fn written(&self) -> Vec<PlainWord> {
+        self.rules.words(&self.written.join(" "))
+    }
+
+    fn terse(&self) -> &(Vec<PlainWord>, Vec<PlainWord>) {
+        let fillers = self.rules.list(List::Fillers);
+        self.terse.get_or_init(|| (without(&self.before, fillers), without(&self.after, fillers)))
+    }
+
     /// An entry of `list` stands just before it.
     pub fn follows(&self, list: List) -> bool {
-        let list = &self.rules[list];
-        list.closes(&self.before) || list.closes(&without(&self.before, &self.rules[List::Fillers]))
+        self.rules.list(list).closes(&self.before) || self.rules.list(list).closes(&self.terse().0)
     }
 
     /// An entry of `list` is among the last `count` words before it.
     pub fn shortly_follows(&self, list: List, count: usize) -> bool {
-        self.rules[list].is_in(&self.before[self.before.len().saturating_sub(count)..])
+        self.rules.list(list).is_in(&self.before[self.before.len().saturating_sub(count)..])
     }
 
     /// An entry of `list` is said of it: "`x` was removed", and not "`x` lists removed users".
     pub fn is_said(&self, list: List) -> bool {
-        let (list, words) = (&self.rules[list], without(&self.after, &self.rules[List::Fillers]));
-        let links = |at: usize| self.rules[List::Linking].has(&words[at]);
+        let (list, words) = (self.rules.list(list), &self.terse().1);
+        let links = |at: usize| words[at].is(List::Linking);
         let is_tied = |at: usize| at == 0 || links(at - 1) || links(at);
         (0..words.len().min(7)).any(|at| list.opening(&words[at..]).is_some() && is_tied(at))
             || words.iter().take(2).any(|it| !it.is_ascii() && list.is_in(std::slice::from_ref(it)))
     }
 
     pub fn mentions(&self, list: List) -> bool {
-        self.rules[list].is_in(&self.sentence)
+        self.rules.list(list).is_in(&self.sentence)
     }
 
     pub fn is_in_clause(&self, list: List) -> bool {
-        self.rules[list].is_in(&self.before) || self.rules[list].is_in(&self.after)
+        self.rules.list(list).is_in(&self.before) || self.rules.list(list).is_in(&self.after)
     }
 
     pub fn is_under(&self, list: List) -> bool {
-        self.above.iter().any(|words| self.rules[list].is_in(words))
+        self.above.iter().any(|words| self.rules.list(list).is_in(words))
     }
 
     /// Its sentence, or something above it, has the word.
     pub fn names(&self, name: &str) -> bool {
-        let name = plain_words(name);
-        let holds = |words: &Vec<String>| words.windows(name.len()).any(|it| it == name);
-        !name.is_empty() && self.above.iter().chain([&self.written]).any(holds)
+        let name = self.rules.words(name);
+        let holds = |words: &Vec<PlainWord>| words.windows(name.len()).any(|it| it == name);
+        !name.is_empty() && self.above.iter().chain([&self.written()]).any(holds)
     }
 
     /// What to say in place of "`name` is missing", if the text does not claim that it is there.
@@ -159,8 +177,8 @@ impl Wording<'_> {
     pub fn excuse_for_command(&self, name: &str) -> Option<Outcome> {
         let is_pointed_at = self.follows(List::Pointing);
 
-        let is_elsewhere = |words: &Vec<String>| {
-            self.rules[List::Elsewhere].is_in(&without(words, &self.rules[List::Here]))
+        let is_elsewhere = |words: &Vec<PlainWord>| {
+            self.rules.list(List::Elsewhere).is_in(&without(words, self.rules.list(List::Here)))
         };
         // "Repository layout" is this one's, so only a full lead-in can point away.
         let lead_in = self.above.first().filter(|it| it.len() > 4);
@@ -176,11 +194,11 @@ impl Wording<'_> {
             "the text does not say that it exists"
         } else if !is_pointed_at
             && (self.shortly_follows(List::Example, 8)
-                || self.rules[List::Example].opening(&self.before).is_some())
+                || self.rules.list(List::Example).opening(&self.before).is_some())
         {
             "it is given as an example"
         } else if lead_in.is_some_and(is_elsewhere)
-            || self.mentions(List::Elsewhere) && is_elsewhere(&self.written)
+            || self.mentions(List::Elsewhere) && is_elsewhere(&self.written())
         {
             "the text may be speaking of another place"
         } else if self.is_under(List::UnrealSection) {

@@ -1,84 +1,62 @@
 //! Reads each block, in its setting, into units.
 
+mod parts;
 mod table;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Unit;
 use super::block::{Block, Origin};
-use super::cache::Reader;
-use super::markdown::Parsed;
-use super::outline::{BOLD_TITLE, Heritage, Outline};
-use super::tag::{self, LEGEND};
-use super::{Disposition, Unit};
+use super::cache::{Reader, Spans};
+use super::outline::{Heritage, Outline};
+use super::prose::FinishedProse;
+use super::tag::{LEGEND, Tag};
 use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Status};
+pub(super) use parts::read_units;
+use parts::{Role, Tagged};
 use table::Table;
 
-pub(super) struct UnitBuilder<'p, 'a> {
-    parsed: &'p mut Parsed<'a>,
-    reader: &'p mut Reader,
+struct UnitBuilder<'a> {
+    prose: &'a FinishedProse<'a>,
+    reader: &'a mut Reader,
     outline: Outline,
     table: Table,
     /// Whether the last block was a paragraph that introduces the next.
     just_introduced: bool,
     units: Vec<Unit>,
+    /// The lines that are only an `@import`.
+    imports: Vec<Range<usize>>,
 }
 
-pub(super) fn read_units(parsed: &mut Parsed, reader: &mut Reader) -> Vec<Unit> {
-    let blocks = std::mem::take(&mut parsed.blocks);
-    let mut builder = UnitBuilder {
-        parsed,
-        reader,
-        outline: Outline::default(),
-        table: Table::default(),
-        just_introduced: false,
-        units: Vec::new(),
-    };
-    for block in &blocks {
-        let first = builder.units.len();
-        let tags = builder.lift_tags(block);
-        match block.origin {
-            _ if !tags.is_empty() && builder.text(block.span.clone()).is_empty() => {
-                builder.stray_tags(block, &tags);
-                continue;
-            }
-            Origin::Heading => builder.heading(block, block.heading_level),
-            Origin::Table => builder.row(block),
-            Origin::Body if builder.is_bold_title(block) => builder.heading(block, BOLD_TITLE),
-            _ => builder.prose(block),
-        }
-        builder.attach_tags(tags, first);
+impl<'a> UnitBuilder<'a> {
+    fn new(prose: &'a FinishedProse<'a>, reader: &'a mut Reader, blocks: usize) -> Self {
+        let (outline, table, just_introduced, imports) = Default::default();
+        let units = Vec::with_capacity(blocks + blocks / 4);
+        Self { prose, reader, outline, table, just_introduced, units, imports }
     }
-    builder.units
-}
 
-impl UnitBuilder<'_, '_> {
+    fn add(&mut self, Tagged { block, role, tags }: &Tagged) {
+        let first = self.units.len();
+        match *role {
+            Role::StrayTags => return self.stray_tags(block),
+            Role::Title(level) => self.heading(block, level),
+            Role::Row => self.row(block),
+            Role::Prose => self.prose(block),
+        }
+        self.attach_tags(tags, first);
+    }
+
     fn text(&self, span: Range<usize>) -> &str {
-        self.parsed.prose.get(span).trim()
-    }
-
-    /// Takes the gate tags out of the block's prose, so that they are never read as rules.
-    fn lift_tags(&mut self, block: &Block) -> Vec<tag::Tag> {
-        if matches!(block.origin, Origin::Code | Origin::FrontMatter) {
-            return Vec::new();
-        }
-        let mut tags = tag::find(self.parsed.prose.get(block.span.clone()), block.span.start);
-        let code = &self.parsed.code_spans;
-        tags.retain(|tag| {
-            let next = code.partition_point(|span| span.end <= tag.span.start);
-            let is_escaped = self.parsed.prose.source[..tag.span.start].ends_with('\\');
-            !is_escaped && code.get(next).is_none_or(|span| span.start >= tag.span.end)
-        });
-        tags.iter().for_each(|tag| self.parsed.prose.erase(tag.span.clone()));
-        tags
+        self.prose.get(span).trim()
     }
 
     /// A tag belongs to the sentence it follows, unless it opens a line or the block.
-    fn attach_tags(&mut self, tags: Vec<tag::Tag>, first: usize) {
+    fn attach_tags(&mut self, tags: &[Tag], first: usize) {
         let units = &mut self.units[first..];
         for tag in tags {
             let preceding = units.partition_point(|unit| unit.span.start < tag.span.start);
-            let source = self.parsed.prose.source;
+            let source = self.prose.source;
             let opens_line =
                 source[..tag.span.start].trim_end_matches([' ', '\t', '>']).ends_with(['\n', '\r']);
             let leads_on = units
@@ -90,27 +68,20 @@ impl UnitBuilder<'_, '_> {
             } else {
                 preceding.saturating_sub(1)
             }) {
-                unit.tags.push(tag);
+                unit.tags.push(tag.clone());
             }
         }
     }
 
     /// Tags with no sentence to belong to are just text.
-    fn stray_tags(&mut self, block: &Block, tags: &[tag::Tag]) {
-        tags.iter().for_each(|tag| self.parsed.prose.keep(tag.span.clone()));
+    fn stray_tags(&mut self, block: &Block) {
         let index = self.push(block, block.span.clone(), &Heritage::default(), block.place);
         self.units[index].reading = Arc::new(Reading::of_kind(Kind::Context(Context::Reference)));
     }
 
-    fn is_bold_title(&self, block: &Block) -> bool {
-        let text = self.text(block.span.clone());
-        let inner = text.strip_prefix("**").and_then(|it| it.strip_suffix("**"));
-        block.depth == 0
-            && inner.is_some_and(|it| !it.contains(['*', '\n']) && !it.ends_with(['.', '!', ':']))
-    }
-
     fn heading(&mut self, block: &Block, level: usize) {
         let outer = self.outline.for_heading(level);
+        self.table = Table::default();
         let mut heritage = outer.clone();
         for span in self.sentences(block.span.clone()) {
             let index = self.push(block, span, &outer.without_force(), Place::Heading);
@@ -184,12 +155,9 @@ impl UnitBuilder<'_, '_> {
 
     /// "Use Jest. (Superseded.)": the second sentence withdraws the first.
     fn pass_status_back(&mut self, index: usize, has_previous: bool) {
-        let reading = self.units[index].reading.clone();
-        if has_previous
-            && reading.points_back
-            && matches!(reading.status, Status::Superseded | Status::Example)
-        {
-            Arc::make_mut(&mut self.units[index - 1].reading).status = reading.status;
+        let Reading { points_back, status, .. } = *self.units[index].reading;
+        if has_previous && points_back && matches!(status, Status::Superseded | Status::Example) {
+            Arc::make_mut(&mut self.units[index - 1].reading).status = status;
         }
     }
 
@@ -206,29 +174,33 @@ impl UnitBuilder<'_, '_> {
         }
     }
 
-    fn whole(&self, span: Range<usize>) -> Vec<Range<usize>> {
-        let span = self.parsed.prose.trim(span);
-        if span.is_empty() { Vec::new() } else { vec![span] }
+    fn whole(&self, span: Range<usize>) -> Spans {
+        let span = self.prose.trim(span);
+        if span.is_empty() { Spans::new() } else { Spans::from_elem(span, 1) }
     }
 
-    fn sentences(&mut self, span: Range<usize>) -> Vec<Range<usize>> {
-        let parts = self.reader.sentences(self.parsed.prose.get(span.clone()));
+    fn sentences(&mut self, span: Range<usize>) -> Spans {
+        let mut parts = self.reader.sentences(self.prose.get(span.clone()));
+        parts.retain(|part| {
+            *part = self.prose.trim(span.start + part.start..span.start + part.end);
+            part.start < part.end
+        });
         parts
-            .into_iter()
-            .flat_map(|part| self.whole(span.start + part.start..span.start + part.end))
-            .collect()
     }
 
     /// The block's sentences, with any line that is only an `@import` set aside.
-    fn sentences_and_imports(&mut self, block: &Block) -> Vec<Range<usize>> {
+    fn sentences_and_imports(&mut self, block: &Block) -> Spans {
+        if memchr::memchr(b'@', self.prose.get(block.span.clone()).as_bytes()).is_none() {
+            return self.sentences(block.span.clone());
+        }
         let mut parts = Vec::new();
         let (mut start, mut at) = (block.span.start, block.span.start);
-        for line in self.parsed.prose.get(block.span.clone()).split_inclusive('\n') {
+        for line in self.prose.get(block.span.clone()).split_inclusive('\n') {
             let path = line.trim().strip_prefix('@').filter(|_| block.origin == Origin::Body);
             if path.is_some_and(|path| !path.is_empty() && !path.contains([' ', '\t', MARKUP])) {
                 parts.push(start..at);
                 start = at + line.len();
-                self.parsed.regions.push((self.parsed.prose.trim(at..start), Disposition::Import));
+                self.imports.push(self.prose.trim(at..start));
             }
             at += line.len();
         }
@@ -243,7 +215,7 @@ impl UnitBuilder<'_, '_> {
         heritage: &Heritage,
         place: Place,
     ) -> usize {
-        let prose = &self.parsed.prose;
+        let prose = &self.prose;
         let span = prose.trim(span);
         self.units.push(Unit {
             reading: self.reader.read(prose.get(span.clone()), &heritage.setting(place)),

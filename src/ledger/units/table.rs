@@ -20,7 +20,7 @@ pub(super) struct Table {
     header: Option<usize>,
 }
 
-impl UnitBuilder<'_, '_> {
+impl UnitBuilder<'_> {
     pub(super) fn row(&mut self, block: &Block) {
         let mut heritage = self.outline.for_block(block.place, block.depth);
         self.just_introduced = false;
@@ -106,19 +106,25 @@ impl UnitBuilder<'_, '_> {
     /// For a row that opens with "2" or "Second", its place from 0.
     fn step_of_row(&self, block: &Block) -> Option<usize> {
         let [place, _, ..] = &block.cells[..] else { return None };
-        let is = |class, word: &str| self.reader.rules().lexicon.lists(class, word);
-        let is_headed = self.table.columns.first()?.topic.iter().any(|it| is(Word::StepColumn, it));
+        let rules = self.reader.rules();
+        let is_headed = self
+            .table
+            .columns
+            .first()?
+            .topic
+            .iter()
+            .any(|&it| rules.lexicon.lists(Word::StepColumn, it));
         let text = self.text(place.clone()).trim_matches(['*', '.', ' ']).to_lowercase();
         let is_number = text.strip_prefix("step ").unwrap_or(&text).parse::<u8>().is_ok();
         let previous =
             self.units.last().filter(|it| it.origin == Origin::Table).and_then(|it| it.step);
-        ((is_headed && is_number) || is(Word::Ordinal, &text))
+        ((is_headed && is_number) || rules.lists(Word::Ordinal, &text))
             .then(|| previous.map_or(0, |it| it + 1))
     }
 
     fn read_cells(&mut self, block: &Block) -> Vec<Arc<Reading>> {
         let alone = Setting { place: Place::Heading, ..Setting::default() };
-        let texts = block.cells.iter().map(|cell| self.parsed.prose.get(cell.clone()).trim());
+        let texts = block.cells.iter().map(|cell| self.prose.get(cell.clone()).trim());
         texts.map(|text| self.reader.read(text, &alone)).collect()
     }
 

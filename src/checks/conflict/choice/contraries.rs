@@ -1,12 +1,16 @@
 //! Two ways of doing one thing that rule each other out: "keep replies short", "give long answers".
 
 use super::Choices;
-use crate::checks::conflict::claim::{Claim, Terms};
+use crate::checks::conflict::claim::Claim;
 use crate::checks::conflict::gist::{Gist, Idea, Part};
 use crate::checks::conflict::likeness::Likeness;
 use crate::language::Complement;
+use crate::rules::{Term, Terms};
 
-pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'a>> {
+pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices> {
+    if one.choices.questions & other.choices.questions == 0 {
+        return None;
+    }
     let (mine, theirs) = (opposed(&one.gist, &other.gist), opposed(&other.gist, &one.gist));
     // "For trips under four hours" picks out cases that we cannot set against words.
     let counts = one.frame.quantities.is_empty() != other.frame.quantities.is_empty();
@@ -14,7 +18,7 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
         return None;
     }
     let rest = |claim: &Claim<'a>, values: &Terms| {
-        claim.gist.only(|it| !values.iter().any(|value| is_in_phrase(&claim.gist, value, it)))
+        claim.gist.only(|it| !values.iter().any(|&value| is_in_phrase(&claim.gist, value, it)))
     };
     let (my_rest, their_rest) = (rest(one, &mine), rest(other, &theirs));
     // The way is what is chosen, so verbs that differ only lead up to it.
@@ -40,7 +44,7 @@ pub(super) fn chosen<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices<'
 }
 
 /// The words of `gist` whose contrary `other` chooses.
-fn opposed<'a>(gist: &Gist<'a>, other: &Gist<'a>) -> Terms<'a> {
+fn opposed<'a>(gist: &Gist<'a>, other: &Gist<'a>) -> Terms {
     let is_opposed = |mine: &&Idea| choices(other, gist).any(|it| it.is_contrary_to(mine));
     choices(gist, other).filter(is_opposed).map(|it| it.term).collect()
 }
@@ -52,18 +56,19 @@ fn choices<'g, 'a>(gist: &'g Gist<'a>, other: &'g Gist) -> impl Iterator<Item = 
             idea.part,
             Part::Subject
                 | Part::Condition
-                | Part::Complement("for" | "of" | "without" | "than" | "over")
+                | Part::Complement(Term::FOR | Term::OF | Term::WITHOUT | Term::THAN | Term::OVER)
         );
         !selects && idea.is_sided() && !other.has_word(idea)
     })
 }
 
 /// Whether `idea` is the word `value`, or part of a phrase with it, as in "second person".
-fn is_in_phrase(gist: &Gist, value: &str, idea: &Idea) -> bool {
-    let sides = gist.ideas.iter().filter(|it| it.term == value).flat_map(|it| &it.senses);
+fn is_in_phrase(gist: &Gist, value: Term, idea: &Idea) -> bool {
+    let sides = gist.ideas.iter().filter(|it| it.term == value).flat_map(|it| &*it.senses);
     let in_complement = matches!(idea.part, Part::Complement(_))
         && gist.ideas.iter().any(|it| {
-            it.term == value && it.part == idea.part && (it.is_name || value == "beside")
+            it.term == value && it.part == idea.part && (it.is_name || value == Term::BESIDE)
         });
-    in_complement || sides.filter(|it| it.question.is_some()).any(|side| idea.senses.contains(side))
+    in_complement
+        || sides.filter(|it| it.question().is_some()).any(|side| idea.senses.contains(side))
 }

@@ -6,20 +6,45 @@ mod values;
 mod versions;
 
 pub(super) use rivals::families;
-pub(super) use values::has_a_slot;
 pub(super) use versions::version;
 
 use super::Wording;
-use super::claim::{Claim, Terms};
+use super::claim::Claim;
 use crate::language::Force;
+use crate::rules::Terms;
 
 /// What each of two rules chooses.
-type Choices<'a> = (Terms<'a>, Terms<'a>);
+type Choices = (Terms, Terms);
 
-pub(super) fn chooses(claim: &Claim) -> bool {
-    matches!(claim.force, Force::Must | Force::Prefer)
-        && !claim.frame.implied
-        && !claim.frame.additive
+/// The kinds of choice that a claim makes. By default, none.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Repertoire {
+    pub chooses: bool,
+    /// It names a way, a form or a place.
+    pub has_a_slot: bool,
+    /// Where among its ideas the name of a version is.
+    version: Option<usize>,
+    /// A bit for each family of rivals that it names a member of, and for each set of contraries.
+    families: u64,
+    questions: u128,
+}
+
+impl Repertoire {
+    pub fn of(claim: &Claim) -> Self {
+        let frame = claim.frame;
+        if !matches!(claim.force, Force::Must | Force::Prefer) || frame.implied || frame.additive {
+            return Self::default();
+        }
+        let senses = claim.gist.ideas.iter().flat_map(|it| &*it.senses);
+        let questions = senses.filter_map(|it| it.question());
+        Self {
+            chooses: true,
+            has_a_slot: values::has_a_slot(claim),
+            version: versions::find(claim),
+            families: rivals::named(claim).fold(0, |bits, it| bits | 1 << (it.number % 64)),
+            questions: questions.fold(0, |bits, it| bits | 1 << (it % u128::BITS)),
+        }
+    }
 }
 
 /// "Tests run on Jest" and "tests run on Vitest".
@@ -28,14 +53,14 @@ pub(super) fn between_facts<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<St
         || one.frame.action.is_none()
             && !one.section.label.is_empty()
             && one.section.label == other.section.label;
-    let are_comparable = is_of_one_subject && chooses(one) && chooses(other);
+    let are_comparable = is_of_one_subject && one.choices.chooses && other.choices.chooses;
     let choices = are_comparable
         .then(|| rivals::chosen(one, other).or_else(|| values::in_like_wordings(one, other)));
     describe(one, other, choices??)
 }
 
 pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
-    if !chooses(one) || !chooses(other) {
+    if !one.choices.chooses || !other.choices.chooses {
         return None;
     }
     let paraphrased =
@@ -51,15 +76,18 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
 fn describe(one: &Claim, other: &Claim, (mine, theirs): Choices) -> Option<String> {
     // One address or path, written at two lengths.
     let holds = |long: &Terms, short: &Terms| {
-        long.iter().any(|it| {
+        long.iter().map(|&it| one.text(it)).any(|it| {
             it.contains('/')
-                && short.iter().any(|part| part.contains(['.', '/']) && it.contains(part))
+                && short
+                    .iter()
+                    .map(|&it| one.text(it))
+                    .any(|part| part.contains(['.', '/']) && it.contains(part))
         })
     };
     if holds(&mine, &theirs) || holds(&theirs, &mine) {
         return None;
     }
     let apart = one.is_apart_from(other, &[&mine[..], &theirs[..]].concat());
-    (!apart)
-        .then(|| format!("one chooses \"{}\", the other \"{}\"", mine.join(" "), theirs.join(" ")))
+    let [mine, theirs] = [mine, theirs].map(|terms| one.rules.words.joined(terms));
+    (!apart).then(|| format!("one chooses \"{mine}\", the other \"{theirs}\""))
 }

@@ -5,36 +5,38 @@ mod paraphrase;
 pub(super) use paraphrase::step_gists;
 
 use super::Wording;
-use super::claim::{Claim, Terms};
+use super::claim::Claim;
 use super::gist::Gist;
 use crate::language::Order;
-use crate::rules::Word;
+use crate::rules::{Term, Terms, Word};
 
 /// More words than this are a run of prose, and share something with most steps.
 const LONGEST_STEP: usize = 6;
 
 /// What tells a step from others. "Run the tests" and "write the tests" are both about tests.
-pub(super) fn step<'a>(claim: &Claim, terms: &'a [String]) -> Terms<'a> {
+pub(super) fn step(claim: &Claim, terms: &[Term]) -> Terms {
     let idle = [Word::HavingVerb, Word::HollowVerb, Word::Completion];
-    let terms =
-        terms.iter().map(String::as_str).filter(|term| !idle.iter().any(|&it| claim.is(it, term)));
-    let sharp: Terms = terms.clone().filter(|term| !claim.is(Word::Vague, term)).collect();
+    let terms = terms.iter().copied().filter(|&term| !claim.rules.lexicon.lists_any(&idle, term));
+    let sharp: Terms = terms.clone().filter(|&term| !claim.is(Word::Vague, term)).collect();
     if sharp.is_empty() { terms.collect() } else { sharp }
 }
 
 /// How many terms two steps share; none if each also has a verb or a command of its own.
 fn likeness(claim: &Claim, one: &Terms, other: &Terms) -> usize {
     let shared = one.iter().filter(|term| other.contains(term)).count();
+    if shared == 0 {
+        return 0;
+    }
     let is_distinct = |mine: &Terms, theirs: &Terms| {
-        let is_verb = |term: &&&str| {
-            claim.is(Word::PlainVerb, term) || claim.is(Word::NounVerb, term) || term.contains(' ')
+        let is_verb = |term: Term| {
+            claim.is(Word::PlainVerb, term) || claim.is(Word::NounVerb, term) || term.has_spaces()
         };
         mine.iter()
             .filter(|term| !theirs.contains(term))
-            .any(|term| is_verb(&term) && (mine.first() == Some(term) || term.contains(' ')))
+            .any(|term| is_verb(*term) && (mine.first() == Some(term) || term.has_spaces()))
     };
     let undoes = |mine: &Terms, theirs: &Terms| {
-        mine.iter().any(|term| claim.is(Word::UndoingVerb, term) && !theirs.contains(term))
+        mine.iter().any(|term| claim.is(Word::UndoingVerb, *term) && !theirs.contains(term))
     };
     let differ = (is_distinct(one, other) && is_distinct(other, one))
         || undoes(one, other) != undoes(other, one);
@@ -42,14 +44,18 @@ fn likeness(claim: &Claim, one: &Terms, other: &Terms) -> usize {
 }
 
 pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) -> Option<String> {
+    if one.steps.is_empty() || other.steps.is_empty() {
+        return None;
+    }
     // "When loading ..." and "when clearing ...".
     let own_case = |one: &Claim, other: &Claim| {
-        let is_step = |term: &String| {
+        let is_step = |term: &Term| {
             one.frame.orders.iter().any(|it| it.first.contains(term) || it.then.contains(term))
         };
-        one.frame.conditions.iter().any(|term| {
-            !is_step(term) && !other.mentions(term) && one.setting.contains(&term.as_str())
-        })
+        one.frame
+            .conditions
+            .iter()
+            .any(|term| !is_step(term) && !other.mentions(*term) && one.setting.contains(term))
     };
     // "Take another snapshot afterwards" leaves room for one before.
     if one.frame.additive || other.frame.additive || own_case(one, other) && own_case(other, one) {
@@ -72,13 +78,16 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
     let steps = [mine, theirs].into_iter().flat_map(|it| it.first.iter().chain(&it.then));
     // What the opening says is scope, though the step may say it too.
     let values: Terms = steps
-        .map(String::as_str)
+        .copied()
         .filter(|&it| {
-            !one.has_after(&["in", "on", "for"], it) && !other.has_after(&["in", "on", "for"], it)
+            !one.has_after(&[Term::IN, Term::ON, Term::FOR], it)
+                && !other.has_after(&[Term::IN, Term::ON, Term::FOR], it)
         })
         .collect();
-    (!one.is_apart_from(other, &values))
-        .then(|| format!("one puts \"{mine}\", the other \"{theirs}\""))
+    (!one.is_apart_from(other, &values)).then(|| {
+        let [mine, theirs] = [mine, theirs].map(|it| it.in_words(&one.rules.words));
+        format!("one puts \"{mine}\", the other \"{theirs}\"")
+    })
 }
 
 fn reversed(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
@@ -104,12 +113,12 @@ fn reversed(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
 
 /// Tests can be run both before and after a change.
 fn may_repeat(claim: &Claim, mine: &Order, theirs: &Order) -> bool {
-    let has = |terms: &[String], class| terms.iter().any(|it| claim.is(class, it));
+    let has = |terms: &[Term], class| terms.iter().any(|&it| claim.is(class, it));
     let checks_a_change = |order: &Order| {
         has(&order.first, Word::Repeatable)
-            && order.first.first().is_some_and(|it| it != "read")
+            && order.first.first().is_some_and(|&it| it != Term::READ)
             && !has(&order.first, Word::MakingVerb)
-            && step(claim, &order.then).iter().any(|it| claim.is(Word::ChangingVerb, it))
+            && step(claim, &order.then).iter().any(|&it| claim.is(Word::ChangingVerb, it))
     };
     !mine.exclusive && !theirs.exclusive && (checks_a_change(mine) || checks_a_change(theirs))
 }

@@ -68,7 +68,7 @@ pub(super) fn is_reversed<'a>(
         return is_insisted && (are_crossed() || are_contrary(a, c) || are_contrary(b, d));
     }
     let is_hollow =
-        |it: &Order| it.first.iter().chain(&it.then).all(|term| claim.is(Word::FaintVerb, term));
+        |it: &Order| it.first.iter().chain(&it.then).all(|&term| claim.is(Word::FaintVerb, term));
     if !a.touches(d) || !b.touches(c) || is_hollow(mine.order) || is_hollow(theirs.order) {
         return false;
     }

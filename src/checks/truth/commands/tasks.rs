@@ -97,7 +97,7 @@ impl Shell<'_> {
             && matches!(language, Some("" | "text" | "txt"))
             && plain.is_some_and(|it| it.split_whitespace().nth(2).is_some());
         !may_be_prose
-            && !rules[List::NotTargets].has(task.name)
+            && !rules.list(List::NotTargets).has(task.name)
             && !task.name.split(':').any(|it| is_placeholder(it, rules))
     }
 
@@ -124,14 +124,14 @@ impl Shell<'_> {
             Runner::Node => {
                 let mut scripts = manifests.iter().flat_map(|it| &it.tasks.names);
                 let is_like_a_script = name.contains(':')
-                    || name.split('-').any(|it| rules[List::UsualScripts].has(it))
+                    || name.split('-').any(|it| rules.list(List::UsualScripts).has(it))
                     || scripts.any(|it| damerau_levenshtein(name, it) == 1);
                 // Only an installed project shows which programs its dependencies bring.
                 let any_may_bring_it = !is_like_a_script && !has("node_modules/.bin");
                 let is_namesake =
                     |it: &str| matches!(it.strip_prefix(name), Some("" | "js" | "-cli"));
                 let mut packages = manifests.iter().flat_map(|it| &it.tasks.dependencies);
-                rules[List::Binaries].has(name)
+                rules.list(List::Binaries).has(name)
                     || has(&format!("node_modules/.bin/{name}"))
                     || packages.any(|it| any_may_bring_it || it.split(['@', '/']).any(is_namesake))
             }

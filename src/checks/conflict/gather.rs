@@ -1,0 +1,130 @@
+//! Makes the claims of some files, each once however often it is written.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::claim::Claim;
+use super::{Section, Site, commands, examines, rarity, steps};
+use crate::checks::Subject;
+use crate::cores::Sharing;
+use crate::language::{Frame, Place};
+use crate::ledger::{Origin, Unit};
+
+/// A frame under its titles, with every place where it stands so.
+pub(super) struct Statement<'a> {
+    frame: &'a Frame,
+    section: Section<'a>,
+    is_fact: bool,
+    pub sites: SmallVec<[Site; 1]>,
+    /// The rest is of the first of those.
+    pub unit: &'a Unit,
+    pub first_line: usize,
+    pub last_line: usize,
+    /// "Use partials when:" holds only in the cases that it goes on to list.
+    pub lists_cases: bool,
+    /// It is a lead-in, which the prose after it completes.
+    pub is_unfinished: bool,
+}
+
+/// The frames that a file's lists and commands give, each with its unit.
+pub(super) fn laid_out(subject: &Subject) -> Vec<(usize, Frame)> {
+    let mut frames = steps::frames(subject);
+    frames.append(&mut commands::frames(subject));
+    frames
+}
+
+/// Copies of a rule are compared once, and reported together.
+pub(super) fn statements<'a>(
+    files: &[Subject<'a>],
+    laid_out: &'a [Vec<(usize, Frame)>],
+) -> Vec<Statement<'a>> {
+    let mut statements: Vec<Statement> = Vec::new();
+    for (file, (subject, laid_out)) in files.iter().zip(laid_out).enumerate() {
+        let units = &subject.ledger.units;
+        let stated = units
+            .iter()
+            .enumerate()
+            .flat_map(|(unit, it)| it.reading.frames.iter().map(move |frame| (unit, frame)));
+        let mut frames: Vec<_> = stated.chain(laid_out.iter().map(|it| (it.0, &it.1))).collect();
+        frames.retain(|&(unit, _)| units[unit].place == Place::Code || examines(&units[unit]));
+        let mut known = FxHashMap::with_capacity_and_hasher(frames.len(), Default::default());
+        statements.reserve(frames.len());
+        for of_unit in frames.chunk_by(|one, other| one.0 == other.0) {
+            let site = Site { file, unit: of_unit[0].0 };
+            let is_fact =
+                units[site.unit].place != Place::Code && !units[site.unit].is_instruction();
+            let section = Section::of(subject, site.unit);
+            for &(_, frame) in of_unit {
+                match known.entry((frame, section.clone(), is_fact)) {
+                    Entry::Occupied(copy) => {
+                        let first: &mut Statement = &mut statements[*copy.get()];
+                        first.sites.push(site);
+                    }
+                    Entry::Vacant(slot) => {
+                        slot.insert(statements.len());
+                        statements.push(Statement::new(
+                            subject,
+                            site,
+                            frame,
+                            section.clone(),
+                            is_fact,
+                        ));
+                    }
+                }
+            }
+        }
+    }
+    statements
+}
+
+impl<'a> Statement<'a> {
+    fn new(
+        subject: &Subject<'a>,
+        site: Site,
+        frame: &'a Frame,
+        section: Section<'a>,
+        is_fact: bool,
+    ) -> Self {
+        let (ledger, unit) = (subject.ledger, &subject.ledger.units[site.unit]);
+        let (first_line, last_line) = ledger.lines.lines_of(&unit.span).into_inner();
+        let goes_on = ledger.units.get(site.unit + 1).is_some_and(|it| it.origin != Origin::Code);
+        Self {
+            frame,
+            section,
+            is_fact,
+            sites: [site].into(),
+            unit,
+            first_line,
+            last_line,
+            lists_cases: unit.text.trim_end_matches('*').ends_with(" when:"),
+            is_unfinished: goes_on && unit.introduces(),
+        }
+    }
+
+    pub fn site(&self) -> Site {
+        self.sites[0]
+    }
+}
+
+/// Every claim, and beside each its statement.
+pub(super) fn claims<'a>(
+    statements: &'a [Statement<'a>],
+    subject: &Subject<'a>,
+    sharing: Sharing,
+) -> (Vec<Claim<'a>>, Vec<&'a Statement<'a>>) {
+    let parts = sharing.in_parts(statements.len(), |part| {
+        let (mut claims, mut sources) = (Vec::with_capacity(part.len() * 4 / 3), Vec::new());
+        for statement in &statements[part] {
+            let Statement { frame, section, is_fact, .. } = statement;
+            Claim::add_all_of(frame, section, *is_fact, subject.rules, &mut claims);
+            sources.resize(claims.len(), statement);
+        }
+        (claims, sources)
+    });
+    let (claims, sources) = parts.into_iter().unzip();
+    let mut claims = crate::cores::joined(claims);
+    rarity::weigh(&mut claims);
+    (claims, crate::cores::joined(sources))
+}

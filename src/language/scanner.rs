@@ -1,0 +1,383 @@
+//! Splits text into words, code and punctuation, whatever quotes and widths it was typed with.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::token::{Mark, Shape, Token, fold};
+
+pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
+    let mut tokens =
+        match !text.bytes().fold(false, |found, byte| found | (byte == 0x1b) | !byte.is_ascii()) {
+            true => Scanner::scan(text, text),
+            false => Scanner::scan(text, &letters(text)[..]),
+        };
+    // Quotes set words apart from their sentence only if the sentence has others.
+    if tokens.iter().all(|token| token.quoted || matches!(token.shape, Shape::Mark(_))) {
+        tokens.iter_mut().for_each(|token| token.quoted = false);
+    }
+    tokens
+}
+
+/// The characters of `text` that are read, in their plain forms.
+fn letters(text: &str) -> Vec<Letter> {
+    let (mut letters, mut in_escape) = (Vec::with_capacity(text.len()), false);
+    for (at, c) in text.char_indices() {
+        // A colour code pasted from a terminal would otherwise fuse with the word after it.
+        let skipped = in_escape || c == '\u{1b}' && text[at + 1..].starts_with('[');
+        in_escape = skipped && matches!(c, '0'..='9' | '\u{1b}' | '[' | ';');
+        if !(is_invisible(c) || in_escape || (skipped && c == 'm')) {
+            letters.push(Letter { at: at as u32, end: (at + c.len_utf8()) as u32, c: fold(c) });
+        }
+    }
+    letters
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}')
+}
+
+fn mark_of(c: char) -> Option<Mark> {
+    Some(match c {
+        ',' => Mark::Comma,
+        ';' => Mark::Semicolon,
+        ':' => Mark::Colon,
+        '—' | '–' => Mark::Dash,
+        '→' | '⇒' => Mark::Arrow,
+        '|' => Mark::Bar,
+        '/' => Mark::Slash,
+        '(' | '[' => Mark::Open,
+        ')' | ']' => Mark::Close,
+        '?' => Mark::Question,
+        '.' | '!' => Mark::Stop,
+        '✅' | '✓' | '✔' | '☑' | '👍' => Mark::Tick,
+        '❌' | '✗' | '✘' | '✖' | '❎' | '🚫' | '⛔' | '👎' => Mark::Cross,
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Letter {
+    at: u32,
+    end: u32,
+    c: char,
+}
+
+/// What is scanned. Most text is ASCII, and is scanned where it lies.
+trait Letters {
+    fn count(&self) -> usize;
+    /// A space, past the end.
+    fn char_at(&self, index: usize) -> char;
+    /// Where they lie in the text.
+    fn span(&self, range: Range<usize>) -> Range<usize>;
+}
+
+impl Letters for str {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn char_at(&self, index: usize) -> char {
+        // The mask changes nothing, but lets the compiler drop all that is for other scripts.
+        self.as_bytes().get(index).map_or(' ', |byte| char::from(byte & 0x7f))
+    }
+
+    fn span(&self, range: Range<usize>) -> Range<usize> {
+        range
+    }
+}
+
+impl Letters for [Letter] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn char_at(&self, index: usize) -> char {
+        self.get(index).map_or(' ', |letter| letter.c)
+    }
+
+    fn span(&self, range: Range<usize>) -> Range<usize> {
+        self[range.start].at as usize..self[range.end - 1].end as usize
+    }
+}
+
+struct Scanner<'a, 'l, L: ?Sized> {
+    text: &'a str,
+    chars: &'l L,
+    tokens: Vec<Token<'a>>,
+    quoted: bool,
+}
+
+impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
+    fn char_at(&self, index: usize) -> char {
+        self.chars.char_at(index)
+    }
+
+    fn run_end(&self, from: usize, limit: usize, holds: impl Fn(usize) -> bool) -> usize {
+        (from..limit).find(|&index| !holds(index)).unwrap_or(limit)
+    }
+
+    fn scan(text: &'a str, chars: &L) -> Vec<Token<'a>> {
+        let tokens = Vec::with_capacity((chars.count() / 4 + 2).min(64));
+        let (mut scanner, mut index) = (Scanner { text, chars, tokens, quoted: false }, 0);
+        while index < chars.count() {
+            index = if chars.char_at(index) == ' ' { index + 1 } else { scanner.step(index) };
+        }
+        scanner.tokens
+    }
+
+    /// Scans whatever starts at `index`, and returns its end.
+    fn step(&mut self, index: usize) -> usize {
+        match self.char_at(index) {
+            '`' => self.code_span(index),
+            '"' => {
+                self.quoted = !self.quoted && !self.char_at(index + 1).is_whitespace();
+                index + 1
+            }
+            first if self.in_chunk(index) => {
+                let count = self.chars.count();
+                let plain =
+                    self.run_end(index + 1, count, |at| self.char_at(at).is_ascii_lowercase());
+                let end = self.run_end(plain, count, |at| self.in_chunk(at));
+                let closes = |at| matches!(self.char_at(at), '.' | ':' | '*');
+                if first.is_ascii_alphabetic() && (plain..end).all(closes) {
+                    self.plain_word(index..plain);
+                    (plain..end).for_each(|at| self.symbol(at));
+                } else {
+                    self.chunk(index..end);
+                }
+                end
+            }
+            _ => {
+                self.symbol(index);
+                index + 1
+            }
+        }
+    }
+
+    /// Nothing but ASCII letters, of which only the first may be a capital.
+    #[inline(always)]
+    fn plain_word(&mut self, range: Range<usize>) {
+        let span = self.chars.span(range.clone());
+        let is_as_written =
+            span.len() == range.len() && self.char_at(range.start).is_ascii_lowercase();
+        let text =
+            if is_as_written { Cow::Borrowed(&self.text[span]) } else { self.lower(range.clone()) };
+        match &*text {
+            "cannot" | "dont" | "donts" => self.word(range),
+            _ => self.push_token(range, text, Shape::Word),
+        }
+    }
+
+    /// Whether the character can be part of a word, number, path or flag.
+    #[inline(always)]
+    fn in_chunk(&self, index: usize) -> bool {
+        let digit = |at| self.char_at(at).is_ascii_digit();
+        match self.char_at(index) {
+            ',' => index > 0 && digit(index - 1) && (1..=3).all(|ahead| digit(index + ahead)),
+            '`' | '"' | ';' | '|' | '(' | ')' | '[' | ']' => false,
+            c if c.is_ascii() => c.is_ascii_graphic(),
+            c => c.is_alphanumeric() || ('\u{300}'..'\u{370}').contains(&c),
+        }
+    }
+
+    fn code_span(&mut self, open: usize) -> usize {
+        let (count, tick) = (self.chars.count(), |at| self.char_at(at) == '`');
+        let start = self.run_end(open, count, tick);
+        let end = self.run_end(start, count, |at| !tick(at));
+        if end == count {
+            return start;
+        }
+        let after = self.run_end(end, count, tick);
+        self.code(start..end);
+        after
+    }
+
+    fn code(&mut self, range: Range<usize>) {
+        let (mut index, second) = (range.start, self.tokens.len() + 1);
+        while index < range.end {
+            let end = self.run_end(index, range.end, |at| {
+                let c = self.char_at(at);
+                !c.is_whitespace()
+                    && !matches!(
+                        c,
+                        '"' | '\'' | '(' | ')' | '[' | ']' | '{' | '}' | ';' | ',' | '='
+                    )
+            });
+            if end > index {
+                self.push(index..end, Shape::Code);
+            }
+            index = end + 1;
+        }
+        self.tokens.iter_mut().skip(second).for_each(|token| token.continues_code = true);
+    }
+
+    fn chunk(&mut self, range: Range<usize>) {
+        let Some(last) = range.clone().rfind(|&at| self.char_at(at).is_alphanumeric()) else {
+            return self.bare_symbols(range);
+        };
+        let start = self.run_end(range.start, last, |at| {
+            let (c, next) = (self.char_at(at), self.char_at(at + 1));
+            let opens_path = (c == '~' && next == '/') || (c == '.' && next != '.');
+            !(c.is_alphanumeric() || opens_path || matches!(c, '/' | '-' | '@' | '#'))
+        });
+        let end =
+            self.run_end(last + 1, range.end, |at| matches!(self.char_at(at), '/' | '+' | '#'));
+        (range.start..start).for_each(|at| self.symbol(at));
+        if self.char_at(start).is_ascii_digit() {
+            self.number(start..end);
+        } else if self.is_literal(start..end) {
+            self.push(start..end, Shape::Code);
+        } else {
+            self.words(start..end);
+        }
+        (end..range.end).for_each(|at| self.symbol(at));
+    }
+
+    fn bare_symbols(&mut self, range: Range<usize>) {
+        match &*self.lower(range.clone()) {
+            "-" | "--" | "---" => self.push(range, Shape::Mark(Mark::Dash)),
+            "->" | "=>" | "-->" => self.push(range, Shape::Mark(Mark::Arrow)),
+            "&" | "+" => self.push_as(range, "and"),
+            _ => range.for_each(|at| self.symbol(at)),
+        }
+    }
+
+    fn symbol(&mut self, index: usize) {
+        let c = self.char_at(index);
+        let (range, next) = (index..index + 1, self.char_at(index + 1));
+        let before_number = || {
+            [next, self.char_at(index + 2), self.char_at(index + 3)]
+                .into_iter()
+                .find(|c| !" =".contains(*c))
+                .is_some_and(|c| c.is_ascii_digit() || c == '$')
+        };
+        match (c, mark_of(c)) {
+            ('–', _) if next.is_ascii_digit() => self.push_as(range, "to"),
+            (_, Some(mark)) => self.push(range, Shape::Mark(mark)),
+            ('$' | '€' | '£', _) if before_number() => self.push(range, Shape::Word),
+            ('%', _) => self.push_as(range, "percent"),
+            ('+', _) if self.follows_amount(index) => self.push_as(range, "or-more"),
+            ('<' | '≤', _) if before_number() => self.push_as(range, "under"),
+            ('>' | '≥', _) if before_number() => self.push_as(range, "above"),
+            _ => {}
+        }
+    }
+
+    fn follows_amount(&self, index: usize) -> bool {
+        let previous = self.char_at(index.wrapping_sub(1));
+        (previous.is_ascii_digit() || previous == '%') && !self.char_at(index + 1).is_alphanumeric()
+    }
+
+    /// A number, a date or a version, then any unit written against it.
+    fn number(&mut self, range: Range<usize>) {
+        let end = self.run_end(range.start, range.end, |at| {
+            let c = self.char_at(at);
+            c.is_ascii_digit() || (".,:-/".contains(c) && self.char_at(at + 1).is_ascii_digit())
+        });
+        self.push(range.start..end, Shape::Number);
+        self.words(end..range.end);
+    }
+
+    fn words(&mut self, range: Range<usize>) {
+        let mut index = range.start;
+        while index < range.end {
+            let end = self.run_end(index, range.end, |at| {
+                !self.char_at(at).is_ascii_punctuation() || self.char_at(at) == '\''
+            });
+            if end == index {
+                self.symbol(index);
+                index += 1;
+                continue;
+            }
+            let first = self.tokens.len();
+            self.word(index..end);
+            self.tokens[first].glued = index > 0 && first > 0 && self.char_at(index - 1) == '-';
+            index = end;
+        }
+    }
+
+    fn word(&mut self, range: Range<usize>) {
+        let text = self.lower(range.clone());
+        let spelled_out = match &*text {
+            "cannot" | "can't" => Some(("can", "not")),
+            "won't" => Some(("will", "not")),
+            "shan't" => Some(("shall", "not")),
+            "ok'd" => return self.push_as(range, "okayed"),
+            "dont" => Some(("do", "not")),
+            "don'ts" | "donts" => Some(("do", "nots")),
+            _ if !text.bytes().any(|byte| byte == b'\'') => None,
+            _ => text.strip_suffix("n't").map(|verb| (verb, "not")).or_else(|| {
+                let (stem, ending) = text.rsplit_once('\'')?;
+                let is = ["it", "that", "there", "what", "here", "he", "she"].contains(&stem);
+                let rest = match ending {
+                    "s" if is => "is",
+                    "s" => "'s",
+                    "re" => "are",
+                    "m" => "am",
+                    "ve" => "have",
+                    "ll" => "will",
+                    "d" => "would",
+                    _ => return None,
+                };
+                Some((stem, rest))
+            }),
+        };
+        match spelled_out {
+            Some((first, second)) => {
+                self.push_token(range.clone(), first.to_owned().into(), Shape::Word);
+                self.push_as(range, second);
+            }
+            // The country, not the pronoun.
+            None if text == "us" && self.char_at(range.start + 1) == 'S' => {
+                self.push_as(range, "usa")
+            }
+            None => self.push_token(range, text, Shape::Word),
+        }
+    }
+
+    fn lower(&self, range: Range<usize>) -> Cow<'a, str> {
+        let written = &self.text[self.chars.span(range.clone())];
+        match written.len() == range.len() {
+            true if written.bytes().any(|it| it.is_ascii_uppercase()) => {
+                written.to_ascii_lowercase().into()
+            }
+            true => written.into(),
+            false => range.flat_map(|at| self.char_at(at).to_lowercase()).collect(),
+        }
+    }
+
+    /// A path, flag, address or identifier written without backticks.
+    fn is_literal(&self, range: Range<usize>) -> bool {
+        let has = |part: &[u8]| {
+            let is_at = |at| (at..).zip(part).all(|(at, &byte)| self.char_at(at) == byte.into());
+            (range.start..(range.end + 1).saturating_sub(part.len())).any(is_at)
+        };
+        matches!(self.char_at(range.start), '/' | '-' | '@' | '#' | '~')
+            || matches!(self.char_at(range.end - 1), '/' | '+' | '#')
+            || range.clone().any(|at| matches!(self.char_at(at), '.' | '_' | '=' | '@' | '\\'))
+            || has(b"::")
+            || (has(b"YYYY") && has(b"MM"))
+    }
+
+    fn push(&mut self, range: Range<usize>, shape: Shape) {
+        self.push_token(range.clone(), self.lower(range), shape);
+    }
+
+    fn push_as(&mut self, range: Range<usize>, text: &'static str) {
+        self.push_token(range, text.into(), Shape::Word);
+    }
+
+    #[inline(always)]
+    fn push_token(&mut self, range: Range<usize>, text: Cow<'a, str>, shape: Shape) {
+        self.tokens.push(Token {
+            capital: self.char_at(range.start).is_uppercase(),
+            span: self.chars.span(range),
+            text,
+            shape,
+
+            glued: false,
+            quoted: self.quoted,
+            continues_code: false,
+        });
+    }
+}

@@ -1,0 +1,158 @@
+//! Works out each word's listing, and which words make each pattern worth trying.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Forms, Lexicon, Listing, Phrase};
+use crate::rules::classes::Classes;
+use crate::rules::flat::{Lists, Number};
+use crate::rules::{ClassId, Named, PatternTable, Term, Word};
+
+/// Classes that include each other can multiply into more memberships than there is memory for.
+const MOST_MEMBERSHIPS: usize = 4_000_000;
+/// The classes of grammar words, which an inflected form is not in.
+const CLOSED: Range<usize> = Word::Determiner as usize..Word::NeutralLabel as usize;
+
+/// The distinct sets of classes that words are in. The first is empty.
+struct Sets<'a> {
+    classes: &'a Classes<'a>,
+    numbers: FxHashMap<Vec<ClassId>, Number>,
+    /// Each with the classes that include its own, and a guess at how often its words occur.
+    closed: Vec<(Vec<ClassId>, usize)>,
+    memberships: usize,
+}
+
+impl Sets<'_> {
+    fn number(&mut self, listed: Vec<ClassId>, frequency: usize) -> Result<Number, String> {
+        let number = match self.numbers.get(&listed) {
+            Some(&number) => number,
+            None => {
+                self.add_closure(&listed)?;
+                *self.numbers.entry(listed).or_insert(Number::new(self.closed.len() - 1))
+            }
+        };
+        self.closed[number.get()].1 += frequency;
+        Ok(number)
+    }
+
+    fn add_closure(&mut self, listed: &[ClassId]) -> Result<(), String> {
+        let (mut all, mut seen) = (listed.to_vec(), FxHashSet::from_iter(listed.iter().copied()));
+        let mut next = 0;
+        while let Some(class) = all.get(next) {
+            let wider = &self.classes.all[class.index()].included_in;
+            all.extend(wider.iter().filter(|&&it| seen.insert(it)));
+            self.memberships += 1 + wider.len();
+            next += 1;
+        }
+        all.sort_unstable();
+        self.closed.push((all, 0));
+        within_limit(self.memberships)
+    }
+}
+
+fn within_limit(memberships: usize) -> Result<(), String> {
+    match memberships {
+        ..=MOST_MEMBERSHIPS => Ok(()),
+        _ => Err(format!(
+            "the word classes and patterns multiply past the limit of {MOST_MEMBERSHIPS} memberships"
+        )),
+    }
+}
+
+fn grammar(classes: &[ClassId]) -> u128 {
+    classes.iter().filter(|it| it.index() < Word::ALL.len()).fold(0, |bits, it| bits | it.bit())
+}
+
+/// A rough guess, which decides only how much is tried in vain.
+fn frequency(words: &[Term], classes: &[ClassId]) -> usize {
+    let is_closed = classes.iter().any(|it| CLOSED.contains(&it.index()));
+    match words {
+        [_] if is_closed => 100,
+        [_] => 2 + classes.len(),
+        _ => 1,
+    }
+}
+
+impl Lexicon {
+    pub(in crate::rules) fn compile(
+        mut classes: Classes,
+        patterns: &PatternTable,
+    ) -> Result<Self, String> {
+        let mut members = std::mem::take(&mut classes.members);
+        members.sort_unstable();
+        members.dedup();
+        let mut lexicon = Self { class_count: classes.all.len(), ..Self::default() };
+        let (numbers, closed, memberships) = Default::default();
+        let mut sets = Sets { classes: &classes, numbers, closed, memberships };
+        sets.number(Vec::new(), 0)?;
+        let mut phrases = Vec::new();
+        for same in members.chunk_by(|one, other| one.0 == other.0) {
+            let (words, listed) = (&same[0].0[..], Vec::from_iter(same.iter().map(|it| it.1)));
+            let open = listed.iter().copied().filter(|it| !CLOSED.contains(&it.index()));
+            let (listed_in, frequency) = (grammar(&listed), frequency(words, &listed));
+            let inflected = sets.number(open.collect(), 0)?;
+            let forms = Forms { as_written: sets.number(listed, frequency)?, inflected };
+            match *words {
+                [] => {}
+                [word] => {
+                    let entry = lexicon.entries.grown_to(word.index());
+                    (entry.listed_in, entry.forms) = (listed_in, forms);
+                }
+                [first, second, ref rest @ ..] => {
+                    let rest = lexicon.later_words.append(rest.iter().copied());
+                    phrases.push((first.index(), Phrase { second, rest, forms }));
+                }
+            }
+        }
+        lexicon.phrases = Lists::new(phrases);
+        for &(form, base) in &classes.irregular {
+            lexicon.entries.grown_to(form.index()).base = base;
+        }
+        for &class in &Word::ALL[..=Word::Adverb as usize] {
+            let frequency = match class {
+                Word::Any => 100_000,
+                _ if class <= Word::Plural || class == Word::Adverb => 1000,
+                _ => 0,
+            };
+            lexicon.of_shapes.to_mut().push(sets.number(vec![class.into()], frequency)?);
+        }
+        lexicon.add_listings(&sets, patterns)?;
+        Ok(lexicon)
+    }
+
+    fn add_listings(&mut self, sets: &Sets, patterns: &PatternTable) -> Result<(), String> {
+        let mut frequencies = vec![0; self.class_count];
+        for (set, frequency) in &sets.closed {
+            set.iter().for_each(|class| frequencies[class.index()] += frequency);
+        }
+        let (mut is_asked, mut triggers) = (vec![false; self.class_count], Vec::new());
+        for (number, steps) in patterns.all().enumerate() {
+            steps.iter().filter_map(|it| it.class()).for_each(|it| is_asked[it.index()] = true);
+            let needed = steps.iter().filter_map(|it| it.consumes());
+            let rarest = needed.min_by_key(|class| frequencies[class.index()]);
+            triggers.extend(rarest.map(|class| (class.index(), Number::new(number))));
+        }
+        let triggers = Lists::new(triggers);
+        for (set, _) in &sets.closed {
+            // Of two groups that have a word, the later one names it.
+            let name = |groups: &Range<usize>| {
+                let class = set.iter().rfind(|it| groups.contains(&it.index()));
+                class.map_or(Term::NOTHING, |it| sets.classes.all[it.index()].term)
+            };
+            let asked = set.iter().copied().filter(|it| is_asked[it.index()]);
+            let triggered = set.iter().flat_map(|it| triggers.get(it.index())).copied();
+            let listing = Listing {
+                grammar: grammar(set),
+                signature: asked.clone().fold(0, |bits, it| bits | it.bit()),
+                classes: self.classes.append(asked),
+                triggers: self.triggers.append(triggered),
+                action: name(&sets.classes.same_action),
+                thing: name(&sets.classes.same_thing),
+            };
+            self.listings.to_mut().push(listing);
+            within_limit(self.triggers.len())?;
+        }
+        Ok(())
+    }
+}

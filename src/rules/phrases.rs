@@ -1,0 +1,193 @@
+//! The word lists of `[truth.words]`, indexed so that a word is looked up once for all of them.
+
+use bytemuck::{Pod, Zeroable};
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+
+use super::classes::entries;
+use super::flat::Flat;
+use super::truth::List;
+use super::{Config, Dictionary, Named};
+
+/// Each field has the bit of some lists.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Membership {
+    /// It is an entry.
+    whole: u128,
+    /// It is the first or the last word of a longer entry.
+    edge: u128,
+}
+
+/// A word in small letters, without punctuation.
+#[derive(Debug, Clone)]
+pub(crate) struct PlainWord {
+    text: CompactString,
+    lists: Membership,
+}
+
+impl std::ops::Deref for PlainWord {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl PlainWord {
+    pub fn as_str(&self) -> &str {
+        self
+    }
+
+    /// It is an entry of `list` by itself.
+    pub fn is(&self, list: List) -> bool {
+        self.lists.whole & list.bit() != 0
+    }
+}
+
+impl PartialEq for PlainWord {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl PartialEq<str> for PlainWord {
+    fn eq(&self, other: &str) -> bool {
+        self.text == other
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
+pub(crate) struct PhraseBook {
+    entries: Dictionary,
+    memberships: Flat<Membership>,
+    /// For each list, the most words that any entry has.
+    longest: Vec<usize>,
+    /// For each list, the entries in a script that puts no spaces between words.
+    unspaced: Vec<Vec<String>>,
+}
+
+impl PhraseBook {
+    pub(super) fn compile(configs: &[&Config]) -> Self {
+        let mut book = Self::default();
+        (book.longest, book.unspaced) = List::ALL.iter().map(|_| (0, Vec::new())).unzip();
+        for (&list, text) in configs.iter().flat_map(|config| &config.tables.truth.words) {
+            for entry in entries(text).map(str::to_lowercase) {
+                let words: Vec<_> = entry.split(' ').collect();
+                let index = |text| book.entries.term(text).index();
+                book.memberships.grown_to(index(&entry)).whole |= list.bit();
+                if let [first, .., last] = words[..] {
+                    book.memberships.grown_to(index(first)).edge |= list.bit();
+                    book.memberships.grown_to(index(last)).edge |= list.bit();
+                }
+                book.longest[list as usize] = words.len().max(book.longest[list as usize]);
+                if entry.starts_with(|c| c >= '\u{2e80}') {
+                    book.unspaced[list as usize].push(entry);
+                }
+            }
+        }
+        Self { entries: book.entries.frozen(), ..book }
+    }
+
+    fn membership(&self, text: &str) -> Membership {
+        let found = self.entries.find(text).and_then(|it| self.memberships.get(it.index()));
+        found.copied().unwrap_or_else(Membership::zeroed)
+    }
+
+    /// The words of `text`. Apostrophes join: "dont".
+    pub fn words(&self, text: &str) -> Vec<PlainWord> {
+        let mut words = Vec::with_capacity(text.len().min(400) / 5);
+        let in_word = |c: char| c.is_alphanumeric() || is_apostrophe(c);
+        let mut rest = text;
+        while let Some(start) = rest.find(in_word) {
+            rest = &rest[start..];
+            let plain =
+                rest.bytes().position(|it| !it.is_ascii_alphanumeric()).unwrap_or(rest.len());
+            let end = plain + rest[plain..].find(|c| !in_word(c)).unwrap_or(rest.len() - plain);
+            let mut text = CompactString::from(&rest[..end]);
+            match end == plain {
+                true => text.make_ascii_lowercase(),
+                false => text = text.to_lowercase().replace(is_apostrophe, "").into(),
+            }
+            if !text.is_empty() {
+                words.push(PlainWord { lists: self.membership(&text), text });
+            }
+            rest = &rest[end..];
+        }
+        words
+    }
+
+    pub fn list(&self, list: List) -> Phrases<'_> {
+        Phrases { book: self, list }
+    }
+}
+
+fn is_apostrophe(c: char) -> bool {
+    c == '\'' || c == '’'
+}
+
+fn small(text: &str) -> CompactString {
+    if !text.is_ascii() {
+        return text.to_lowercase().into();
+    }
+    let mut text = CompactString::from(text);
+    text.make_ascii_lowercase();
+    text
+}
+
+/// One list, ready to be searched.
+#[derive(Clone, Copy)]
+pub(crate) struct Phrases<'a> {
+    book: &'a PhraseBook,
+    list: List,
+}
+
+impl<'a> Phrases<'a> {
+    pub fn has(self, entry: &str) -> bool {
+        self.book.membership(&small(entry)).whole & self.list.bit() != 0
+    }
+
+    fn is_edge(self, word: &PlainWord) -> bool {
+        word.lists.edge & self.list.bit() != 0
+    }
+
+    /// The lengths, from 2, that an entry with `edge` at one end can have among so many words.
+    fn lengths(self, edge: &PlainWord, words: usize) -> impl DoubleEndedIterator<Item = usize> {
+        let most = if self.is_edge(edge) { self.book.longest[self.list as usize] } else { 0 };
+        2..most.min(words) + 1
+    }
+
+    fn has_phrase(self, words: &[PlainWord]) -> bool {
+        [words.first(), words.last()].into_iter().flatten().all(|it| self.is_edge(it))
+            && self.has(&words.iter().map(PlainWord::as_str).collect::<Vec<_>>().join(" "))
+    }
+
+    /// How many words the longest entry that opens `words` has.
+    pub fn opening(self, words: &[PlainWord]) -> Option<usize> {
+        let first = words.first()?;
+        let longer = self.lengths(first, words.len()).rfind(|&it| self.has_phrase(&words[..it]));
+        longer.or(first.is(self.list).then_some(1))
+    }
+
+    pub fn closes(self, words: &[PlainWord]) -> bool {
+        let Some(last) = words.last() else { return false };
+        last.is(self.list)
+            || self.lengths(last, words.len()).any(|it| self.has_phrase(&words[words.len() - it..]))
+            || self.unspaced(last).any(|it| last.ends_with(it))
+    }
+
+    pub fn is_in(self, words: &[PlainWord]) -> bool {
+        words.iter().enumerate().any(|(at, word)| {
+            word.is(self.list)
+                || self.is_edge(word) && self.opening(&words[at..]).is_some()
+                || self.unspaced(word).any(|it| word.contains(it))
+        })
+    }
+
+    /// The entries that may lie within `word`.
+    fn unspaced(self, word: &PlainWord) -> impl Iterator<Item = &'a String> {
+        let entries = &self.book.unspaced[self.list as usize];
+        (if entries.is_empty() || word.is_ascii() { &[] } else { &entries[..] }).iter()
+    }
+}
