@@ -131,6 +131,21 @@ fn rules_are_listed_explained_tested_and_layered() {
 }
 
 #[test]
+fn rules_test_checks_the_keys_and_the_theme_too() {
+    let test = |config| Sandbox::with("memcard.toml", config).run("rules test");
+    for (config, error) in [
+        ("[keys]\nacept = ['f9']", "no command is named `acept`; did you mean `accept`?"),
+        ("[keys]\naccept = ['ctlr-a']", "`ctlr-a` is not a key; write it like"),
+        ("[ui]\ntheme = 'ligth'", "did you mean `light`?"),
+    ] {
+        test(config).expect(2, "memcard.toml:2: ").expect(2, error);
+    }
+    let sandbox = Sandbox::with("memcard.toml", "[ui]\ntheme = 'mine'\n[keys]\naccept = ['f9']");
+    sandbox.write("../home/.config/memcard/themes/mine.toml", "inherits = 'dark'");
+    sandbox.run("rules test").expect(0, " 0 failed");
+}
+
+#[test]
 fn without_a_terminal_the_ui_points_to_audit() {
     let sandbox = Sandbox::with("card.md", CALM);
     for arguments in ["", "card.md", "new"] {

@@ -22,7 +22,7 @@ enum Command {
         /// An id from `memcard rules`
         id: String,
     },
-    /// Run the examples of every rule, the project's own too
+    /// Run the examples of every rule, the project's own too, and check the keys and themes
     Test,
 }
 
@@ -31,7 +31,10 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     match &arguments.command {
         None => print(|out| list(out, &rules))?,
         Some(Command::Explain { id }) => explain(id, &rules)?,
-        Some(Command::Test) => return test(&rules),
+        Some(Command::Test) => {
+            super::ui::check_settings(user)?;
+            return test(&rules);
+        }
     }
     Ok(Outcome::Passed)
 }

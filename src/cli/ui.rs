@@ -41,6 +41,11 @@ pub(super) fn new_card(arguments: &Arguments, user: &UserFolders) -> Result<Outc
     launch(Start::NewCard(arguments.file.clone()), arguments, user)
 }
 
+/// Fails as the UI would on starting here, for a key or a theme that it does not know.
+pub(super) fn check_settings(user: &UserFolders) -> Result<(), Error> {
+    Settings::load(Project::containing(Path::new(".")), user, None).map(drop).map_err(Error::Other)
+}
+
 fn launch(start: Start, arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         return Err(Error::Other(
