@@ -89,5 +89,5 @@ fn verify(
         false => format!("{} {version} differs from the prediction. Either the files have changed since, or its loader has.", agent.title),
     });
     super::guard::report(format, &comparison, &lines)?;
-    Ok(if comparison.agrees { Outcome::Passed } else { Outcome::Failed })
+    Ok(Outcome::passed_if(comparison.agrees))
 }

@@ -63,7 +63,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         Format::Text => print(|out| report.write(out))?,
         Format::Json => print_json(&report)?,
     }
-    Ok(if changes.iter().any(Change::loses_protection) { Outcome::Failed } else { Outcome::Passed })
+    Ok(Outcome::passed_if(!changes.iter().any(Change::loses_protection)))
 }
 
 /// The files as they were at `name`, and as they are.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{Error, Outcome, is_standard_stream, print_text, read_input, tell};
+use super::{Error, Outcome, Today, is_standard_stream, print_text, read_input, tell};
 use crate::audit::{Audit, Rigour, Surroundings};
 use crate::document::visible;
 use crate::export::{Agent, Aim, Rendered, TagStyle, Target, clipboard};
@@ -42,9 +42,8 @@ pub(super) struct Arguments {
     /// Write nothing; exit 1 if the target is out of date
     #[arg(long, conflicts_with = "clipboard")]
     check: bool,
-    /// The date to judge by, instead of the clock's
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = super::audit::parse_date)]
-    today: Option<jiff::civil::Date>,
+    #[command(flatten)]
+    today: Today,
 }
 
 fn style_parser() -> impl TypedValueParser<Value = TagStyle> {
@@ -63,8 +62,8 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     let rules = project.rules(user)?;
     let marks = ReviewFile::open(&project)?.marks(&arguments.file);
     let facts = match is_standard_stream(&arguments.file) {
-        true => Facts::new(arguments.today),
-        false => Facts::new(arguments.today).around(&arguments.file, &project),
+        true => Facts::new(arguments.today.date),
+        false => Facts::new(arguments.today.date).around(&arguments.file, &project),
     };
     let around = Surroundings { facts, ..Surroundings::default() };
     let source = Audit::run_among(text, &marks, Rigour::Normal, &mut Reader::new(rules), &around);

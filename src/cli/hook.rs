@@ -117,7 +117,7 @@ fn edit_settings(step: &Step, name: &str, user: &UserFolders) -> Result<Outcome,
     print_lines(&diff_lines(&settings.text, &edited))?;
     if options.dry_run || !options.yes && !agrees(&path)? {
         tell(&format!("{} is not changed", path.display()));
-        return Ok(if options.dry_run { Outcome::Passed } else { Outcome::Failed });
+        return Ok(Outcome::passed_if(options.dry_run));
     }
     let backup = settings
         .bytes()

@@ -15,6 +15,7 @@ mod repair;
 mod rules;
 mod setup;
 mod status;
+mod today;
 mod ui;
 
 use std::io;
@@ -24,9 +25,11 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::document::{self, FileError};
+use crate::guard::GuardError;
 use crate::project::{ConfigChoice, ProjectError, UserFolders};
 use crate::rules::TableError;
 use output::{print, print_bytes, print_json, print_lines, print_text, tell};
+use today::Today;
 
 /// Write, review and export the files that coding agents obey: CLAUDE.md, AGENTS.md, MEMORY.md.
 #[derive(Parser)]
@@ -96,6 +99,12 @@ enum Outcome {
     CouldNotRun = 2,
 }
 
+impl Outcome {
+    fn passed_if(passed: bool) -> Self {
+        if passed { Self::Passed } else { Self::Failed }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum Error {
     #[error(transparent)]
@@ -104,6 +113,8 @@ enum Error {
     Table(#[from] TableError),
     #[error(transparent)]
     Project(#[from] ProjectError),
+    #[error(transparent)]
+    Guard(#[from] GuardError),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("{0}")]

@@ -65,5 +65,5 @@ pub(super) fn run(
     if !repair.fits {
         tell("its hard rules alone are over budget; only their author can shorten those");
     }
-    Ok(if repair.fits { Outcome::Passed } else { Outcome::Failed })
+    Ok(Outcome::passed_if(repair.fits))
 }

@@ -4,11 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use annotate_snippets::renderer::AnsiColor;
-use jiff::civil::Date;
 use serde_json::json;
 
-use super::audit::parse_date;
-use super::{Error, Format, Outcome, print, print_json};
+use super::{Error, Format, Outcome, Today, print, print_json};
 use crate::document::visible;
 use crate::guard::status::{self, State};
 use crate::project::UserFolders;
@@ -18,13 +16,12 @@ pub(super) struct Arguments {
     /// How to print the rows
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// The date to judge by, instead of the clock's
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
-    today: Option<Date>,
+    #[command(flatten)]
+    today: Today,
 }
 
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
-    let rows = status::of_project(Path::new("."), user, arguments.today)?;
+    let rows = status::of_project(Path::new("."), user, arguments.today.date)?;
     let worst = rows.iter().map(|row| row.state).max();
     let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
     match arguments.format {
@@ -47,5 +44,5 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
             })
         })?,
     }
-    Ok(if worst == Some(State::Failing) { Outcome::Failed } else { Outcome::Passed })
+    Ok(Outcome::passed_if(worst != Some(State::Failing)))
 }

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use jiff::civil::Date;
 use serde_json::json;
 
-use super::{passed_if, report};
+use super::report;
 use crate::checks::truth::Truth;
-use crate::cli::audit::parse_date;
-use crate::cli::{Error, Format, Outcome};
+use crate::cli::{Error, Format, Outcome, Today};
 use crate::guard::fold::Folded;
 use crate::guard::{GuardError, Guards};
 use crate::project::{Project, UserFolders};
@@ -29,9 +27,8 @@ pub(super) enum Step {
         /// Why there was nothing to change, in a sentence
         #[arg(long, value_name = "REASON")]
         no_op: Option<String>,
-        /// The date to judge by, instead of the clock's
-        #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
-        today: Option<Date>,
+        #[command(flatten)]
+        today: Today,
     },
 }
 
@@ -56,14 +53,14 @@ pub(super) fn run(
         )?;
         return Ok(Outcome::Passed);
     };
-    let folded = guards.fold_check(file, no_op.as_deref(), *today);
+    let folded = guards.fold_check(file, no_op.as_deref(), today.date);
     if let Err(GuardError::Unknown(reason)) = &folded {
         let name = guards.project.name_of(file);
         report(format, &json!({"file": name, "outcome": "unknown", "reason": reason}), &[])?;
     }
     let folded = folded?;
     report(format, &folded, &lines(&folded))?;
-    Ok(passed_if(folded.check.outcome.passed()))
+    Ok(Outcome::passed_if(folded.check.outcome.passed()))
 }
 
 fn lines(Folded { check, reason, lines }: &Folded) -> Vec<String> {

@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use jiff::civil::Date;
 use serde::Serialize;
 
-use super::{passed_if, report};
+use super::report;
 use crate::audit::{Audit, Rigour, Surroundings};
 use crate::checks::truth::{Truth, outgoing};
-use crate::cli::audit::parse_date;
-use crate::cli::{Error, Format, Outcome, print_text, read_input, tell};
+use crate::cli::{Error, Format, Outcome, Today, print_text, read_input, tell};
 use crate::document::real_path;
 use crate::ledger::Reader;
 use crate::project::{Facts, Project, UserFolders};
@@ -20,9 +18,8 @@ use crate::store::Marks;
 pub(super) struct Arguments {
     /// The text to be sent, or - for standard input
     file: PathBuf,
-    /// The date to judge by, instead of the clock's
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
-    today: Option<Date>,
+    #[command(flatten)]
+    today: Today,
 }
 
 #[derive(Serialize)]
@@ -43,7 +40,7 @@ pub(super) fn run(
     // A draft in a temporary folder is about the project that it is sent from.
     let is_inside = real_path(&arguments.file).starts_with(&project.root);
     let file = if is_inside { arguments.file.as_path() } else { Path::new("-") };
-    let facts = Facts::new(arguments.today).around(file, project);
+    let facts = Facts::new(arguments.today.date).around(file, project);
     let around = Surroundings { facts, ..Surroundings::default() };
     let mut reader = Reader::new(project.rules(user)?);
     let audit = Audit::run_among(text, &Marks::default(), Rigour::Normal, &mut reader, &around);
@@ -65,5 +62,5 @@ pub(super) fn run(
             }
         }
     }
-    Ok(passed_if(truth != Truth::Contradicted))
+    Ok(Outcome::passed_if(truth != Truth::Contradicted))
 }

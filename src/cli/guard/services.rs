@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{listed, passed_if, report};
+use super::{listed, report};
 use crate::cli::{Error, Format, Outcome};
 use crate::guard::Guards;
 use crate::guard::fresh::Freshness;
@@ -39,7 +39,7 @@ pub(super) fn restart(
     };
     let verdict = if decision.allowed { "allowed" } else { "REFUSED" };
     report(format, &decision, &[format!("restart {service}: {verdict}: {}", decision.reason)])?;
-    Ok(passed_if(decision.allowed))
+    Ok(Outcome::passed_if(decision.allowed))
 }
 
 pub(super) fn stamp(service: &str, guards: &Guards, format: Format) -> Result<Outcome, Error> {
@@ -89,7 +89,7 @@ pub(super) fn fresh(
     let fresh = services.iter().all(|it| it.fresh) && sessions.iter().all(|it| it.fresh);
     let result = json!({"fresh": fresh, "services": services, "sessions": sessions, "log_rows_skipped": skipped});
     report(format, &result, &lines)?;
-    Ok(passed_if(fresh))
+    Ok(Outcome::passed_if(fresh))
 }
 
 fn verdict(fresh: bool) -> &'static str {

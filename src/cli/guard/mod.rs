@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Error, Format, Outcome, print_json, print_lines};
-use crate::guard::{GuardError, Guards};
+use crate::guard::Guards;
 use crate::project::{Project, UserFolders};
 
 const SCHEMA: u32 = 1;
@@ -54,12 +54,6 @@ enum Guard {
     },
 }
 
-impl From<GuardError> for Error {
-    fn from(error: GuardError) -> Self {
-        Self::Other(error.to_string())
-    }
-}
-
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     let (project, format) = (Project::containing(Path::new(".")), arguments.format);
     let guards = || Guards::open(&project, user);
@@ -89,10 +83,6 @@ pub(super) fn report(
         Format::Json => print_json(&Versioned { schema: SCHEMA, result }),
         Format::Text => print_lines(lines),
     }
-}
-
-fn passed_if(passed: bool) -> Outcome {
-    if passed { Outcome::Passed } else { Outcome::Failed }
 }
 
 /// The first few of `items`, indented. JSON has them all.
