@@ -70,7 +70,8 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
 fn since(name: &str, named: &[PathBuf], user: &UserFolders) -> Result<[Version; 2], Error> {
     let here = Path::new(".");
     let revision = Revision::find(here, name).map_err(Error::Other)?;
-    let mut paths: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
+    let named: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
+    let mut paths = named.clone();
     if named.is_empty() {
         let agents = Agents::load(&Project::containing(here).configs(user)?)?;
         let found = project::search(here, &agents, false, None);
