@@ -102,9 +102,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         None => {}
     }
     if arguments.clipboard {
-        let configs = project.configs(user)?;
-        let route =
-            configs.iter().rev().find_map(|config| config.ui().clipboard).unwrap_or_default();
+        let route = clipboard::route(&project.configs(user)?);
         let delivery = clipboard::copy(rendered.text(), route);
         tell(
             delivery.map_err(|why| Error::Other(format!("{why}; use -o FILE or -o -")))?.describe(),

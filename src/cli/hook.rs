@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Error, Outcome, print_bytes, print_lines, tell};
 use crate::arrival::{Disk, user_folder};
-use crate::document::{self, Document};
+use crate::document::Document;
 use crate::export::diff_lines;
 use crate::guard::hook::{self, HookEvent, install};
 use crate::project::{Project, UserFolders, shown_path};
@@ -102,8 +102,7 @@ fn edit_settings(step: &Step, name: &str, user: &UserFolders) -> Result<Outcome,
             .own_file(&folder.join(install::settings_file(client)).to_string_lossy())?,
     };
     let path = shown_path(&path);
-    let mut settings =
-        document::optional(Document::open(&path))?.unwrap_or_else(|| Document::unsaved(&path));
+    let mut settings = Document::open_or_unsaved(&path)?;
     let (edited, state) = match step {
         Step::Install(_) => (install::installed(&settings.text, client, name), "installed"),
         Step::Uninstall(_) => (install::uninstalled(&settings.text, client), "not installed"),

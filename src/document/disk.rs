@@ -10,6 +10,11 @@ const MAX_BYTES: u64 = 8 * 1024 * 1024;
 const MAX_LINK_HOPS: usize = 40;
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    read_limited(open_regular(path)?, path)
+}
+
+/// Opens a file to read, unless it is a folder, a FIFO or a device.
+pub(crate) fn open_regular(path: &Path) -> Result<fs::File, FileError> {
     let failed = |error: io::Error| match error.kind() {
         ErrorKind::NotFound => FileError::Missing(path.into()),
         _ => FileError::Read(path.into(), error),
@@ -22,7 +27,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     if !metadata.is_file() {
         return Err(FileError::Special(path.into()));
     }
-    read_limited(fs::File::open(path).map_err(failed)?, path)
+    fs::File::open(path).map_err(failed)
 }
 
 /// Reads `source` to its end; `name` is what errors call it.

@@ -8,7 +8,7 @@ mod visible;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use disk::{read_bytes, read_limited, real_path, write_atomically};
+pub(crate) use disk::{open_regular, read_bytes, read_limited, real_path, write_atomically};
 pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
 pub(crate) use lines::{LineIndex, line_ending};
 pub(crate) use visible::{Invisible, invisible, stand_in, stand_in_at, visible};
@@ -70,6 +70,10 @@ impl Document {
         Ok(Self { path: path.into(), text, format, bytes: Some(bytes) })
     }
 
+    pub fn open_or_unsaved(path: &Path) -> Result<Self, FileError> {
+        Ok(optional(Self::open(path))?.unwrap_or_else(|| Self::unsaved(path)))
+    }
+
     pub fn unsaved(path: &Path) -> Self {
         Self { path: path.into(), text: String::new(), format: Format::default(), bytes: None }
     }
@@ -85,6 +89,13 @@ impl Document {
         Ok(on_disk.is_some() && on_disk != self.bytes)
     }
 
+    /// `text` as this file would store it.
+    pub fn encode(&self, text: &str) -> Result<Vec<u8>, FileError> {
+        self.format
+            .encode(text)
+            .map_err(|missing| FileError::Unencodable(self.path.clone(), missing))
+    }
+
     /// Saves `text`, unless someone else changed the file since it was read.
     pub fn save(&mut self, text: &str) -> Result<(), FileError> {
         if self.has_changed_on_disk()? {
@@ -95,10 +106,7 @@ impl Document {
 
     /// Saves `text` whatever the file now holds.
     pub fn overwrite(&mut self, text: &str) -> Result<(), FileError> {
-        let bytes = self
-            .format
-            .encode(text)
-            .map_err(|missing| FileError::Unencodable(self.path.clone(), missing))?;
+        let bytes = self.encode(text)?;
         write_atomically(&self.path, &bytes)?;
         self.bytes = Some(bytes);
         self.text = text.to_owned();

@@ -67,6 +67,10 @@ impl Editor {
         Some(anchor.min(self.cursor)..anchor.max(self.cursor))
     }
 
+    fn selection_or_cursor(&self) -> Range<usize> {
+        self.selection().unwrap_or(self.cursor..self.cursor)
+    }
+
     pub fn place_cursor(&mut self, offset: usize, extend: bool) {
         self.anchor = extend.then(|| self.anchor.unwrap_or(self.cursor));
         self.cursor = self.snap(offset);
@@ -80,7 +84,7 @@ impl Editor {
     }
 
     pub fn type_char(&mut self, c: char) {
-        let span = self.selection().unwrap_or(self.cursor..self.cursor);
+        let span = self.selection_or_cursor();
         // Undo takes back a word at a time.
         if !span.is_empty() || (c == ' ' && !self.text[..span.start].ends_with(' ')) {
             self.history.close_group();
@@ -91,7 +95,7 @@ impl Editor {
     /// Inserts `text` as one undo step, with the file's own line ends.
     pub fn paste(&mut self, text: &str) {
         let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\0', "");
-        let span = self.selection().unwrap_or(self.cursor..self.cursor);
+        let span = self.selection_or_cursor();
         self.replace(span, text.replace('\n', line_ending(&self.text)));
     }
 
@@ -110,7 +114,7 @@ impl Editor {
 
     /// Adds no indent or bullet: where a terminal sends a paste as keys, that would double them.
     pub fn new_line(&mut self) {
-        let span = self.selection().unwrap_or(self.cursor..self.cursor);
+        let span = self.selection_or_cursor();
         self.replace(span, line_ending(&self.text).to_owned());
     }
 
@@ -130,10 +134,7 @@ impl Editor {
     /// Indents or outdents the lines of the selection, as one undo step.
     pub fn shift_lines(&mut self, outwards: bool) {
         let selection = self.selection();
-        let (first, last) = self
-            .lines
-            .lines_of(selection.as_ref().unwrap_or(&(self.cursor..self.cursor)))
-            .into_inner();
+        let (first, last) = self.lines.lines_of(&self.selection_or_cursor()).into_inner();
         let span = self.lines.span(first).start..self.lines.span_with_break(last).end;
         let shift = |line: usize| {
             let text = &self.text[self.lines.span_with_break(line)];

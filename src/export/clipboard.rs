@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 
 use crossterm::clipboard::CopyToClipboard;
 
-use crate::rules::ClipboardRoute;
+use crate::rules::{ClipboardRoute, Config};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Delivery {
@@ -24,6 +24,11 @@ impl Delivery {
             }
         }
     }
+}
+
+/// The route that the last of `configs` to name one chooses.
+pub(crate) fn route(configs: &[Config]) -> ClipboardRoute {
+    configs.iter().rev().find_map(|config| config.ui().clipboard).unwrap_or_default()
 }
 
 pub(crate) fn copy(text: &str, route: ClipboardRoute) -> Result<Delivery, String> {

@@ -105,10 +105,7 @@ impl Target {
         if rendered.marks.is_empty() {
             return Ok(());
         }
-        ReviewFile::update(
-            &self.path,
-            rendered.marks.iter().map(|(key, mark)| (key.clone(), mark.clone())),
-        )
+        ReviewFile::update(&self.path, rendered.marks.as_changes())
     }
 }
 

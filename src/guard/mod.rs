@@ -8,7 +8,7 @@ pub(crate) mod memory;
 mod pidfile;
 mod process;
 pub(crate) mod restart;
-pub(crate) mod rows;
+mod rows;
 mod shell;
 mod sources;
 pub(crate) mod stamp;

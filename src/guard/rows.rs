@@ -1,17 +1,17 @@
 //! Reads a JSON Lines file, such as a transcript, one row at a time and in bounded memory.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::document::FileError;
+use crate::document::{FileError, open_regular};
 
 const LONGEST_ROW: u64 = 16 * 1024 * 1024;
 
 #[derive(Debug)]
-pub(crate) struct Row {
+pub(super) struct Row {
     /// Counted from 1.
     pub line: usize,
     /// `None` if the line is too long, or is not a JSON object.
@@ -19,7 +19,7 @@ pub(crate) struct Row {
 }
 
 /// Yields each line that is not blank. An error is the last item.
-pub(crate) struct Rows {
+pub(super) struct Rows {
     path: PathBuf,
     /// `None` after an error.
     reader: Option<BufReader<File>>,
@@ -29,18 +29,9 @@ pub(crate) struct Rows {
 
 impl Rows {
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        // Checked before opening, because opening a FIFO blocks.
-        let file = match fs::metadata(path) {
-            Ok(metadata) if metadata.is_dir() => return Err(FileError::Folder(path.into())),
-            Ok(metadata) if !metadata.is_file() => return Err(FileError::Special(path.into())),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                return Err(FileError::Missing(path.into()));
-            }
-            _ => File::open(path).map_err(|error| FileError::Read(path.into(), error))?,
-        };
         Ok(Self {
             path: path.into(),
-            reader: Some(BufReader::new(file)),
+            reader: Some(BufReader::new(open_regular(path)?)),
             line: 0,
             buffer: Vec::new(),
         })

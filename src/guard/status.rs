@@ -17,6 +17,7 @@ use crate::rules::{FindingRule, Severity, named_enum};
 /// A reading of transcripts that is older than this says nothing about today.
 const CLAIMS_LIFE: Duration = Duration::from_secs(7 * 86_400);
 const LIVE: &str = "the files on disk";
+pub(super) const MEMORY_ROW: &str = "memory_fresh";
 
 named_enum! {
     pub(crate) enum State {
@@ -153,11 +154,10 @@ impl Guards {
     }
 
     fn memory_row(&self) -> Row {
-        const NAME: &str = "memory_fresh";
         match self.memory_freshness() {
-            Err(error) => Row::unknown(NAME, LOG_SOURCE, error),
+            Err(error) => Row::unknown(MEMORY_ROW, LOG_SOURCE, error),
             Ok(sessions) if sessions.is_empty() => {
-                Row::unknown(NAME, LOG_SOURCE, "the hook has recorded no running agent")
+                Row::unknown(MEMORY_ROW, LOG_SOURCE, "the hook has recorded no running agent")
             }
             Ok(sessions) => {
                 let stale = sessions.iter().filter(|it| !it.fresh);
@@ -171,7 +171,7 @@ impl Guards {
                 let words = stale.clone().unwrap_or_else(|| {
                     format!("nothing changed under {}", counted(sessions.len(), "running session"))
                 });
-                Row::new(NAME, Figure::live(words, LIVE), stale.is_some())
+                Row::new(MEMORY_ROW, Figure::live(words, LIVE), stale.is_some())
             }
         }
     }

@@ -118,10 +118,7 @@ impl Repair {
 
     fn rewrite(&mut self, file: &Document, text: &str) -> Result<(), FileError> {
         if text != file.text {
-            let new = file
-                .format
-                .encode(text)
-                .map_err(|it| FileError::Unencodable(file.path.clone(), it))?;
+            let new = file.encode(text)?;
             let title = format!("@@@ {}", shown_path(&file.path).display());
             self.preview.splice(0..0, [title].into_iter().chain(diff_lines(&file.text, text)));
             self.rewrites.push(Rewrite {
@@ -139,7 +136,7 @@ fn open_topic(index: &Path, name: &str) -> Result<Document, RepairError> {
     if !index.parent().is_some_and(|folder| document::real_path(&path).starts_with(folder)) {
         return Err(RepairError::Escapes(path));
     }
-    Ok(document::optional(Document::open(&path))?.unwrap_or_else(|| Document::unsaved(&path)))
+    Ok(Document::open_or_unsaved(&path)?)
 }
 
 /// `text`, then `gap`, then `addition`, with the line ends of `text`.

@@ -95,7 +95,8 @@ impl Marks {
         self.0.is_empty()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&MarkKey, &Mark)> {
-        self.0.iter()
+    /// The changes that would make these marks.
+    pub fn as_changes(&self) -> impl Iterator<Item = (MarkKey, Mark)> + use<> {
+        self.0.clone().into_iter()
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::{Mark, MarkKey, Marks};
-use crate::document::{self, Document, FileError};
+use crate::document::{Document, FileError};
 use crate::project::{Project, ProjectError, shown_path};
 use crate::rules::{FORMAT_VERSION, Source};
 
@@ -27,19 +27,21 @@ pub(crate) struct ReviewFile {
 }
 
 impl ReviewFile {
+    /// From the root of the project.
+    pub const PATH: &str = ".memcard/review.toml";
+
     pub fn open(project: &Project) -> Result<Self, ProjectError> {
-        let path: PathBuf = shown_path(&project.own_file(".memcard/review.toml")?);
-        let document = document::optional(Document::open(&path))?;
-        let content = match &document {
+        let path: PathBuf = shown_path(&project.own_file(Self::PATH)?);
+        let document = Document::open_or_unsaved(&path)?;
+        let content = match document.bytes() {
             None => Content { version: Spanned::new(0..0, FORMAT_VERSION), files: BTreeMap::new() },
-            Some(document) => {
+            Some(_) => {
                 let source = Source { name: &path.to_string_lossy(), text: &document.text };
                 let content: Content = source.parse()?;
                 source.check_version(Some(&content.version))?;
                 content
             }
         };
-        let document = document.unwrap_or_else(|| Document::unsaved(&path));
         Ok(Self { project: project.clone(), document, content })
     }
 

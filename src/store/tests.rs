@@ -63,8 +63,7 @@ fn updates_from_two_places_both_stay() {
     let (file, text) = (project.root.join("card.md"), "Use tabs. Be brief.");
     for words in ["tabs", "brief"] {
         let change = marks(text, &[(words, decided(Decision::Accepted))]);
-        ReviewFile::update(&file, change.iter().map(|(key, mark)| (key.clone(), mark.clone())))
-            .unwrap();
+        ReviewFile::update(&file, change.as_changes()).unwrap();
     }
     let review = ReviewFile::open(&project).unwrap();
     assert_eq!(decisions(text, &review.marks(&file)), [Some(Decision::Accepted); 2]);

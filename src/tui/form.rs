@@ -11,6 +11,8 @@ use crate::project::CARD_ENDING;
 pub(super) const NAME: usize = 0;
 pub(super) const PURPOSE: usize = 1;
 pub(super) const FIRST_INSTRUCTION: usize = 2;
+pub(super) const PURPOSE_LABEL: &str = "Purpose: ";
+pub(super) const LIST_TITLE: &str = "Instructions";
 
 #[derive(Debug, Deserialize)]
 pub(super) struct Template {
@@ -116,14 +118,15 @@ impl Form {
 
     pub fn card(&self) -> CardText {
         let (mut text, mut spans, mut listed) = (String::new(), Vec::new(), false);
+        let list_opening = format!("## {LIST_TITLE}\n\n- ");
         for field in 0..self.fields.len() {
             let value = self.value(field);
             let (before, after) = match field {
                 _ if value.is_empty() => ("", ""),
                 NAME => ("# ", "\n\n"),
-                PURPOSE => ("Purpose: ", "\n\n"),
+                PURPOSE => (PURPOSE_LABEL, "\n\n"),
                 _ if std::mem::replace(&mut listed, true) => ("- ", "\n"),
-                _ => ("## Instructions\n\n- ", "\n"),
+                _ => (list_opening.as_str(), "\n"),
             };
             let start = text.len() + before.len();
             spans.push(start..start + value.len());

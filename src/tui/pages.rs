@@ -4,6 +4,7 @@ use super::analysis::Analysis;
 use super::command::Command;
 use super::describe;
 use super::dialog::Page;
+use super::form::PURPOSE_LABEL;
 use super::keymap::Keymap;
 use super::rich::Rich;
 use super::theme::Role;
@@ -98,8 +99,11 @@ pub(super) fn card(analysis: &Analysis, file_name: &str) -> Page {
     let purpose =
         units.iter().filter(|unit| opening.is_some_and(|first| first.block == unit.block));
     let purpose = purpose.map(|unit: &Unit| unit.text.as_str()).collect::<Vec<_>>().join(" ");
-    let purpose =
-        if purpose.is_empty() { "none is stated" } else { purpose.trim_start_matches("Purpose: ") };
+    let purpose = if purpose.is_empty() {
+        "none is stated"
+    } else {
+        purpose.trim_start_matches(PURPOSE_LABEL)
+    };
     let field = |name: &str| Rich::of(Role::Muted, format!("{name:10}")).hang();
     let mut lines = vec![
         field("Name").and(Role::Heading, title(audit).unwrap_or(file_name)),

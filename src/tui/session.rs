@@ -262,7 +262,7 @@ impl Session {
         self.drafts = DraftKeeper::start(DraftFile::new(&self.state, path), self.signals.clone());
         self.document = document;
         self.document_changed();
-        self.unsaved_marks.extend(self.marks.iter().map(|(key, mark)| (key.clone(), mark.clone())));
+        self.unsaved_marks.extend(self.marks.as_changes());
         self.save_marks().map(|()| backup)
     }
 

@@ -5,8 +5,9 @@ use std::env;
 use super::colour::Depth;
 use super::keymap::Keymap;
 use super::theme::{self, Theme};
+use crate::export::clipboard;
 use crate::project::{Project, UserFolders};
-use crate::rules::{ClipboardRoute, Config};
+use crate::rules::ClipboardRoute;
 
 pub(crate) struct Settings {
     pub(super) project: Project,
@@ -32,15 +33,14 @@ impl Settings {
         }
         let no_colour = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let named = theme.or(no_colour.then_some("no-color"));
-        let last = || configs.iter().rev().map(Config::ui);
         Ok(Self {
             project,
             user: user.clone(),
             keymap: Keymap::load(&configs).map_err(|error| error.to_string())?,
             theme: named.map_or(Ok(configured), |name| theme::position(&themes, name))?,
             themes,
-            clipboard: last().find_map(|ui| ui.clipboard).unwrap_or_default(),
-            mouse: last().find_map(|ui| ui.mouse).unwrap_or(true),
+            clipboard: clipboard::route(&configs),
+            mouse: configs.iter().rev().find_map(|config| config.ui().mouse).unwrap_or(true),
         })
     }
 }

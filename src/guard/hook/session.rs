@@ -12,7 +12,7 @@ use crate::arrival::{Budget, Disk, Fate, Load, Survey};
 use crate::audit::{Batch, Terms};
 use crate::document::{FileError, real_path};
 use crate::guard::memory::loaded_file;
-use crate::guard::status::State;
+use crate::guard::status::{MEMORY_ROW, State};
 use crate::project::{self, ProjectError};
 use crate::store::events::{Event, Outset, Overflow, SessionStart};
 
@@ -141,7 +141,7 @@ impl Hook<'_> {
         });
         let rows = self.guards.status(&batch.audits, &batch.errors);
         let failing =
-            rows.iter().filter(|row| row.state == State::Failing && row.name != "memory_fresh");
+            rows.iter().filter(|row| row.state == State::Failing && row.name != MEMORY_ROW);
         let lines: Vec<_> =
             failing.map(|row| format!("- {}: {}", row.name, row.detail())).collect();
         (!lines.is_empty())

@@ -174,8 +174,7 @@ fn an_export_takes_in_changes_made_to_the_file_and_its_marks_elsewhere() {
     fs::write(&ui.file, text).unwrap();
     let rejected = Mark { decision: Some(Decision::Rejected), ..Mark::default() };
     let marks = crate::testing::marks(text, &[("tabs", rejected)]);
-    ReviewFile::update(&ui.file, marks.iter().map(|(key, mark)| (key.clone(), mark.clone())))
-        .unwrap();
+    ReviewFile::update(&ui.file, marks.as_changes()).unwrap();
     ui.press("x").shows("loaded again").shows("1 left out").shows("Be brief.");
 }
 

@@ -10,7 +10,7 @@ use crate::store::{Draft, DraftFile};
 use crate::tui::app::{App, Exit, Screen};
 use crate::tui::command::Command;
 use crate::tui::dialog::{Destination, Page, Purpose, Step};
-use crate::tui::form::Form;
+use crate::tui::form::{Form, LIST_TITLE};
 use crate::tui::pages;
 use crate::tui::review::Filter;
 use crate::tui::rich::Rich;
@@ -177,7 +177,7 @@ impl App {
         let suggestion = match self.session.is_untitled() {
             true => Form::file_name(
                 pages::title(&self.session.analysis().audit)
-                    .filter(|&it| it != "Instructions")
+                    .filter(|&it| it != LIST_TITLE)
                     .unwrap_or(""),
             ),
             false => self.session.document.path.display().to_string(),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::document::real_path;
 use crate::guard::status::{self, State};
 use crate::report::clock;
+use crate::store::ReviewFile;
 use crate::tui::app::{App, Screen};
 use crate::tui::dialog::{Dialog, Page};
 use crate::tui::review::Filter;
@@ -19,7 +20,7 @@ impl App {
         let is_ours = |path: &PathBuf| {
             path.file_name() == self.session.document.path.file_name()
                 || *path == own
-                || path.ends_with("review.toml")
+                || path.ends_with(ReviewFile::PATH)
         };
         if paths.is_empty() || paths.iter().any(is_ours) {
             self.session.compare_with_disk();
