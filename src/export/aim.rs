@@ -11,7 +11,7 @@ use crate::document::{line_ending, real_path};
 use crate::ledger::Reader;
 use crate::project::{Facts, Project, UserFolders, named_path, shown_path};
 use crate::report::counted;
-use crate::rules::FindingRule;
+use crate::rules::{FindingRule, agents};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Aim<'a> {
@@ -45,45 +45,33 @@ impl Aim<'_> {
                 };
                 (inliner.inlined(self.source, &text, 0), inliner.notes)
             }
-            (Some(Agent::Claude), _) if self.imports_hidden => {
-                let shadowed = self.with_fate(Fate::Shadowed, claude, Some(&text));
-                let folder = self.folder();
-                let beside: Vec<_> =
-                    shadowed.iter().filter_map(|it| it.strip_prefix(&folder).ok()).collect();
-                let line_break = line_ending(&text);
-                let lines: String =
-                    beside.iter().map(|it| format!("@{}{line_break}", it.display())).collect();
-                // The source would arrive twice: once as this text, and once by the import.
-                if shadowed.iter().any(|it| real_path(it) == real_path(self.source))
-                    && !lines.is_empty()
-                {
-                    return (
-                        lines,
-                        vec![
-                            "the export only imports its source, with no tags and nothing left out"
-                                .into(),
-                        ],
-                    );
-                }
-                let content = Content::new(text.as_str().into());
-                let (front, body) = text.split_at(text.len() - content.after_front_matter().len());
-                (
-                    if lines.is_empty() {
-                        text.clone()
-                    } else {
-                        format!("{front}{lines}{line_break}{body}")
-                    },
-                    Vec::new(),
-                )
-            }
+            (Some(Agent::Claude), _) if self.imports_hidden => self.importing_hidden(text, claude),
             _ => (text, Vec::new()),
         }
     }
 
+    /// `text` under an import of each file beside the target that it would hide from `claude`.
+    fn importing_hidden(&self, text: String, claude: &agents::Agent) -> (String, Vec<String>) {
+        let shadowed = self.with_fate(Fate::Shadowed, claude, Some(&text));
+        let (folder, line_break) = (self.folder(), line_ending(&text));
+        let beside = shadowed.iter().filter_map(|it| it.strip_prefix(&folder).ok());
+        let lines: String = beside.map(|it| format!("@{}{line_break}", it.display())).collect();
+        if lines.is_empty() {
+            return (text, Vec::new());
+        }
+        // The source would arrive twice: once as this text, and once by the import.
+        if shadowed.iter().any(|it| real_path(it) == real_path(self.source)) {
+            let note = "the export only imports its source, with no tags and nothing left out";
+            return (lines, vec![note.into()]);
+        }
+        let content = Content::new(text.as_str().into());
+        let (front, body) = text.split_at(text.len() - content.after_front_matter().len());
+        (format!("{front}{lines}{line_break}{body}"), Vec::new())
+    }
+
     fn folder(&self) -> PathBuf {
-        let (target, agents) = (named_path(self.target), crate::rules::agents::Agents::built_in());
-        let home =
-            crate::rules::agents::home_among(agents.all.iter().flat_map(|it| it.slots()), &target);
+        let (target, agents) = (named_path(self.target), agents::Agents::built_in());
+        let home = agents::home_among(agents.all.iter().flat_map(|it| it.slots()), &target);
         home.or(target.parent()).unwrap_or(&target).into()
     }
 
@@ -93,14 +81,19 @@ impl Aim<'_> {
     }
 
     /// The files that meet `fate`, were the target to hold `text`.
-    fn with_fate(
-        &self,
-        fate: Fate,
-        agent: &crate::rules::agents::Agent,
-        text: Option<&str>,
-    ) -> Vec<PathBuf> {
+    fn with_fate(&self, fate: Fate, agent: &agents::Agent, text: Option<&str>) -> Vec<PathBuf> {
         let load = Load::at_start(agent, &self.folder(), &self.disk(text));
         load.sources.into_iter().filter(|it| it.fate == fate).map(|it| it.path).collect()
+    }
+
+    /// A warning, if the import of `path` names another file at the target than at the source.
+    fn misdirection(&self, path: &str) -> Option<String> {
+        let [meant, now] =
+            [self.source, self.target].map(|file| imports::beside(&real_path(file), path));
+        (meant != now && meant.is_file() && now.is_file()).then(|| {
+            let (now, meant) = (shown_path(&now), shown_path(&meant));
+            format!("warning: there, @{path} names {}, not {}", now.display(), meant.display())
+        })
     }
 
     /// Adds the warnings about `rendered` at this target.
@@ -126,19 +119,8 @@ impl Aim<'_> {
         rendered.notes.extend(shadowed.map(|it| format!("warning: in {}, {}", it.title, it.why)));
 
         let content = Content::new(text.as_str().into());
-        for token in imports::tokens(&content) {
-            let [meant, now] = [self.source, self.target]
-                .map(|file| imports::beside(&real_path(file), &token.path));
-            if meant != now && meant.is_file() && now.is_file() {
-                let (now, meant) = (shown_path(&now), shown_path(&meant));
-                rendered.notes.push(format!(
-                    "warning: there, @{} names {}, not {}",
-                    token.path,
-                    now.display(),
-                    meant.display()
-                ));
-            }
-        }
+        let tokens = imports::tokens(&content).iter();
+        rendered.notes.extend(tokens.filter_map(|token| self.misdirection(&token.path)));
         let comments = content.block_comments();
         if self.agent == Some(Agent::Agents) && comments > 0 {
             rendered.notes.push(format!(

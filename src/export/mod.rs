@@ -2,6 +2,7 @@
 
 mod aim;
 pub(crate) mod clipboard;
+mod diff;
 mod inlining;
 mod removal;
 mod tagging;
@@ -12,7 +13,8 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 pub(crate) use aim::Aim;
-pub(crate) use target::{Agent, Target, diff_lines};
+pub(crate) use diff::diff_lines;
+pub(crate) use target::{Agent, Target};
 
 use crate::audit::{Audit, Rigour, Surroundings};
 use crate::checks::truth::{Truth, outgoing};
@@ -90,18 +92,7 @@ impl Rendered {
         let mut notes: Vec<_> =
             rejected.map(|unit| format!("left out as rejected: {}", describe(unit))).collect();
         notes.extend(adaptations);
-        let (gaps, untagged) = (audit.open_gaps().count(), tagging::untaggable(&audit));
-        notes.extend(
-            (gaps > 0)
-                .then(|| format!("{} exported unexamined and untagged", counted(gaps, "gap"))),
-        );
-        notes.extend((untagged > 0 && style != TagStyle::Plain).then(|| {
-            format!("{} in code or comments left untagged", counted(untagged, "gated line"))
-        }));
-        notes.extend(audit.probes.iter().filter_map(|probe| {
-            let truth = outgoing::bearing(probe).filter(|&it| it != Truth::Confirmed)?;
-            Some(format!("{truth}: {}", probe.evidence))
-        }));
+        notes.extend(caveats(&audit, style));
         let origins = counterparts(source, &audit.ledger);
         let changed = changed_units(source, &audit, &origins).filter(|_| !is_only_imports);
         let changed_meanings = changed
@@ -139,6 +130,25 @@ impl Rendered {
         ];
         objections.into_iter().flatten().reduce(|one, other| format!("{one} and {other}"))
     }
+}
+
+/// What `audit`, of an export, could not examine, tag or confirm.
+fn caveats(audit: &Audit, style: TagStyle) -> Vec<String> {
+    let mut notes = Vec::new();
+    let (gaps, untagged) = (audit.open_gaps().count(), tagging::untaggable(audit));
+    notes.extend(
+        (gaps > 0).then(|| format!("{} exported unexamined and untagged", counted(gaps, "gap"))),
+    );
+    notes.extend(
+        (untagged > 0 && style != TagStyle::Plain).then(|| {
+            format!("{} in code or comments left untagged", counted(untagged, "gated line"))
+        }),
+    );
+    notes.extend(audit.probes.iter().filter_map(|probe| {
+        let truth = outgoing::bearing(probe).filter(|&it| it != Truth::Confirmed)?;
+        Some(format!("{truth}: {}", probe.evidence))
+    }));
+    notes
 }
 
 /// Pairs each unit of `source` that was not rejected with the same text in `ledger`.

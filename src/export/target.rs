@@ -1,13 +1,9 @@
 //! The file that an export would write, and what stands in its way.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use similar::TextDiff;
-
-use super::Rendered;
+use super::{Rendered, diff_lines};
 use crate::arrival::imports;
-use crate::checks::secret::masked;
 use crate::document::{self, FileError};
 use crate::project::{self, ProjectError};
 use crate::store::{ReviewFile, StateFolder};
@@ -107,17 +103,4 @@ impl Target {
         }
         ReviewFile::update(&self.path, rendered.marks.as_changes())
     }
-}
-
-/// A unified diff, a line at a time, with secrets masked.
-pub(crate) fn diff_lines(old: &str, new: &str) -> Vec<String> {
-    let mut config = TextDiff::configure();
-    let diff = config.timeout(Duration::from_secs(1)).diff_lines(old, new);
-    let unified = diff.unified_diff().missing_newline_hint(false).to_string();
-    // The sign is kept apart, or it would read as part of the line's first word.
-    let hide = |line: &str| {
-        let (sign, rest) = line.split_at_checked(1).unwrap_or(("", line));
-        format!("{sign}{}", masked(rest))
-    };
-    unified.lines().map(hide).collect()
 }

@@ -12,7 +12,12 @@ use crate::arrival::{Load, Source};
 use crate::checks::quoted;
 use crate::document::real_path;
 use crate::project::shown_path;
+use crate::report::counted;
 use crate::rules::agents::Client;
+
+/// Each with its path, though Codex records one text and no path.
+type Texts = Vec<(Option<PathBuf>, String)>;
+type Lines<'a> = FxHashSet<&'a str>;
 
 /// What a client wrote down about its start.
 #[derive(Debug)]
@@ -20,8 +25,7 @@ pub(crate) struct Recorded {
     pub client: Client,
     pub folder: Option<PathBuf>,
     pub version: Option<String>,
-    /// Codex records one text and no path.
-    texts: Vec<(Option<PathBuf>, String)>,
+    texts: Texts,
     unreadable_rows: usize,
 }
 
@@ -64,86 +68,68 @@ impl Recorded {
     }
 
     pub fn compare(&self, load: &Load) -> Comparison {
-        let is_for = |path: &Option<PathBuf>, source: &Source| {
-            path.as_ref().is_none_or(|it| real_path(it) == source.real)
-        };
-        let predicted: FxHashSet<_> = load.delivered().flat_map(lines).collect();
-        let (mut differences, mut lines_compared) = (Vec::new(), 0);
-        let mut differ = |path: &Path, message| {
-            differences
-                .push(Difference { path: shown_path(path).to_string_lossy().into_owned(), message })
-        };
-        for source in &load.sources {
-            let texts = self.texts.iter().filter(|(path, _)| is_for(path, source));
-            let arrived: FxHashSet<_> = texts.flat_map(|(_, text)| lines(text)).collect();
-            let missing: Vec<_> =
-                lines(&source.delivered).filter(|it| !arrived.contains(it)).collect();
-            let surprises: Vec<_> = lines(&source.content.text)
-                .filter(|it| arrived.contains(it) && !predicted.contains(it))
-                .collect();
-            lines_compared += lines(&source.delivered).count();
-            match missing[..] {
-                [] => {}
-                _ if arrived.is_empty() => differ(
-                    &source.path,
-                    "was predicted to load, and is not in the transcript".into(),
-                ),
-                [first, ..] => differ(
-                    &source.path,
-                    format!(
-                        "predicted to arrive, and not in the transcript: {}",
-                        from(first, missing.len())
-                    ),
-                ),
-            }
-            if let Some(first) = surprises.first() {
-                differ(
-                    &source.path,
-                    format!("arrived, though predicted not to: {}", from(first, surprises.len())),
-                );
-            }
-        }
-        for (path, text) in &self.texts {
-            match path {
-                Some(path) if !load.sources.iter().any(|it| it.real == real_path(path)) => {
-                    differ(path, "was loaded, and not predicted".into())
-                }
-                None => {
-                    let known: FxHashSet<_> =
-                        load.sources.iter().flat_map(|it| lines(&it.content.text)).collect();
-                    let is_separator =
-                        |line: &str| line.starts_with("---") && line.ends_with("---");
-                    let strange: Vec<_> = lines(text)
-                        .filter(|it| {
-                            !known.contains(it) && !predicted.contains(it) && !is_separator(it)
-                        })
-                        .collect();
-                    if let Some(first) = strange.first() {
-                        differ(
-                            &load.folder,
-                            format!(
-                                "arrived, and is in no predicted file: {}",
-                                from(first, strange.len())
-                            ),
-                        );
-                    }
-                }
-                Some(_) => {}
-            }
-        }
-        let (client_version, unreadable_rows) = (self.version.clone(), self.unreadable_rows);
+        let predicted: Lines = load.delivered().flat_map(lines).collect();
+        let of_sources = load.sources.iter().flat_map(|source| {
+            let messages = self.mispredicted(source, &predicted);
+            messages.map(|message| Difference::new(&source.path, message))
+        });
+        let of_texts = self.texts.iter().filter_map(|(path, text)| match path {
+            Some(path) => (!load.sources.iter().any(|it| it.real == real_path(path)))
+                .then(|| Difference::new(path, "was loaded, and not predicted".into())),
+            None => Some(Difference::new(&load.folder, unexplained(text, load, &predicted)?)),
+        });
+        let differences: Vec<_> = of_sources.chain(of_texts).collect();
         Comparison {
             agrees: differences.is_empty(),
-            client_version,
-            lines_compared,
+            client_version: self.version.clone(),
+            lines_compared: load.sources.iter().map(|it| lines(&it.delivered).count()).sum(),
             differences,
-            unreadable_rows,
+            unreadable_rows: self.unreadable_rows,
         }
+    }
+
+    /// What of `source` failed to arrive, and what arrived against the prediction.
+    fn mispredicted(
+        &self,
+        source: &Source,
+        predicted: &Lines,
+    ) -> impl Iterator<Item = String> + use<> {
+        let is_for =
+            |path: &Option<PathBuf>| path.as_ref().is_none_or(|it| real_path(it) == source.real);
+        let texts = self.texts.iter().filter(|(path, _)| is_for(path));
+        let arrived: Lines = texts.flat_map(|(_, text)| lines(text)).collect();
+        let missing = summary(lines(&source.delivered).filter(|it| !arrived.contains(it)));
+        let missing = missing.map(|lines| match arrived.is_empty() {
+            true => "was predicted to load, and is not in the transcript".into(),
+            false => format!("predicted to arrive, and not in the transcript: {lines}"),
+        });
+        let is_surprise = |line: &&str| arrived.contains(line) && !predicted.contains(line);
+        let surprises = summary(lines(&source.content.text).filter(is_surprise));
+        missing
+            .into_iter()
+            .chain(surprises.map(|it| format!("arrived, though predicted not to: {it}")))
     }
 }
 
-fn from(first: &str, count: usize) -> String {
-    format!("{} from {}", crate::report::counted(count, "line"), quoted(first))
+impl Difference {
+    fn new(path: &Path, message: String) -> Self {
+        Self { path: shown_path(path).to_string_lossy().into_owned(), message }
+    }
+}
+
+/// What `text`, recorded with no path, holds that no file of `load` does.
+fn unexplained(text: &str, load: &Load, predicted: &Lines) -> Option<String> {
+    let known: Lines = load.sources.iter().flat_map(|it| lines(&it.content.text)).collect();
+    let is_separator = |line: &str| line.starts_with("---") && line.ends_with("---");
+    let strange = lines(text)
+        .filter(|it| !known.contains(it) && !predicted.contains(it) && !is_separator(it));
+    summary(strange).map(|it| format!("arrived, and is in no predicted file: {it}"))
+}
+
+/// How many `lines` there are and the first of them, if there are any.
+fn summary<'a>(mut lines: impl Iterator<Item = &'a str>) -> Option<String> {
+    let first = quoted(lines.next()?);
+    Some(format!("{} from {first}", counted(lines.count() + 1, "line")))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
@@ -151,8 +137,6 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
         .map(|line| line.trim_start_matches('\u{feff}').trim())
         .filter(|line| !line.is_empty())
 }
-
-type Texts = Vec<(Option<PathBuf>, String)>;
 
 fn loaded(row: &Value) -> Option<(Client, Texts)> {
     if row["attachment"]["type"] == "instructions" {

@@ -63,17 +63,7 @@ impl Repair {
         );
 
         let outline = Outline::of(audit);
-        // The last heading may be "Deprecated", or "Never".
-        let with_pointers = match outline
-            .entries
-            .last()
-            .is_some_and(|it| !it.under.is_empty() || it.shape != Shape::Item)
-        {
-            true if !pointers.is_empty() => {
-                appended(&audit.text, &format!("## More topics\n\n{}", pointers.join("\n")), "\n")
-            }
-            _ => appended(&audit.text, &pointers.join("\n"), ""),
-        };
+        let with_pointers = with_pointers(&audit.text, &outline, &pointers);
         let before = fullest(&audit.text, &limits);
         let mut moved = BTreeMap::new();
         let mut text = with_pointers.clone();
@@ -83,17 +73,7 @@ impl Repair {
             steps.extend(plan.steps());
             (text, moved) = (plan.index().replace('\n', line_ending(&audit.text)), plan.moved());
         }
-        let kept: FxHashSet<_> = moved
-            .values()
-            .chain([&text])
-            .flat_map(|it| it.split(['\r', '\n']))
-            .map(str::trim)
-            .collect();
-        let lines = &audit.ledger.lines;
-        if let Some(lost) = lines
-            .non_blank(&audit.text)
-            .find(|&it| !kept.contains(audit.text[lines.span(it)].trim()))
-        {
+        if let Some(lost) = lost_line(audit, moved.values().chain([&text])) {
             return Err(RepairError::WouldLose(lost + 1));
         }
         let after = fullest(&text, &limits);
@@ -129,6 +109,24 @@ impl Repair {
         }
         Ok(())
     }
+}
+
+/// `text` with `pointers` at its end, clear of its last heading, which may be "Deprecated" or "Never".
+fn with_pointers(text: &str, outline: &Outline, pointers: &[String]) -> String {
+    let last = outline.entries.last();
+    let needs_heading = last.is_some_and(|it| !it.under.is_empty() || it.shape != Shape::Item);
+    if needs_heading && !pointers.is_empty() {
+        appended(text, &format!("## More topics\n\n{}", pointers.join("\n")), "\n")
+    } else {
+        appended(text, &pointers.join("\n"), "")
+    }
+}
+
+/// The first line of the audited index that is in none of `texts`.
+fn lost_line<'a>(audit: &Audit, texts: impl Iterator<Item = &'a String>) -> Option<usize> {
+    let kept: FxHashSet<_> = texts.flat_map(|it| it.split(['\r', '\n'])).map(str::trim).collect();
+    let lines = &audit.ledger.lines;
+    lines.non_blank(&audit.text).find(|&it| !kept.contains(audit.text[lines.span(it)].trim()))
 }
 
 fn open_topic(index: &Path, name: &str) -> Result<Document, RepairError> {

@@ -45,10 +45,8 @@ pub(super) struct Outline {
 fn block_starts(text: &str, from: usize) -> Vec<(usize, Shape)> {
     let (mut starts, mut depth, mut is_split) = (Vec::new(), 0, false);
     for (event, span) in Parser::new_ext(&text[from..], Options::ENABLE_TABLES).into_offset_iter() {
-        let (start, block) = (
-            text[..from + span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1),
-            &text[from..][span],
-        );
+        let (offset, block) = (from + span.start, &text[from..][span]);
+        let start = text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1);
         match (&event, depth) {
             (Event::Start(Tag::List(None) | Tag::Table(_)), 0) => is_split = true,
             (Event::Start(Tag::Item), 1) if is_split => {
@@ -67,10 +65,7 @@ fn block_starts(text: &str, from: usize) -> Vec<(usize, Shape)> {
                 starts.push((start, Shape::Heading(*level)))
             }
             (Event::Start(Tag::Paragraph), 0) if block.lines().all(|line| line.contains(".md")) => {
-                let breaks = block
-                    .trim_end()
-                    .match_indices('\n')
-                    .map(|(at, _)| text[start..].find(block).unwrap_or(0) + start + at + 1);
+                let breaks = block.trim_end().match_indices('\n').map(|(at, _)| offset + at + 1);
                 starts.extend([start].into_iter().chain(breaks).map(|at| (at, Shape::Line)));
             }
             (Event::Start(_) | Event::Rule, 0) => starts.push((start, Shape::Other)),
