@@ -8,7 +8,7 @@ use ratatui::layout::{Position, Rect};
 use regex::Regex;
 
 use super::command::{Command, Scope};
-use super::dialog::{Dialog, Page};
+use super::dialog::{Dialog, Page, Step};
 use super::form::Form;
 use super::layout::Panes;
 use super::preview::Preview;
@@ -121,6 +121,11 @@ impl App {
 
     pub fn show(&mut self, page: Page) {
         self.dialogs.push(Dialog::Page(page));
+    }
+
+    /// Shows a question, with "cancel" as its last answer.
+    pub fn ask(&mut self, question: Page) {
+        self.show(question.answer('c', "cancel", Step::Nothing));
     }
 
     /// Wraps and scrolls everything for a screen of this size, so that views need only draw.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::files::backup_note;
 use crate::export::{Agent, Aim, Rendered, TagStyle, Target, clipboard};
 use crate::project::ProjectError;
 use crate::rules::{Named, Severity};
@@ -125,7 +126,7 @@ impl App {
                 Page::new("Hide AGENTS.md?", vec![Rich::plain(capitalised(&hiding) + ".")])
                     .answer('i', "import it, so that both load", with(true))
                     .answer('e', "export as it is", with(false));
-            return self.show(question.answer('c', "cancel", Step::Nothing));
+            return self.ask(question);
         }
         if let Some(objection) = rendered.objection().filter(|_| !request.allow_findings) {
             return self.ask_about_findings(&rendered, &objection, request);
@@ -177,11 +178,7 @@ impl App {
             rendered.changed_meanings.iter().map(|change| Rich::plain(capitalised(change))),
         );
         let anyway = Step::Export(ExportRequest { allow_findings: true, ..request });
-        self.show(Page::new("Export anyway?", lines).answer('e', "export anyway", anyway).answer(
-            'c',
-            "cancel",
-            Step::Nothing,
-        ));
+        self.ask(Page::new("Export anyway?", lines).answer('e', "export anyway", anyway));
     }
 
     /// The target, if it can be written at once; otherwise this asks, and returns `None`.
@@ -216,7 +213,7 @@ impl App {
             "overwrite it (a backup is kept)",
             confirmed,
         );
-        self.show(question.answer('c', "cancel", Step::Nothing));
+        self.ask(question);
         Ok(None)
     }
 
@@ -231,9 +228,7 @@ impl App {
             self.session.set_filter(Filter::All);
             afterwards = afterwards.and(self.session.reload());
         }
-        let kept = backup
-            .map(|path| format!(" What was there is in {}.", path.display()))
-            .unwrap_or_default();
+        let kept = backup_note(backup);
         let trouble = afterwards
             .err()
             .map(|it| format!(" Its review marks were not kept: {it}."))

@@ -1,4 +1,4 @@
-//! Saving, leaving and drafts. Whatever could lose work asks first.
+//! Saving and leaving. Whatever could lose work asks first.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,6 @@ use crate::document::{self, Document, FileError, Format};
 use crate::export::diff_lines;
 use crate::project::ProjectError;
 use crate::report::counted;
-use crate::store::{Draft, DraftFile};
 use crate::tui::app::{App, Exit, Screen};
 use crate::tui::command::Command;
 use crate::tui::dialog::{Destination, Page, Purpose, Step};
@@ -15,6 +14,11 @@ use crate::tui::pages;
 use crate::tui::review::Filter;
 use crate::tui::rich::Rich;
 use crate::tui::session::Session;
+
+/// A sentence to end a message with, or nothing.
+pub(super) fn backup_note(backup: Option<PathBuf>) -> String {
+    backup.map(|path| format!(" What was there is in {}.", path.display())).unwrap_or_default()
+}
 
 impl App {
     pub(super) fn leave(&mut self, destination: Destination) {
@@ -25,9 +29,8 @@ impl App {
                 vec![Rich::plain(format!("{} has {what} that are not saved.", self.session.name))],
             )
             .answer('s', "save", Step::SaveAndLeave(destination.clone()))
-            .answer('d', "discard them", Step::AbandonAndLeave(destination))
-            .answer('c', "cancel", Step::Nothing);
-            return self.show(question);
+            .answer('d', "discard them", Step::AbandonAndLeave(destination));
+            return self.ask(question);
         }
         let (document, screen) = match &destination {
             Destination::Shell => return self.exit = Some(Exit::Quit),
@@ -85,37 +88,10 @@ impl App {
         result: Result<Option<PathBuf>, ProjectError>,
         destination: Option<Destination>,
     ) {
-        let backup =
-            match result {
-                Ok(backup) => backup,
-                Err(ProjectError::File(FileError::ChangedOnDisk(path)))
-                    if path == self.session.document.path =>
-                {
-                    return self.ask_about_disk(path, destination);
-                }
-                Err(ProjectError::File(error @ FileError::Unencodable(..))) => {
-                    let question = Page::new("Not saved", vec![Rich::plain(error.to_string())]);
-                    return self.show(
-                        question
-                            .answer('u', "save as UTF-8", Step::SaveAsUtf8(destination))
-                            .answer('c', "cancel", Step::Nothing),
-                    );
-                }
-                Err(error) if !self.session.is_dirty() && self.session.document.path.exists() => {
-                    return self.warn(format!("The review marks are not saved: {error}"));
-                }
-                Err(error) => {
-                    let question = Page::new("Not saved", vec![Rich::plain(error.to_string())]);
-                    return self.show(
-                        question
-                            .answer('a', "save under another name", Step::AskFileName(destination))
-                            .answer('c', "cancel", Step::Nothing),
-                    );
-                }
-            };
-        let kept = backup
-            .map(|path| format!(" What was there is in {}.", path.display()))
-            .unwrap_or_default();
+        let kept = match result {
+            Ok(backup) => backup_note(backup),
+            Err(error) => return self.explain_failed_save(error, destination),
+        };
         let lapsed = match self.session.lapsed_rejections() {
             0 => String::new(),
             count => {
@@ -134,6 +110,28 @@ impl App {
             ));
         }
         destination.into_iter().for_each(|destination| self.leave(destination));
+    }
+
+    fn explain_failed_save(&mut self, error: ProjectError, destination: Option<Destination>) {
+        let question = Page::new("Not saved", vec![Rich::plain(error.to_string())]);
+        match error {
+            ProjectError::File(FileError::ChangedOnDisk(path))
+                if path == self.session.document.path =>
+            {
+                self.ask_about_disk(path, destination)
+            }
+            ProjectError::File(FileError::Unencodable(..)) => {
+                self.ask(question.answer('u', "save as UTF-8", Step::SaveAsUtf8(destination)))
+            }
+            _ if !self.session.is_dirty() && self.session.document.path.exists() => {
+                self.warn(format!("The review marks are not saved: {error}"))
+            }
+            _ => self.ask(question.answer(
+                'a',
+                "save under another name",
+                Step::AskFileName(destination),
+            )),
+        }
     }
 
     /// Explains that saving would replace what is at `path`, and shows how.
@@ -158,9 +156,8 @@ impl App {
                 Step::SaveOver(path, destination.clone()),
             )
             .answer('l', "load it (undo brings your text back)", Step::Reload)
-            .answer('a', "save under another name", Step::AskFileName(destination))
-            .answer('c', "cancel", Step::Nothing);
-        self.show(question);
+            .answer('a', "save under another name", Step::AskFileName(destination));
+        self.ask(question);
     }
 
     pub(super) fn reload(&mut self) {
@@ -201,9 +198,8 @@ impl App {
                 "overwrite it (a backup is kept)",
                 Step::SaveOver(path, destination.clone()),
             )
-            .answer('a', "choose another name", Step::AskFileName(destination))
-            .answer('c', "cancel", Step::Nothing);
-        self.show(question);
+            .answer('a', "choose another name", Step::AskFileName(destination));
+        self.ask(question);
     }
 
     /// Says what a person should know on opening a file.
@@ -212,47 +208,5 @@ impl App {
             self.warn(crate::tui::describe::capitalised(trouble));
         }
         self.offer_draft();
-    }
-
-    fn offer_draft(&mut self) {
-        let session = &self.session;
-        let (name, draft) = match DraftFile::abandoned(session.state(), &session.document.path) {
-            Ok(Some((file, draft))) => (file.name, draft),
-            Ok(None) => return,
-            Err(error) => return self.warn(error),
-        };
-        if draft.text == session.document.text {
-            return self.discard_draft(name);
-        }
-        let mut lines = vec![Rich::plain(format!(
-            "memcard stopped before the work on {} was saved.",
-            session.name
-        ))];
-        if !draft.started_from(&session.document.text) {
-            lines.push(Rich::plain(
-                "The file has changed since, and the draft does not have those changes.",
-            ));
-        }
-        lines.push(Rich::default());
-        lines.extend(pages::diff(diff_lines(&session.document.text, &draft.text)));
-        let question = Page::new("Restore the draft?", lines)
-            .answer('r', "restore it", Step::RestoreDraft(name.clone(), draft))
-            .answer('d', "discard it", Step::DiscardDraft(name))
-            .answer('l', "leave it for next time", Step::Nothing);
-        self.show(question);
-    }
-
-    pub(super) fn restore_draft(&mut self, name: String, draft: Draft) {
-        self.dialogs.clear();
-        self.screen = Screen::File;
-        self.session.restore(name, draft);
-        self.inform(format!(
-            "The draft is back, and not yet saved: {} saves it.",
-            self.key(Command::Save)
-        ));
-    }
-
-    pub(super) fn discard_draft(&mut self, name: String) {
-        DraftFile::named(self.session.state(), name).discard();
     }
 }

@@ -31,11 +31,7 @@ impl App {
             fixes[..count].iter().map(|it| Rich::of(Role::Title, capitalised(&it.title))).collect();
         lines.push(Rich::default());
         lines.extend(pages::diff(diff_lines(&audit.text, &text)));
-        self.show(Page::new("Fix it?", lines).answer('a', "apply", Step::Fix(text)).answer(
-            'c',
-            "cancel",
-            Step::Nothing,
-        ));
+        self.ask(Page::new("Fix it?", lines).answer('a', "apply", Step::Fix(text)));
     }
 
     pub(super) fn apply_fix(&mut self, text: String) {
@@ -74,7 +70,7 @@ impl App {
             "apply; nothing is deleted",
             Step::Repair(repair.rewrites),
         );
-        self.show(question.answer('c', "cancel", Step::Nothing));
+        self.ask(question);
     }
 
     fn journal(&self) -> Journal<'_> {

@@ -8,6 +8,7 @@ mod history;
 mod mending;
 mod menus;
 mod mouse;
+mod recovering;
 mod reviewing;
 mod watching;
 

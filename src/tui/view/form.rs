@@ -5,7 +5,7 @@ use std::ops::Range;
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, row_of};
-use super::file::unit_layers;
+use super::line::unit_layers;
 use crate::editor::rows::{self, Row};
 use crate::tui::app::App;
 use crate::tui::command::Command;

@@ -5,6 +5,7 @@ mod canvas;
 mod dialogs;
 mod file;
 pub(super) mod form;
+mod line;
 pub(super) mod markdown;
 
 use ratatui::Frame;
