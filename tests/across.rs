@@ -83,12 +83,7 @@ fn diff_fails_only_when_a_protection_is_lost() {
 fn committed(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
     files.iter().for_each(|(name, text)| sandbox.write(name, text));
-    for arguments in
-        ["init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -q -m start"]
-    {
-        let mut git = sandbox.program("git");
-        assert!(git.args(arguments.split(' ')).status().unwrap().success());
-    }
+    sandbox.git(&["init", "add .", "commit -m start"]);
     sandbox
 }
 

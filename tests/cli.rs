@@ -193,13 +193,11 @@ fn the_source_and_its_imports_are_written_only_when_named() {
         .expect(0, "wrote CLAUDE.md");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_unreachable_clipboard_is_an_error() {
     let run = Sandbox::with("card.md", CALM).run("export card.md --to claude --clipboard");
-    assert!(
-        !cfg!(target_os = "linux") || (run.code == 2 && !run.stderr.contains("copied")),
-        "{run:?}"
-    );
+    assert!(!run.expect(2, "out of reach").stderr.contains("copied"));
 }
 
 #[cfg(unix)]

@@ -118,10 +118,7 @@ mod services {
 
     fn script(sandbox: &Sandbox, script: &str) -> Run {
         let_the_clock_move();
-        let output = shell(sandbox, &format!("{script}; exit $?")).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        Run { code: output.status.code().unwrap(), stdout, stderr }
+        shell(sandbox, &format!("{script}; exit $?")).output().unwrap().into()
     }
 
     fn start(sandbox: &Sandbox, script: &str) -> Service {

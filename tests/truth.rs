@@ -17,14 +17,6 @@ fn probes(sandbox: &Sandbox) -> Value {
     sandbox.run("audit --format json CLAUDE.md").json()["files"][0]["probes"].take()
 }
 
-fn git(sandbox: &Sandbox, commands: &[&str]) {
-    for command in commands {
-        let mut git = sandbox.program("git");
-        git.args(["-c", "user.name=T", "-c", "user.email=t@example.com"]).args(command.split(' '));
-        assert!(git.output().unwrap().status.success(), "git {command}");
-    }
-}
-
 #[test]
 fn each_check_is_shown_with_how_it_ended() {
     let sandbox =
@@ -76,8 +68,8 @@ fn git_tells_a_rename_from_a_deletion_and_from_an_illustration() {
     for name in ["src/old.rs", "lib/a.rs", "lib/b.rs", "docs/gone.rs"] {
         sandbox.write(name, name);
     }
-    git(&sandbox, &["init", "add .", "commit -m one", "mv src/old.rs src/mid.rs", "mv lib core"]);
-    git(&sandbox, &["rm docs/gone.rs", "commit -m two", "mv src/mid.rs src/new.rs"]);
+    sandbox.git(&["init", "add .", "commit -m one", "mv src/old.rs src/mid.rs", "mv lib core"]);
+    sandbox.git(&["rm docs/gone.rs", "commit -m two", "mv src/mid.rs src/new.rs"]);
     let run = sandbox
         .run("audit")
         .expect(0, "was renamed to `src/new.rs`")

@@ -8,7 +8,7 @@ pub mod terminal;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_memcard");
 
@@ -19,6 +19,17 @@ pub struct Run {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
 }
 
 impl Run {
@@ -84,6 +95,16 @@ impl Sandbox {
         command
     }
 
+    /// The arguments of each command are separated by spaces.
+    pub fn git(&self, commands: &[&str]) {
+        for command in commands {
+            let mut git = self.program("git");
+            git.args(["-c", "user.name=T", "-c", "user.email=t@example.com"])
+                .args(command.split(' '));
+            assert!(git.output().unwrap().status.success(), "git {command}");
+        }
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.program(BINARY);
         command.args(arguments);
@@ -104,13 +125,7 @@ impl Sandbox {
             .spawn()
             .unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
-            code: output.status.code().unwrap(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        child.wait_with_output().unwrap().into()
     }
 }
 
