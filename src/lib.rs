@@ -22,6 +22,8 @@ mod cli;
 mod document;
 mod editor;
 mod export;
+#[cfg(test)]
+mod fuzz;
 mod guard;
 mod language;
 mod ledger;

@@ -223,28 +223,3 @@ fn a_claims_run_that_read_nothing_is_unknown() {
         .unwrap();
     assert_eq!((record("t"), record("M.md")), (Some(1), None));
 }
-
-proptest::proptest! {
-    #![proptest_config(crate::testing::seeded(150))]
-
-    #[test]
-    fn any_hook_event_gets_an_answer_or_silence(
-        name in "SessionStart|PreToolUse|PostToolUse|AfterTool|Stop|SessionEnd|x",
-        tool in "Write|Edit|MultiEdit|apply_patch|Bash|replace",
-        fields in proptest::collection::vec(("content|old_string|new_string|edits|command|replace_all|originalFile", 0..6_usize), 0..5),
-        text in crate::testing::markdown(),
-    ) {
-        use serde_json::json;
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("MEMORY.md"), &text).unwrap();
-        let patch = format!("*** Update File: MEMORY.md\n+{text}");
-        let values = [json!(text), json!(null), json!(true), json!([{"old_string": text, "new_string": ""}, 1]), json!(patch), json!("é")];
-        let mut input = json!({"file_path": "MEMORY.md"});
-        fields.into_iter().for_each(|(key, value)| input[key] = values[value].clone());
-        let event = json!({"hook_event_name": name, "session_id": "s", "cwd": folder.path(), "tool_name": tool, "tool_input": input, "tool_response": input});
-        let user = UserFolders { state: Some(folder.path().join("state")), ..UserFolders::default() };
-        let reply = hook::HookEvent::parse(event.to_string().as_bytes()).and_then(|it| hook::answer(&it, None, &user).ok()).flatten();
-        // Nothing here is over budget, so nothing may block.
-        proptest::prop_assert!(reply.is_none_or(|it| it["decision"].is_null()));
-    }
-}

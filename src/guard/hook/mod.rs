@@ -107,3 +107,6 @@ impl Hook<'_> {
         Ok(lines.join("\n"))
     }
 }
+
+#[cfg(test)]
+mod tests;

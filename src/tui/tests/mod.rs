@@ -1,6 +1,7 @@
 //! Drives the UI with no terminal. `tests/journeys.rs` does so through a real one.
 
 mod behaviour;
+mod random;
 mod screens;
 
 use std::fs;
@@ -68,8 +69,8 @@ impl Ui {
 
     /// Key names, separated by spaces.
     fn press(&mut self, keys: &str) -> &mut Self {
-        for key in keys.split_whitespace().map(|name| Key::parse(name).unwrap()) {
-            self.send(Event::Key(KeyEvent::new(key.code, key.modifiers)));
+        for name in keys.split_whitespace() {
+            self.send(key_event(name));
         }
         self
     }
@@ -82,7 +83,7 @@ impl Ui {
     }
 
     fn point(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
-        self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+        self.send(mouse_event(kind, column, row))
     }
 
     fn draw(&mut self) -> Buffer {
@@ -113,6 +114,15 @@ impl Ui {
         assert!(screen.contains(text), "{text:?} is not in\n{screen}");
         self
     }
+}
+
+fn key_event(name: &str) -> Event {
+    let key = Key::parse(name).unwrap();
+    Event::Key(KeyEvent::new(key.code, key.modifiers))
+}
+
+fn mouse_event(kind: MouseEventKind, column: u16, row: u16) -> Event {
+    Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })
 }
 
 fn text_of(buffer: &Buffer) -> String {

@@ -1,5 +1,4 @@
 use insta::assert_snapshot;
-use proptest::prelude::*;
 use ratatui::style::{Color, Modifier};
 
 use super::*;
@@ -106,28 +105,4 @@ fn a_users_theme_inherits_and_a_bad_one_names_its_line() {
     fs::write(&path, "[styles]\nblock = \"reddish\"\n").unwrap();
     let error = Theme::load_all(Some(folder.path()), Depth::True).unwrap_err();
     assert!(error.ends_with("mine.toml:2: `reddish` is not a colour or an attribute"), "{error}");
-}
-
-proptest! {
-    #![proptest_config(crate::testing::seeded(40))]
-
-    /// No key here saves or exports, so the file must come through untouched.
-    #[test]
-    fn random_keys_clicks_and_resizes_never_panic(
-        text in crate::testing::markdown(),
-        steps in prop::collection::vec((any::<prop::sample::Index>(), 0_u16..100, 0_u16..30), 0..60),
-    ) {
-        let keys: Vec<_> = "i esc esc j k h l n N tab b a r space c v f w C u U / . , G g ? t enter up down end home \
-            backspace delete ctrl-w ctrl-z ctrl-a shift-left shift-down pagedown shift-tab 日 #".split_whitespace().collect();
-        let mut ui = Ui::open(&text);
-        for (choice, x, y) in steps {
-            match keys.get(choice.index(keys.len() + 6)) {
-                Some(key) => drop(ui.press(key)),
-                None if x % 3 == 0 => ui.size = (x, y),
-                None if x % 3 == 1 => drop(ui.point(MouseEventKind::Down(crossterm::event::MouseButton::Left), x, y)),
-                None => drop(ui.point(MouseEventKind::ScrollDown, x, y)),
-            }
-        }
-        prop_assert_eq!(fs::read_to_string(&ui.file).unwrap(), text);
-    }
 }
