@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::FileError;
 
-const MAX_BYTES: u64 = 8 * 1024 * 1024;
+pub(crate) const MAX_BYTES: u64 = 8 * 1024 * 1024;
 const MAX_LINK_HOPS: usize = 40;
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {

@@ -8,7 +8,9 @@ mod visible;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use disk::{open_regular, read_bytes, read_limited, real_path, write_atomically};
+pub(crate) use disk::{
+    MAX_BYTES, open_regular, read_bytes, read_limited, real_path, write_atomically,
+};
 pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
 pub(crate) use lines::{LineIndex, line_ending};
 pub(crate) use visible::{Invisible, invisible, stand_in, stand_in_at, visible};

@@ -73,3 +73,15 @@ proptest! {
         prop_assert!(HookEvent::parse(&bytes).is_none());
     }
 }
+
+#[test]
+fn edits_that_would_undo_to_more_than_a_file_can_hold_leave_its_past_unknown() {
+    let edit = json!({"old_string": "a".repeat(200), "new_string": "a", "replace_all": true});
+    let before = |count| {
+        let input = json!({"file_path": "x", "edits": vec![&edit; count]});
+        let fields = json!({"tool_name": "MultiEdit", "tool_input": input});
+        let event = HookEvent { moment: Moment::AfterTool, fields };
+        event.written()[0].before("aa").map(|it| it.len())
+    };
+    assert_eq!([before(2), before(3)], [Some(80_000), None]);
+}

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::protocol::HookEvent;
+use crate::document::MAX_BYTES;
 
 pub(super) struct Written<'a> {
     pub path: PathBuf,
@@ -72,7 +73,13 @@ impl Written<'_> {
                 let (old, new) = (edit["old_string"].as_str()?, edit["new_string"].as_str()?);
                 Some(match text.rfind(new) {
                     Some(_) if edit["replace_all"] == true && !new.is_empty() => {
-                        text.replace(new, old)
+                        // Each such edit can multiply the text.
+                        let added = text
+                            .matches(new)
+                            .count()
+                            .saturating_mul(old.len().saturating_sub(new.len()));
+                        (added.saturating_add(text.len()) as u64 <= MAX_BYTES)
+                            .then(|| text.replace(new, old))?
                     }
                     found => {
                         found.map(|at| [&text[..at], old, &text[at + new.len()..]].concat())?
