@@ -84,7 +84,7 @@ impl Session {
         let under_cursor =
             || units.clone().rfind(|&unit| ledger.units[unit].span.start <= self.editor.cursor());
         let single = match self.mode {
-            Mode::Review => self.review.focus,
+            Mode::Review => self.review.focus.filter(|&unit| unit < ledger.units.len()),
             Mode::Edit => under_cursor().or(units.clone().next()),
         };
         match (single, units.clone().find(|&unit| ledger.first_line(unit) == line)) {
@@ -136,10 +136,13 @@ impl Session {
     }
 
     pub fn focus_on(&mut self, unit: usize) {
+        // New settings can leave fewer sentences than there were when `unit` was chosen.
+        let Some(found) = self.analysis().audit.ledger.units.get(unit) else { return };
+        let start = found.span.start;
         if !self.review.filter.admits(self, unit) && !self.shows(unit) {
             self.set_filter(Filter::All);
         }
-        self.editor.place_cursor(self.analysis().audit.ledger.units[unit].span.start, false);
+        self.editor.place_cursor(start, false);
         self.review.focus = Some(unit);
     }
 

@@ -261,3 +261,26 @@ fn a_change_on_disk_never_replaces_unsaved_work_or_hides_behind_an_old_verdict()
     change(&mut ui, "Theirs.\n");
     ui.shows("CHANGED ON DISK").shows("Mine. Use tabs.");
 }
+
+#[test]
+fn going_back_to_typing_or_searching_waits_for_no_audit() {
+    let mut ui = Ui::open(SAMPLE);
+    for key in ["i", "x", "esc", "j", "i", "y", "ctrl-f", "z", "esc", "esc", "esc", "enter", "z"] {
+        ui.app.handle(key_event(key));
+    }
+    assert!(ui.app.session.editor.text().contains("yz"));
+    assert_eq!(ui.app.session.analysis().audit.text, SAMPLE);
+}
+
+#[test]
+fn a_sentence_that_new_settings_join_to_its_neighbour_is_let_go() {
+    for keys in ["l l", "w j"] {
+        let mut ui = Ui::open("Use tabs. Be brief.\n");
+        ui.press(keys);
+        fs::write(ui.file.with_file_name("memcard.toml"), "[words]\nabbreviation = 'tabs'")
+            .unwrap();
+        ui.app.disk_changed(&[]);
+        ui.draw();
+        ui.press("enter").shows("0/1 reviewed");
+    }
+}

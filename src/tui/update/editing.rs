@@ -155,7 +155,6 @@ impl App {
     }
 
     pub(super) fn start_search(&mut self) {
-        self.session.settle();
         self.session.set_filter(Filter::All);
         self.prompt("Find", "", Purpose::Find(self.session.editor.cursor()));
     }

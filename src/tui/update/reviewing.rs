@@ -18,7 +18,10 @@ impl App {
         if let Some(count) = rows_moved(command, self.session.view.height / 2) {
             return self.session.step_lines(count);
         }
-        self.session.settle();
+        // The way back to typing must not wait for the audit, which may be reading the disk or git.
+        if !matches!(command, Command::Edit | Command::Confirm | Command::Back) {
+            self.session.settle();
+        }
         match command {
             Command::Left | Command::Right => self.session.step_sentences(command == Command::Left),
             Command::NextProblem => self.jump(Filter::Problems, false, "No findings and no gaps."),
