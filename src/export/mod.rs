@@ -73,13 +73,13 @@ impl Rendered {
         };
         let is_only_imports =
             aim.is_some_and(|it| it.imports_hidden) && kept.lines().all(|it| it.starts_with('@'));
-        let mut audit_of = |text: String| {
-            let marks = carried_marks(source, &Ledger::read(&text, &mut reader));
-            (Audit::run_among(text, &marks, Rigour::Normal, &mut reader, &around), marks)
+        let audit_of = |text: String, reader: &mut Reader| {
+            let marks = carried_marks(source, &Ledger::read(&text, reader));
+            (Audit::run_among(text, &marks, Rigour::Normal, reader, &around), marks)
         };
         // Tags go on the text as it stands after the removals, so that a second export agrees.
-        let (kept, _) = audit_of(kept);
-        let (audit, marks) = audit_of(tagging::tagged(&kept, style));
+        let (kept, _) = audit_of(kept, &mut reader);
+        let (audit, marks) = audit_of(tagging::tagged(&kept, style, &mut reader), &mut reader);
 
         let describe = |unit: usize| {
             format!(
@@ -134,16 +134,13 @@ impl Rendered {
 
 /// What `audit`, of an export, could not examine, tag or confirm.
 fn caveats(audit: &Audit, style: TagStyle) -> Vec<String> {
-    let mut notes = Vec::new();
-    let (gaps, untagged) = (audit.open_gaps().count(), tagging::untaggable(audit));
-    notes.extend(
-        (gaps > 0).then(|| format!("{} exported unexamined and untagged", counted(gaps, "gap"))),
-    );
-    notes.extend(
-        (untagged > 0 && style != TagStyle::Plain).then(|| {
-            format!("{} in code or comments left untagged", counted(untagged, "gated line"))
-        }),
-    );
+    let if_tagging = |count| if style == TagStyle::Plain { 0 } else { count };
+    let counts = [
+        (audit.open_gaps().count(), "gap", "exported unexamined and untagged"),
+        (if_tagging(tagging::untaggable(audit)), "gated line", "in code or comments left untagged"),
+        (if_tagging(tagging::passed_over(audit)), "gated line", "left untagged, as a tag there would change the reading"),
+    ];
+    let mut notes: Vec<_> = counts.into_iter().filter(|&(count, ..)| count > 0).map(|(count, noun, fate)| format!("{} {fate}", counted(count, noun))).collect();
     notes.extend(audit.probes.iter().filter_map(|probe| {
         let truth = outgoing::bearing(probe).filter(|&it| it != Truth::Confirmed)?;
         Some(format!("{truth}: {}", probe.evidence))

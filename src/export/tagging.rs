@@ -1,5 +1,6 @@
 //! Writes gate tags and their legend into a text.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser};
@@ -10,45 +11,87 @@ use crate::checks::gate::Decider;
 use crate::document::line_ending;
 use crate::language::{Context, Kind};
 use crate::ledger::tag::{self, LEGEND};
-use crate::ledger::{Disposition, Origin, Unit};
+use crate::ledger::{Disposition, Ledger, Origin, Reader, Unit};
 use crate::rules::{Gate, Named};
 
-pub(super) fn tagged(audit: &Audit, style: TagStyle) -> String {
-    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-    let mut any_tag = false;
-    for (index, unit) in audit.ledger.units.iter().enumerate() {
-        if !takes_tag(audit, index) {
-            any_tag |= !unit.tags.is_empty();
-            continue;
-        }
-        let mut wanted = tag_for(audit, index, style);
-        any_tag |= wanted.is_some();
-        for written in &unit.tags {
-            edits.push(match wanted.take() {
-                Some(tag) => (written.span.clone(), tag),
-                None => erasure(&audit.text, unit, written.span.clone()),
-            });
-        }
-        let at = tag_place(audit, unit);
-        edits.extend(wanted.map(|tag| (at..at, format!(" {tag}"))));
-    }
-    let legend =
-        audit.ledger.units.iter().find(|it| it.reading.kind == Kind::Context(Context::Legend));
-    if any_tag && legend.is_none() {
-        edits.push(new_legend(audit));
-    }
-    edits.sort_by_key(|(span, _)| (span.start, span.end));
-    let (mut text, mut from) = (String::new(), 0);
-    for (span, replacement) in edits {
-        text.push_str(&audit.text[from..span.start.max(from)]);
-        text.push_str(&replacement);
-        from = from.max(span.end);
-    }
-    text.push_str(&audit.text[from..]);
-    match legend.filter(|_| !any_tag).and_then(|_| text.find(LEGEND)) {
+type Edit = (Range<usize>, String);
+
+/// One round finds the tags that disturb the reading, and a second any that those hid.
+const MOST_ROUNDS: usize = 4;
+
+pub(super) fn tagged(audit: &Audit, style: TagStyle, reader: &mut Reader) -> String {
+    let units = &audit.ledger.units;
+    let mut edits: BTreeMap<_, _> = (0..units.len())
+        .filter(|&unit| takes_tag(audit, unit))
+        .map(|unit| (unit, edits_for(audit, unit, style)))
+        .collect();
+    drop_disturbing(&mut edits, audit, reader);
+    let any_tag = (0..units.len()).any(|unit| match edits.get(&unit) {
+        Some(edits) => edits.iter().any(|(_, new)| !new.trim().is_empty()),
+        None => !units[unit].tags.is_empty(),
+    });
+    let has_legend = units.iter().any(|it| it.reading.kind == Kind::Context(Context::Legend));
+    let legend = (any_tag && !has_legend).then(|| new_legend(audit));
+    let (text, _) = applied(&audit.text, edits.values().flatten().chain(&legend));
+    match text.find(LEGEND).filter(|_| has_legend && !any_tag) {
         Some(at) => removal::without(&text, Some(at..at + LEGEND.len())),
         None => text,
     }
+}
+
+fn edits_for(audit: &Audit, index: usize, style: TagStyle) -> Vec<Edit> {
+    let (unit, mut wanted) = (&audit.ledger.units[index], tag_for(audit, index, style));
+    let rewritten = unit.tags.iter().map(|written| match wanted.take() {
+        Some(tag) => (written.span.clone(), tag),
+        None => erasure(&audit.text, unit, written.span.clone()),
+    });
+    let (mut edits, at): (Vec<_>, _) = (rewritten.collect(), tag_place(audit, unit));
+    edits.extend(wanted.map(|tag| (at..at, format!(" {tag}"))));
+    edits
+}
+
+/// The edited text, and where each edit ends in the old text and in the new.
+fn applied<'a>(old: &str, edits: impl Iterator<Item = &'a Edit>) -> (String, Vec<(usize, usize)>) {
+    let mut edits: Vec<_> = edits.collect();
+    edits.sort_by_key(|(span, _)| (span.start, span.end));
+    let (mut text, mut from, mut ends) = (String::new(), 0, vec![(0, 0)]);
+    for (span, replacement) in edits {
+        text.push_str(&old[from..span.start.max(from)]);
+        text.push_str(replacement);
+        from = from.max(span.end);
+        ends.push((from, text.len()));
+    }
+    (text + &old[from..], ends)
+}
+
+/// Drops the edits of each unit that they would join to another or part, as after a `>` in HTML.
+fn drop_disturbing(edits: &mut BTreeMap<usize, Vec<Edit>>, audit: &Audit, reader: &mut Reader) {
+    for _ in 0..MOST_ROUNDS {
+        let (text, ends) = applied(&audit.text, edits.values().flatten());
+        let read = Ledger::read(&text, reader).units;
+        let is_disturbed = |unit: &Unit| {
+            let (old, new) = ends[ends.partition_point(|it| it.0 <= unit.span.start) - 1];
+            let start = unit.span.start - old + new;
+            let found = read.get(read.partition_point(|it| it.span.end <= start));
+            found.is_none_or(|it| it.text != unit.text)
+        };
+        let disturbed: Vec<_> = audit.ledger.units.iter().map(is_disturbed).collect();
+        let suspects = edits.iter().filter(|&(&unit, edits)| disturbed[unit] && !edits.is_empty());
+        // Of sentences that ran together, the last is the least likely cause.
+        let (likely, others): (Vec<_>, Vec<_>) =
+            suspects.map(|(&unit, _)| unit).partition(|unit| disturbed.get(unit + 1) == Some(&true));
+        let culprits = if likely.is_empty() { others } else { likely };
+        if culprits.is_empty() {
+            break;
+        }
+        edits.retain(|unit, _| culprits.binary_search(unit).is_err());
+    }
+}
+
+/// Gated sentences of an export that carry no tag, because one would have disturbed the reading.
+pub(super) fn passed_over(audit: &Audit) -> usize {
+    let bare = (0..audit.gates.len()).filter(|&unit| audit.ledger.units[unit].tags.is_empty());
+    bare.filter(|&unit| takes_tag(audit, unit) && audit.gates[unit].gate > Gate::Answer).count()
 }
 
 /// Gated lines that carry no tag, because code must not change and comments may not arrive.
@@ -113,7 +156,7 @@ fn tag_place(audit: &Audit, unit: &Unit) -> usize {
 }
 
 /// The edit that removes `tag` and leaves one space between the words on either side.
-fn erasure(text: &str, unit: &Unit, tag: Range<usize>) -> (Range<usize>, String) {
+fn erasure(text: &str, unit: &Unit, tag: Range<usize>) -> Edit {
     let (before, after) = (&text[..tag.start], &text[tag.end..]);
     if tag.start <= unit.span.start && opens_a_block(&text[tag.end.max(unit.span.start)..]) {
         // Only the tag keeps these words a sentence, so it stays.
@@ -153,7 +196,7 @@ fn opens_a_block(text: &str) -> bool {
 }
 
 /// At the top, where no loader cuts it off, but under the front matter and the title.
-fn new_legend(audit: &Audit) -> (Range<usize>, String) {
+fn new_legend(audit: &Audit) -> Edit {
     let (text, lines) = (&audit.text, &audit.ledger.lines);
     let end = line_ending(text);
     let mut body =

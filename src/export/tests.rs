@@ -161,3 +161,17 @@ fn an_escaped_tag_is_the_authors_text() {
     let text = "\\[ANSWER] Keep it short.\n";
     assert_eq!(exported(text, TagStyle::Plain), text);
 }
+
+#[test]
+fn no_tag_is_added_or_removed_where_that_would_join_or_part_sentences() {
+    for (text, style) in [
+        ("<b>\n❌ key: value-->\n    [a link](https://example.com/x)\n", TagStyle::Full),
+        ("<p>Never deploy</p> [BLOCK: this limit is firm]\nto production\n", TagStyle::Plain),
+    ] {
+        assert_eq!(texts(&audit(&exported(text, style))), texts(&audit(text)));
+    }
+    let rendered = with_marks("<p>Never deploy</p>\nnever log passwords\n", &[]);
+    assert!(rendered.text().ends_with("</p>\nnever log passwords [BLOCK: this limit is firm]\n"));
+    assert_eq!(rendered.notes, ["1 gated line left untagged, as a tag there would change the reading"]);
+    assert_eq!(rendered.objection(), None);
+}
