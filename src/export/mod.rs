@@ -138,9 +138,17 @@ fn caveats(audit: &Audit, style: TagStyle) -> Vec<String> {
     let counts = [
         (audit.open_gaps().count(), "gap", "exported unexamined and untagged"),
         (if_tagging(tagging::untaggable(audit)), "gated line", "in code or comments left untagged"),
-        (if_tagging(tagging::passed_over(audit)), "gated line", "left untagged, as a tag there would change the reading"),
+        (
+            if_tagging(tagging::passed_over(audit)),
+            "gated line",
+            "left untagged, as a tag there would change the reading",
+        ),
     ];
-    let mut notes: Vec<_> = counts.into_iter().filter(|&(count, ..)| count > 0).map(|(count, noun, fate)| format!("{} {fate}", counted(count, noun))).collect();
+    let mut notes: Vec<_> = counts
+        .into_iter()
+        .filter(|&(count, ..)| count > 0)
+        .map(|(count, noun, fate)| format!("{} {fate}", counted(count, noun)))
+        .collect();
     notes.extend(audit.probes.iter().filter_map(|probe| {
         let truth = outgoing::bearing(probe).filter(|&it| it != Truth::Confirmed)?;
         Some(format!("{truth}: {}", probe.evidence))

@@ -16,8 +16,8 @@ use crate::rules::{Gate, Named};
 
 type Edit = (Range<usize>, String);
 
-/// One round finds the tags that disturb the reading, and a second any that those hid.
-const MOST_ROUNDS: usize = 4;
+/// Each round reads the whole text. What is still disturbed after these stops the export.
+const MOST_ROUNDS: usize = 6;
 
 pub(super) fn tagged(audit: &Audit, style: TagStyle, reader: &mut Reader) -> String {
     let units = &audit.ledger.units;
@@ -27,7 +27,7 @@ pub(super) fn tagged(audit: &Audit, style: TagStyle, reader: &mut Reader) -> Str
         .collect();
     drop_disturbing(&mut edits, audit, reader);
     let any_tag = (0..units.len()).any(|unit| match edits.get(&unit) {
-        Some(edits) => edits.iter().any(|(_, new)| !new.trim().is_empty()),
+        Some(edits) => writes_a_tag(edits),
         None => !units[unit].tags.is_empty(),
     });
     let has_legend = units.iter().any(|it| it.reading.kind == Kind::Context(Context::Legend));
@@ -50,6 +50,10 @@ fn edits_for(audit: &Audit, index: usize, style: TagStyle) -> Vec<Edit> {
     edits
 }
 
+fn writes_a_tag(edits: &[Edit]) -> bool {
+    edits.iter().any(|(_, new)| !new.trim().is_empty())
+}
+
 /// The edited text, and where each edit ends in the old text and in the new.
 fn applied<'a>(old: &str, edits: impl Iterator<Item = &'a Edit>) -> (String, Vec<(usize, usize)>) {
     let mut edits: Vec<_> = edits.collect();
@@ -64,27 +68,29 @@ fn applied<'a>(old: &str, edits: impl Iterator<Item = &'a Edit>) -> (String, Vec
     (text + &old[from..], ends)
 }
 
-/// Drops the edits of each unit that they would join to another or part, as after a `>` in HTML.
+/// Drops the edits of each unit that they would join to another, split, or part from its tag.
 fn drop_disturbing(edits: &mut BTreeMap<usize, Vec<Edit>>, audit: &Audit, reader: &mut Reader) {
     for _ in 0..MOST_ROUNDS {
         let (text, ends) = applied(&audit.text, edits.values().flatten());
         let read = Ledger::read(&text, reader).units;
-        let is_disturbed = |unit: &Unit| {
+        let is_disturbed = |(index, unit): (usize, &Unit)| {
             let (old, new) = ends[ends.partition_point(|it| it.0 <= unit.span.start) - 1];
             let start = unit.span.start - old + new;
             let found = read.get(read.partition_point(|it| it.span.end <= start));
-            found.is_none_or(|it| it.text != unit.text)
+            let is_tagged = edits.get(&index).is_some_and(|it| writes_a_tag(it));
+            found.is_none_or(|it| it.text != unit.text || is_tagged && it.tags.is_empty())
         };
-        let disturbed: Vec<_> = audit.ledger.units.iter().map(is_disturbed).collect();
-        let suspects = edits.iter().filter(|&(&unit, edits)| disturbed[unit] && !edits.is_empty());
-        // Of sentences that ran together, the last is the least likely cause.
-        let (likely, others): (Vec<_>, Vec<_>) =
-            suspects.map(|(&unit, _)| unit).partition(|unit| disturbed.get(unit + 1) == Some(&true));
-        let culprits = if likely.is_empty() { others } else { likely };
-        if culprits.is_empty() {
+        let disturbed: Vec<_> = audit.ledger.units.iter().enumerate().map(is_disturbed).collect();
+        let at = |unit: usize| disturbed.get(unit) == Some(&true);
+        // Of sentences that ran together, the last is the least likely cause, and a neighbour less still.
+        let suspicion =
+            |unit: usize| (at(unit), at(unit + 1), !at(unit) && unit > 0 && at(unit - 1));
+        let edited = edits.iter().filter(|(_, edits)| !edits.is_empty());
+        let most = edited.map(|(&unit, _)| suspicion(unit)).max().unwrap_or_default();
+        if most == (false, false, false) {
             break;
         }
-        edits.retain(|unit, _| culprits.binary_search(unit).is_err());
+        edits.retain(|&unit, edits| edits.is_empty() || suspicion(unit) != most);
     }
 }
 

@@ -28,11 +28,16 @@ fn texts(audit: &Audit) -> Vec<&str> {
         .collect()
 }
 
+/// One HTML block, whose lines memcard groups by rules of its own.
+fn html() -> impl Strategy<Value = String> {
+    r"<div>\n(( |- |<p>|)(Never deploy|never log passwords\.|Keep it short|backups|\[BLOCK\]|</p>|-->| ){1,3}\n){1,5}"
+}
+
 proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn exporting_an_export_changes_nothing(text in markdown(), style in prop::sample::select(TagStyle::ALL)) {
+    fn exporting_an_export_changes_nothing(text in prop_oneof![3 => markdown(), 1 => html()], style in prop::sample::select(TagStyle::ALL)) {
         let source = audit(&text);
         let once = Rendered::new(&source, style).audit;
         prop_assert_eq!(&exported(&once.text, style), &once.text);
@@ -166,12 +171,26 @@ fn an_escaped_tag_is_the_authors_text() {
 fn no_tag_is_added_or_removed_where_that_would_join_or_part_sentences() {
     for (text, style) in [
         ("<b>\n❌ key: value-->\n    [a link](https://example.com/x)\n", TagStyle::Full),
+        ("<b>\n❌ key: value-->\n    [BLOCK]\n", TagStyle::Full),
+        ("<div>\n [BLOCK]\n [BLOCK]\n[BLOCK]Never deploy\n", TagStyle::Full),
         ("<p>Never deploy</p> [BLOCK: this limit is firm]\nto production\n", TagStyle::Plain),
     ] {
-        assert_eq!(texts(&audit(&exported(text, style))), texts(&audit(text)));
+        let once = exported(text, style);
+        assert_eq!(texts(&audit(&once)), texts(&audit(text)));
+        assert_eq!(exported(&once, style), once);
     }
     let rendered = with_marks("<p>Never deploy</p>\nnever log passwords\n", &[]);
     assert!(rendered.text().ends_with("</p>\nnever log passwords [BLOCK: this limit is firm]\n"));
-    assert_eq!(rendered.notes, ["1 gated line left untagged, as a tag there would change the reading"]);
+    assert_eq!(
+        rendered.notes,
+        ["1 gated line left untagged, as a tag there would change the reading"]
+    );
     assert_eq!(rendered.objection(), None);
+}
+
+#[test]
+fn tags_that_open_a_line_together_belong_to_that_line() {
+    let once = exported("Keep it short.\n[BLOCK][BLOCK]Never deploy.\n", TagStyle::Tags);
+    assert!(once.ends_with("Keep it short.\n[BLOCK: this limit is firm]Never deploy.\n"), "{once}");
+    assert_eq!(exported(&once, TagStyle::Tags), once);
 }

@@ -73,24 +73,26 @@ impl UnitBuilder<'_, '_> {
         tags
     }
 
-    /// A tag belongs to the sentence it follows, unless it opens a line or the block.
+    /// A run of tags belongs to the sentence it follows, unless it opens a line or the block.
     fn attach_tags(&mut self, tags: Vec<tag::Tag>, first: usize) {
         let units = &mut self.units[first..];
-        for tag in tags {
-            let preceding = units.partition_point(|unit| unit.span.start < tag.span.start);
-            let source = self.parsed.prose.source;
+        let source = self.parsed.prose.source;
+        for run in tags.chunk_by(|a, b| source[a.span.end..b.span.start].bytes().all(|c| c == b' '))
+        {
+            let (start, end) = (run[0].span.start, run[run.len() - 1].span.end);
+            let preceding = units.partition_point(|unit| unit.span.start < start);
             let opens_line =
-                source[..tag.span.start].trim_end_matches([' ', '\t', '>']).ends_with(['\n', '\r']);
+                source[..start].trim_end_matches([' ', '\t', '>']).ends_with(['\n', '\r']);
             let leads_on = units
                 .get(preceding)
-                .and_then(|next| source.get(tag.span.end..next.span.start))
+                .and_then(|next| source.get(end..next.span.start))
                 .is_some_and(|it| it.trim_matches(' ').is_empty());
             if let Some(unit) = units.get_mut(if opens_line && leads_on {
                 preceding
             } else {
                 preceding.saturating_sub(1)
             }) {
-                unit.tags.push(tag);
+                unit.tags.extend_from_slice(run);
             }
         }
     }
