@@ -141,7 +141,7 @@ fn caveats(audit: &Audit, style: TagStyle) -> Vec<String> {
         (
             if_tagging(tagging::passed_over(audit)),
             "gated line",
-            "left untagged, as a tag there would change the reading",
+            "left untagged, as a tag there would be hidden or misread",
         ),
     ];
     let mut notes: Vec<_> = counts

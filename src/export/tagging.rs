@@ -25,6 +25,7 @@ pub(super) fn tagged(audit: &Audit, style: TagStyle, reader: &mut Reader) -> Str
         .filter(|&unit| takes_tag(audit, unit))
         .map(|unit| (unit, edits_for(audit, unit, style)))
         .collect();
+    drop_hidden(&mut edits, audit);
     drop_disturbing(&mut edits, audit, reader);
     let any_tag = (0..units.len()).any(|unit| match edits.get(&unit) {
         Some(edits) => writes_a_tag(edits),
@@ -68,6 +69,19 @@ fn applied<'a>(old: &str, edits: impl Iterator<Item = &'a Edit>) -> (String, Vec
     (text + &old[from..], ends)
 }
 
+/// Drops the writing of a tag inside an inline comment, where no person sees it.
+fn drop_hidden(edits: &mut BTreeMap<usize, Vec<Edit>>, audit: &Audit) {
+    let events = Parser::new(&audit.text).into_offset_iter();
+    let comments =
+        events.filter(|it| matches!(&it.0, Event::InlineHtml(html) if html.starts_with("<!--")));
+    let comments: Vec<_> = comments.map(|(_, span)| span).collect();
+    let is_hidden = |(span, _): &Edit| {
+        let next = comments.get(comments.partition_point(|it| it.end <= span.start));
+        next.is_some_and(|it| it.start < span.start)
+    };
+    edits.retain(|_, edits| !(writes_a_tag(edits) && edits.first().is_some_and(is_hidden)));
+}
+
 /// Drops the edits of each unit that they would join to another, split, or part from its tag.
 fn drop_disturbing(edits: &mut BTreeMap<usize, Vec<Edit>>, audit: &Audit, reader: &mut Reader) {
     for _ in 0..MOST_ROUNDS {
@@ -94,7 +108,7 @@ fn drop_disturbing(edits: &mut BTreeMap<usize, Vec<Edit>>, audit: &Audit, reader
     }
 }
 
-/// Gated sentences of an export that carry no tag, because one would have disturbed the reading.
+/// Gated sentences of an export that carry no tag, because one would be hidden or disturb the reading.
 pub(super) fn passed_over(audit: &Audit) -> usize {
     let bare = (0..audit.gates.len()).filter(|&unit| audit.ledger.units[unit].tags.is_empty());
     bare.filter(|&unit| takes_tag(audit, unit) && audit.gates[unit].gate > Gate::Answer).count()

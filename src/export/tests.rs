@@ -183,7 +183,7 @@ fn no_tag_is_added_or_removed_where_that_would_join_or_part_sentences() {
     assert!(rendered.text().ends_with("</p>\nnever log passwords [BLOCK: this limit is firm]\n"));
     assert_eq!(
         rendered.notes,
-        ["1 gated line left untagged, as a tag there would change the reading"]
+        ["1 gated line left untagged, as a tag there would be hidden or misread"]
     );
     assert_eq!(rendered.objection(), None);
 }
@@ -193,4 +193,14 @@ fn tags_that_open_a_line_together_belong_to_that_line() {
     let once = exported("Keep it short.\n[BLOCK][BLOCK]Never deploy.\n", TagStyle::Tags);
     assert!(once.ends_with("Keep it short.\n[BLOCK: this limit is firm]Never deploy.\n"), "{once}");
     assert_eq!(exported(&once, TagStyle::Tags), once);
+}
+
+#[test]
+fn no_tag_is_put_inside_a_comment() {
+    let text = "Never deploy.<!--\nnever log passwords\n-->\n";
+    assert_eq!(exported(text, TagStyle::Tags), text);
+    let tagged = text.replace("passwords", "passwords [BLOCK]");
+    assert!(exported(&tagged, TagStyle::Tags).ends_with(&tagged));
+    let beside = exported("Never deploy. <!-- since May -->\n", TagStyle::Tags);
+    assert!(beside.ends_with("deploy. [BLOCK: this limit is firm] <!-- since May -->\n"));
 }
