@@ -40,6 +40,16 @@ proptest! {
         prop_assert_eq!(audit(&text).balance, crate::Balance::default());
     }
 
+    /// A line that the reader drops whole counts as markup, and the ledger still balances.
+    #[test]
+    fn no_line_with_a_rule_passes_for_markup(text in markdown()) {
+        let ledger = audit(&text).ledger;
+        for entry in ledger.entries.iter().filter(|it| it.disposition == crate::Disposition::Markup) {
+            let line = &text[ledger.lines.span(entry.line)];
+            prop_assert!(!line.contains("Never deploy without approval."), "{line}");
+        }
+    }
+
     #[test]
     fn a_damaged_instruction_is_read_and_reported(text in damaged(instructions())) {
         let audit = audit(&text);
