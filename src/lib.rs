@@ -23,6 +23,8 @@ mod cores;
 mod document;
 mod editor;
 mod export;
+#[cfg(test)]
+mod fuzz;
 mod guard;
 mod language;
 mod ledger;

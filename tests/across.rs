@@ -83,12 +83,7 @@ fn diff_fails_only_when_a_protection_is_lost() {
 fn committed(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
     files.iter().for_each(|(name, text)| sandbox.write(name, text));
-    for arguments in
-        ["init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -q -m start"]
-    {
-        let mut git = sandbox.program("git");
-        assert!(git.args(arguments.split(' ')).status().unwrap().success());
-    }
+    sandbox.git(&["init", "add .", "commit -m start"]);
     sandbox
 }
 
@@ -103,6 +98,7 @@ fn diff_since_a_ref_sees_moved_rules_and_deleted_files() {
     sandbox.run("diff --since HEAD").expect(0, "no rule changed");
     std::fs::remove_file(sandbox.path("app/AGENTS.md")).unwrap();
     sandbox.run("diff --since HEAD").expect(1, "app/AGENTS.md:1 [BLOCK] Never log passwords.");
+    sandbox.run("diff --since HEAD AGENTS.md ./typo.md").expect(2, "typo.md: no such file");
     sandbox.run("diff --since nowhere").expect(2, "no commit named `nowhere`");
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use clap::ValueEnum;
-use jiff::civil::Date;
+
 
 use super::output::unless_closed;
 use super::progress::Progress;
@@ -39,10 +39,9 @@ pub(super) struct Arguments {
     /// Add your own files and this project's auto-memory
     #[arg(long)]
     user: bool,
-    /// The date to judge by, instead of the clock's
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
-    today: Option<Date>,
-    /// Audit standard input as if it were saved at this path
+    #[command(flatten)]
+today: super::Today,
+/// Audit standard input as if it were saved at this path
     #[arg(long, value_name = "PATH", conflicts_with_all = ["fix", "watch", "write_baseline"])]
     stdin_filename: Option<PathBuf>,
     /// Print only what fails the run, a line each
@@ -82,9 +81,7 @@ enum Threshold {
     Never,
 }
 
-pub(super) fn parse_date(text: &str) -> Result<Date, &'static str> {
-    Date::strptime("%Y-%m-%d", text).map_err(|_| "not a date such as 2026-01-31")
-}
+
 
 impl Threshold {
     fn is_reached_by(self, audit: &Audit) -> bool {
@@ -113,7 +110,7 @@ fn terms(arguments: &Arguments, user: &UserFolders) -> Result<Terms, Error> {
         |path: &Path| read_limited(io::stdin().lock(), path).map(|bytes| (path.to_owned(), bytes));
     Ok(Terms {
         rigour: if arguments.strict { Rigour::Strict } else { Rigour::Normal },
-        facts: Facts::new(arguments.today),
+        facts: Facts::new(arguments.today.date),
         named_agents: arguments.agent.clone(),
         with_user: arguments.user,
         ignores_suppressions: arguments.ignore_suppressions,

@@ -63,14 +63,15 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         Format::Text => print(|out| report.write(out))?,
         Format::Json => print_json(&report)?,
     }
-    Ok(if changes.iter().any(Change::loses_protection) { Outcome::Failed } else { Outcome::Passed })
+    Ok(Outcome::passed_if(!changes.iter().any(Change::loses_protection)))
 }
 
 /// The files as they were at `name`, and as they are.
 fn since(name: &str, named: &[PathBuf], user: &UserFolders) -> Result<[Version; 2], Error> {
     let here = Path::new(".");
     let revision = Revision::find(here, name).map_err(Error::Other)?;
-    let mut paths: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
+    let named: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
+    let mut paths = named.clone();
     if named.is_empty() {
         let agents = Agents::load(&Project::containing(here).configs(user)?)?;
         let found = project::search(here, &agents, false, None);

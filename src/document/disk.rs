@@ -6,10 +6,17 @@ use std::path::{Path, PathBuf};
 
 use super::FileError;
 
-const MAX_BYTES: u64 = 8 * 1024 * 1024;
+pub(crate) const MAX_BYTES: u64 = 8 * 1024 * 1024;
 const MAX_LINK_HOPS: usize = 40;
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    let file = open_regular(path)?;
+    let size = file.metadata().map_or(0, |it| it.len().min(MAX_BYTES) as usize);
+    read_into(Vec::with_capacity(size + 1), file, path)
+}
+
+/// Opens a file to read, unless it is a folder, a FIFO or a device.
+pub(crate) fn open_regular(path: &Path) -> Result<fs::File, FileError> {
     let failed = |error: io::Error| match error.kind() {
         ErrorKind::NotFound => FileError::Missing(path.into()),
         _ => FileError::Read(path.into(), error),
@@ -22,8 +29,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     if !metadata.is_file() {
         return Err(FileError::Special(path.into()));
     }
-    let room = metadata.len().min(MAX_BYTES) as usize + 1;
-    read_into(Vec::with_capacity(room), fs::File::open(path).map_err(failed)?, path)
+    fs::File::open(path).map_err(failed)
 }
 
 /// Reads `source` to its end; `name` is what errors call it.

@@ -2,6 +2,7 @@
 
 mod aim;
 pub(crate) mod clipboard;
+mod diff;
 mod inlining;
 mod removal;
 mod tagging;
@@ -12,7 +13,8 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 pub(crate) use aim::Aim;
-pub(crate) use target::{Agent, Target, diff_lines};
+pub(crate) use diff::diff_lines;
+pub(crate) use target::{Agent, Target};
 
 use crate::audit::{Audit, Rigour, Surroundings};
 use crate::checks::truth::{Truth, outgoing};
@@ -71,13 +73,13 @@ impl Rendered {
         };
         let is_only_imports =
             aim.is_some_and(|it| it.imports_hidden) && kept.lines().all(|it| it.starts_with('@'));
-        let mut audit_of = |text: String| {
-            let marks = carried_marks(source, &Ledger::read(&text, &mut reader));
-            (Audit::run_among(text, &marks, Rigour::Normal, &mut reader, &around), marks)
+        let audit_of = |text: String, reader: &mut Reader| {
+            let marks = carried_marks(source, &Ledger::read(&text, reader));
+            (Audit::run_among(text, &marks, Rigour::Normal, reader, &around), marks)
         };
         // Tags go on the text as it stands after the removals, so that a second export agrees.
-        let (kept, _) = audit_of(kept);
-        let (audit, marks) = audit_of(tagging::tagged(&kept, style));
+        let (kept, _) = audit_of(kept, &mut reader);
+        let (audit, marks) = audit_of(tagging::tagged(&kept, style, &mut reader), &mut reader);
 
         let describe = |unit: usize| {
             format!(
@@ -90,18 +92,7 @@ impl Rendered {
         let mut notes: Vec<_> =
             rejected.map(|unit| format!("left out as rejected: {}", describe(unit))).collect();
         notes.extend(adaptations);
-        let (gaps, untagged) = (audit.open_gaps().count(), tagging::untaggable(&audit));
-        notes.extend(
-            (gaps > 0)
-                .then(|| format!("{} exported unexamined and untagged", counted(gaps, "gap"))),
-        );
-        notes.extend((untagged > 0 && style != TagStyle::Plain).then(|| {
-            format!("{} in code or comments left untagged", counted(untagged, "gated line"))
-        }));
-        notes.extend(audit.probes.iter().filter_map(|probe| {
-            let truth = outgoing::bearing(probe).filter(|&it| it != Truth::Confirmed)?;
-            Some(format!("{truth}: {}", probe.evidence))
-        }));
+        notes.extend(caveats(&audit, style));
         let origins = counterparts(source, &audit.ledger);
         let changed = changed_units(source, &audit, &origins).filter(|_| !is_only_imports);
         let changed_meanings = changed
@@ -139,6 +130,30 @@ impl Rendered {
         ];
         objections.into_iter().flatten().reduce(|one, other| format!("{one} and {other}"))
     }
+}
+
+/// What `audit`, of an export, could not examine, tag or confirm.
+fn caveats(audit: &Audit, style: TagStyle) -> Vec<String> {
+    let if_tagging = |count| if style == TagStyle::Plain { 0 } else { count };
+    let counts = [
+        (audit.open_gaps().count(), "gap", "exported unexamined and untagged"),
+        (if_tagging(tagging::untaggable(audit)), "gated line", "in code or comments left untagged"),
+        (
+            if_tagging(tagging::passed_over(audit)),
+            "gated line",
+            "left untagged, as a tag there would be hidden or misread",
+        ),
+    ];
+    let mut notes: Vec<_> = counts
+        .into_iter()
+        .filter(|&(count, ..)| count > 0)
+        .map(|(count, noun, fate)| format!("{} {fate}", counted(count, noun)))
+        .collect();
+    notes.extend(audit.probes.iter().filter_map(|probe| {
+        let truth = outgoing::bearing(probe).filter(|&it| it != Truth::Confirmed)?;
+        Some(format!("{truth}: {}", probe.evidence))
+    }));
+    notes
 }
 
 /// Pairs each unit of `source` that was not rejected with the same text in `ledger`.

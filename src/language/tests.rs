@@ -9,7 +9,8 @@ fn reading(text: &str) -> Reading {
 }
 
 fn frames(text: &str) -> Vec<String> {
-    reading(text).frames.iter().map(Frame::to_string).collect()
+    let rules = RuleSet::built_in();
+read(text, &Setting::default(), &rules).frames.iter().map(|it| it.in_words(&rules.words)).collect()
 }
 
 #[test]
@@ -57,11 +58,9 @@ fn guards_are_read_with_the_force_around_them() {
 #[test]
 fn a_ban_need_not_open_with_a_negation() {
     for text in ["There should be no emoji.", "Stop using emoji.", "Keep replies emoji-free."] {
-        let frame = &reading(text).frames[0];
-        assert_eq!(
-            (frame.force, &frame.objects[..]),
-            (Force::MustNot, &[vec!["emoji".to_owned()]][..]),
-            "{text}"
+        let rules = RuleSet::built_in();
+let frame = &read(text, &Setting::default(), &rules).frames[0];
+assert_eq!((frame.force, rules.words.joined(frame.things())), (Force::MustNot, "emoji".into()), "{text}"
         );
     }
 }

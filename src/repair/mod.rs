@@ -63,17 +63,7 @@ impl Repair {
         );
 
         let outline = Outline::of(audit);
-        // The last heading may be "Deprecated", or "Never".
-        let with_pointers = match outline
-            .entries
-            .last()
-            .is_some_and(|it| !it.under.is_empty() || it.shape != Shape::Item)
-        {
-            true if !pointers.is_empty() => {
-                appended(&audit.text, &format!("## More topics\n\n{}", pointers.join("\n")), "\n")
-            }
-            _ => appended(&audit.text, &pointers.join("\n"), ""),
-        };
+        let with_pointers = with_pointers(&audit.text, &outline, &pointers);
         let before = fullest(&audit.text, &limits);
         let mut moved = BTreeMap::new();
         let mut text = with_pointers.clone();
@@ -83,17 +73,7 @@ impl Repair {
             steps.extend(plan.steps());
             (text, moved) = (plan.index().replace('\n', line_ending(&audit.text)), plan.moved());
         }
-        let kept: FxHashSet<_> = moved
-            .values()
-            .chain([&text])
-            .flat_map(|it| it.split(['\r', '\n']))
-            .map(str::trim)
-            .collect();
-        let lines = &audit.ledger.lines;
-        if let Some(lost) = lines
-            .non_blank(&audit.text)
-            .find(|&it| !kept.contains(audit.text[lines.span(it)].trim()))
-        {
+        if let Some(lost) = lost_line(audit, moved.values().chain([&text])) {
             return Err(RepairError::WouldLose(lost + 1));
         }
         let after = fullest(&text, &limits);
@@ -118,10 +98,7 @@ impl Repair {
 
     fn rewrite(&mut self, file: &Document, text: &str) -> Result<(), FileError> {
         if text != file.text {
-            let new = file
-                .format
-                .encode(text)
-                .map_err(|it| FileError::Unencodable(file.path.clone(), it))?;
+            let new = file.encode(text)?;
             let title = format!("@@@ {}", shown_path(&file.path).display());
             self.preview.splice(0..0, [title].into_iter().chain(diff_lines(&file.text, text)));
             self.rewrites.push(Rewrite {
@@ -134,12 +111,30 @@ impl Repair {
     }
 }
 
+/// `text` with `pointers` at its end, clear of its last heading, which may be "Deprecated" or "Never".
+fn with_pointers(text: &str, outline: &Outline, pointers: &[String]) -> String {
+    let last = outline.entries.last();
+    let needs_heading = last.is_some_and(|it| !it.under.is_empty() || it.shape != Shape::Item);
+    if needs_heading && !pointers.is_empty() {
+        appended(text, &format!("## More topics\n\n{}", pointers.join("\n")), "\n")
+    } else {
+        appended(text, &pointers.join("\n"), "")
+    }
+}
+
+/// The first line of the audited index that is in none of `texts`.
+fn lost_line<'a>(audit: &Audit, texts: impl Iterator<Item = &'a String>) -> Option<usize> {
+    let kept: FxHashSet<_> = texts.flat_map(|it| it.split(['\r', '\n'])).map(str::trim).collect();
+    let lines = &audit.ledger.lines;
+    lines.non_blank(&audit.text).find(|&it| !kept.contains(audit.text[lines.span(it)].trim()))
+}
+
 fn open_topic(index: &Path, name: &str) -> Result<Document, RepairError> {
     let path = index.with_file_name(name);
     if !index.parent().is_some_and(|folder| document::real_path(&path).starts_with(folder)) {
         return Err(RepairError::Escapes(path));
     }
-    Ok(document::optional(Document::open(&path))?.unwrap_or_else(|| Document::unsaved(&path)))
+    Ok(Document::open_or_unsaved(&path)?)
 }
 
 /// `text`, then `gap`, then `addition`, with the line ends of `text`.

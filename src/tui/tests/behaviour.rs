@@ -174,8 +174,7 @@ fn an_export_takes_in_changes_made_to_the_file_and_its_marks_elsewhere() {
     fs::write(&ui.file, text).unwrap();
     let rejected = Mark { decision: Some(Decision::Rejected), ..Mark::default() };
     let marks = crate::testing::marks(text, &[("tabs", rejected)]);
-    ReviewFile::update(&ui.file, marks.iter().map(|(key, mark)| (key.clone(), mark.clone())))
-        .unwrap();
+    ReviewFile::update(&ui.file, marks.as_changes()).unwrap();
     ui.press("x").shows("loaded again").shows("1 left out").shows("Be brief.");
 }
 
@@ -261,4 +260,27 @@ fn a_change_on_disk_never_replaces_unsaved_work_or_hides_behind_an_old_verdict()
     ui.press("i").type_text("Mine. ");
     change(&mut ui, "Theirs.\n");
     ui.shows("CHANGED ON DISK").shows("Mine. Use tabs.");
+}
+
+#[test]
+fn going_back_to_typing_or_searching_waits_for_no_audit() {
+    let mut ui = Ui::open(SAMPLE);
+    for key in ["i", "x", "esc", "j", "i", "y", "ctrl-f", "z", "esc", "esc", "esc", "enter", "z"] {
+        ui.app.handle(key_event(key));
+    }
+    assert!(ui.app.session.editor.text().contains("yz"));
+    assert_eq!(ui.app.session.analysis().audit.text, SAMPLE);
+}
+
+#[test]
+fn a_sentence_that_new_settings_join_to_its_neighbour_is_let_go() {
+    for keys in ["l l", "w j"] {
+        let mut ui = Ui::open("Use tabs. Be brief.\n");
+        ui.press(keys);
+        fs::write(ui.file.with_file_name("memcard.toml"), "[words]\nabbreviation = 'tabs'")
+            .unwrap();
+        ui.app.disk_changed(&[]);
+        ui.draw();
+        ui.press("enter").shows("0/1 reviewed");
+    }
 }
