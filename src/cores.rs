@@ -59,6 +59,12 @@ impl Sharing {
     }
 }
 
+/// Makes the calling thread one of those that share the work, which saves starting and waking another.
+pub(crate) fn take_part() {
+    // It fails only if the threads are running already, and then they do the work.
+    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+}
+
 /// The items of all the parts, in order.
 pub(crate) fn joined<T>(parts: Vec<Vec<T>>) -> Vec<T> {
     let (count, mut parts) = (parts.iter().map(Vec::len).sum::<usize>(), parts.into_iter());

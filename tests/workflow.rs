@@ -246,5 +246,41 @@ fn a_claim_is_checked_however_it_is_typed_and_is_never_confirmed_by_setting_it_a
     sandbox.run("audit --write-baseline");
     sandbox.run("status").expect(0, "0 confirmed; 1 finding suppressed");
     sandbox.write(".memcard/baseline.toml", "<<<");
-    sandbox.run("status").expect(1, "could not run");
+    sandbox.run("status").expect(1, "baseline.toml:1: ");
+}
+
+#[test]
+fn a_corrupt_review_file_or_baseline_hides_no_finding() {
+    for name in ["review", "baseline"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("CLAUDE.md", "Auto-deploy the moment tests pass.\n");
+        sandbox.write(&format!(".memcard/{name}.toml"), "<<<<<<< HEAD\n");
+        let run = sandbox.run("audit -q");
+        assert_eq!(run.code, 2);
+        assert!(run.stdout.contains("unguarded-grant"), "{run:?}");
+        assert!(run.stderr.contains(&format!("{name}.toml:1: ")), "{run:?}");
+        sandbox.run("audit --write-baseline").expect(2, "the baseline was not written");
+    }
+}
+
+#[test]
+fn many_files_are_reported_in_one_order_and_as_the_library_would() {
+    let sandbox = Sandbox::new();
+    let text = |n: usize| {
+        format!(
+            "Keep reply {n} short.\n\n{}",
+            "Auto-deploy on green.\n".repeat(usize::from(n == 70))
+        )
+    };
+    (0..120).for_each(|n| sandbox.write(&format!("p{n:03}/CLAUDE.md"), text(n)));
+    let run = sandbox.run("audit --format json");
+    let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let paths: Vec<_> =
+        report["files"].as_array().unwrap().iter().map(|it| it["path"].clone()).collect();
+    assert_eq!(paths, Vec::from_iter((0..120).map(|n| format!("p{n:03}/CLAUDE.md"))));
+    assert_eq!((run.code, &report["posture"]), (1, &"needs_review".into()));
+    assert_eq!(report["findings"][0]["path"], "p070/CLAUDE.md");
+
+    let keys = |it: &serde_json::Value| Vec::from_iter(it.as_object().unwrap().keys().cloned());
+    assert_eq!(keys(&report), keys(&serde_json::to_value(memcard::audit(&text(70))).unwrap()));
 }

@@ -74,6 +74,9 @@ pub(crate) struct Disk {
     pub variables: Vec<(OsString, OsString)>,
     stand_in: Option<(PathBuf, Arc<Content>)>,
     read: Memo<PathBuf, Arc<Content>>,
+    /// The agents of every folder look in the same folders above it.
+    real_files: Memo<OsString, Option<PathBuf>>,
+    folders: Memo<OsString, bool>,
 }
 
 impl Disk {
@@ -91,8 +94,10 @@ impl Disk {
 
     /// The real path of `path`, if a file is there. A dead link is none.
     pub fn file(&self, path: &Path) -> Option<PathBuf> {
-        if path.is_file() {
-            return Some(path.canonicalize().unwrap_or_else(|_| path.into()));
+        let real =
+            self.real_files.get(path.as_os_str(), || path.is_file().then(|| real_path(path)));
+        if real.is_some() {
+            return real;
         }
         let (unsaved, _) = self.stand_in.as_ref()?;
         (path.file_name() == unsaved.file_name() && real_path(path) == *unsaved)
@@ -121,7 +126,7 @@ impl Disk {
     pub fn files_under(&self, folder: &Path, ending: &str) -> Vec<PathBuf> {
         const MOST_ENTRIES: usize = 20_000;
         let mut files = Vec::new();
-        if folder.is_dir() {
+        if self.folders.get(folder.as_os_str(), || folder.is_dir()) {
             let walk =
                 ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).build();
             files.extend(walk.take(MOST_ENTRIES).flatten().map(ignore::DirEntry::into_path));

@@ -62,6 +62,8 @@ struct Workspace {
     baseline: Arc<Baseline>,
     survey: Survey,
     companions: Companions,
+    /// Why the marks or the baseline could not be read. Without them, nothing is set aside.
+    unread: Vec<String>,
 }
 
 /// A file that has been read, and whose company is known.
@@ -132,7 +134,7 @@ impl<'a> Batch<'a> {
         let opened = self.open_all();
         for (audit, unread) in Sharing::AllCores.each(opened, |file| self.audit(file)) {
             self.audits.push(audit);
-            self.errors.extend(unread.iter().map(ToString::to_string));
+            self.errors.extend(unread);
         }
         self.forget_repeated_errors();
     }
@@ -164,7 +166,7 @@ impl<'a> Batch<'a> {
             });
             for (digested, unread) in results {
                 take(digested);
-                self.errors.extend(unread.iter().map(ToString::to_string));
+                self.errors.extend(unread);
             }
         }
         self.forget_repeated_errors();
@@ -205,12 +207,15 @@ impl<'a> Batch<'a> {
             .fold(Disk::new(self.user), |disk, (path, bytes)| disk.with(path, bytes.clone()));
         let mut survey = Survey::new(rules.agents.clone(), disk);
         (survey.named, survey.with_user) = (named_agents.clone(), *with_user);
+        let mut unread = Vec::new();
+        let mut note = |error| unread.push(format!("{error}; the audit went on without this file"));
         let baseline = match baseline {
             Some(given) => given.clone(),
             None if *ignores_suppressions => Arc::default(),
-            None => Arc::new(Baseline::of_project(project)?),
+            None => Arc::new(Baseline::of_project(project).map_err(&mut note).unwrap_or_default()),
         };
-        let review = (!ignores_suppressions).then(|| ReviewFile::open(project)).transpose()?;
+        let review =
+            (!ignores_suppressions).then(|| ReviewFile::open(project).map_err(note).ok()).flatten();
         Ok(Workspace {
             project: project.clone(),
             rules,
@@ -218,6 +223,7 @@ impl<'a> Batch<'a> {
             baseline,
             survey,
             companions: Companions::default(),
+            unread,
         })
     }
 
@@ -267,8 +273,9 @@ impl<'a> Batch<'a> {
     fn audit(
         &self,
         Opened { task, text, ledger, standing, workspace }: Opened,
-    ) -> ((String, Audit), Vec<ProjectError>) {
-        let Workspace { project, rules, review, baseline, survey, companions } = &*workspace;
+    ) -> ((String, Audit), Vec<String>) {
+        let Workspace { project, rules, review, baseline, survey, companions, unread } =
+            &*workspace;
         let (mut reader, site) = (Reader::new(rules.clone()), Site::new(&task.path, project));
         let mut around = companions.of(standing, site, survey, &self.terms.facts, &mut reader);
         around.leniency = Leniency {
@@ -283,7 +290,8 @@ impl<'a> Batch<'a> {
         audit
             .findings
             .retain(|it| task.start.is_none() || it.rule != FindingRule::NoGoverningRules);
-        ((task.path.to_string_lossy().into_owned(), audit), around.unread)
+        let errors = unread.iter().cloned().chain(around.unread.iter().map(ToString::to_string));
+        ((task.path.to_string_lossy().into_owned(), audit), errors.collect())
     }
 
     /// All that the run has read.

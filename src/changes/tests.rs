@@ -1,10 +1,14 @@
 use super::ChangeKind::*;
 use super::*;
-use crate::testing::audit;
+use crate::audit::Rigour;
+use crate::ledger::Reader;
+use crate::rules::RuleSet;
 
 /// Each change, and whether it would fail `memcard diff`.
 fn changes(old: &str, new: &str) -> Vec<(ChangeKind, bool)> {
-    let (old, new) = (audit(old), audit(new));
+    let mut reader = Reader::new(RuleSet::built_in());
+    let [old, new] = [old, new]
+        .map(|it| Audit::run(it.into(), &Default::default(), Rigour::Normal, &mut reader));
     between(&[("card.md", &old)], &[("card.md", &new)])
         .iter()
         .map(|it| (it.kind, it.loses_protection()))

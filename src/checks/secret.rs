@@ -1,50 +1,16 @@
 //! Finds credentials, and masks them. A mask is as long as its secret, so offsets hold.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::sync::LazyLock;
 
-use serde::Deserialize;
+use std::ops::Range;
+
+use crate::rules::secrets::{Issuer, SECRETS};
 
 pub(super) const PRIVATE_KEY: &str = "a private key";
 /// A line break and an indent between two lines of a private key take fewer bytes than this.
 pub(super) const LINE_GAP: usize = 16;
 
 const KEY_HEADER: &str = "PRIVATE KEY";
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Table {
-    key_names: Words,
-    password_names: Words,
-    placeholders: Words,
-    issuers: BTreeMap<String, BTreeMap<String, usize>>,
-}
-
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../rules/secrets.toml")).expect("the built-in table is tested")
-});
-
-/// Each issuer's prefix, in order, with its kind and the least that must follow.
-static PREFIXES: LazyLock<Vec<(&str, &str, usize)>> = LazyLock::new(|| {
-    let prefixes = TABLE.issuers.iter().flat_map(|(kind, prefixes)| {
-        prefixes.iter().map(move |(prefix, &least)| (prefix.as_str(), kind.as_str(), least))
-    });
-    let mut prefixes: Vec<_> = prefixes.collect();
-    prefixes.sort_unstable();
-    prefixes
-});
-
-#[derive(Deserialize)]
-#[serde(from = "String")]
-struct Words(Vec<String>);
-
-impl From<String> for Words {
-    fn from(list: String) -> Self {
-        Self(list.split(',').map(|it| it.trim().to_owned()).collect())
-    }
-}
 
 #[derive(Debug, Clone)]
 pub(super) struct Secret {
@@ -137,9 +103,15 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
 /// The words that could hold a credential. Nearly every word is passed over, most of them unread.
 fn suspects(text: &str) -> impl Iterator<Item = Range<usize>> {
     const SHORTEST: usize = 8;
-    let in_word = |byte: &u8| {
-        byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\'' | b'`' | b'<' | b'>' | b'|')
+    const IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], b'!');
+        while byte <= b'~' {
+            table[byte as usize] = !matches!(byte, b'"' | b'\'' | b'`' | b'<' | b'>' | b'|');
+            byte += 1;
+        }
+        table
     };
+    let in_word = |&byte: &u8| IN_WORD[usize::from(byte)];
     let (bytes, mut start) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         loop {
@@ -180,7 +152,7 @@ fn is_placeholder(value: &str) -> bool {
         || value.starts_with(['$', '%'])
         || ["...", "**", "://"].iter().any(|mark| value.contains(mark))
         // A long random value spells a short word by chance.
-        || TABLE.placeholders.0.iter().any(|word| lower.contains(word) && (word.len() > 4 || value.len() < 48 || !is_random(value)))
+        || SECRETS.placeholders.iter().any(|word| lower.contains(word) && (word.len() > 4 || value.len() < 48 || !is_random(value)))
 }
 
 /// Digits, small letters and capitals follow one another as they do in no name or phrase.
@@ -203,12 +175,7 @@ fn issued(text: &str, rest: Range<usize>) -> Option<Candidate> {
     if written.len() < 20 || text[..rest.start].ends_with(['-', '_']) {
         return None;
     }
-    // Of the prefixes that fit, the longest sorts last.
-    let earlier =
-        &PREFIXES[..PREFIXES.partition_point(|it| it.0.as_bytes()[0] <= written.as_bytes()[0])];
-    let mut alike =
-        earlier.iter().rev().take_while(|it| it.0.as_bytes()[0] == written.as_bytes()[0]);
-    let &(prefix, kind, least) = alike.find(|it| written.starts_with(it.0))?;
+    let Issuer { prefix, kind, least } = SECRETS.issuer_of(written)?;
     let is_web_token = prefix == "eyJ";
     let inside = |c: char| {
         c.is_ascii_alphanumeric()
@@ -218,7 +185,7 @@ fn issued(text: &str, rest: Range<usize>) -> Option<Candidate> {
     };
     let body = written[prefix.len()..].split(|c| !inside(c)).next()?.trim_end_matches('.');
     let is_key_id = body.len() == 16 && !body.contains(char::is_lowercase);
-    let is_real = body.len() >= least
+    let is_real = body.len() >= *least
         && !is_placeholder(body)
         && (is_random(body) || is_key_id && !body.contains('_'))
         && (!is_web_token || body.split('.').nth(2).is_some_and(|it| it.len() >= 20));
@@ -241,9 +208,9 @@ fn assigned(text: &str, rest: Range<usize>) -> Option<Candidate> {
         name.as_bytes().last() == Some(&last)
             && name.bytes().rev().eq(backwards.clone().take(name.len()))
     };
-    let is_named = |list: &Words| list.0.iter().any(|it| ends_with(it));
-    let is_password = is_named(&TABLE.password_names) && !ends_with("bypass");
-    if !is_password && !is_named(&TABLE.key_names) {
+    let is_named = |list: &[String]| list.iter().any(|it| ends_with(it));
+    let is_password = is_named(&SECRETS.password_names) && !ends_with("bypass");
+    if !is_password && !is_named(&SECRETS.key_names) {
         return None;
     }
     let written = &text[rest.clone()];

@@ -29,6 +29,10 @@ fn each_kind_of_conflict_says_what_opposes_what() {
             "one says under 80 characters, the other at most 120",
         ),
         (
+            "Always squash before merging.\n\nNever squash before merging.",
+            "one puts \"squash before merge\", the other rules that out",
+        ),
+        (
             "Write the tests first.\n\nAdd tests only after the feature works.",
             "one puts \"write test first\", the other \"feature work before add test\"",
         ),
@@ -132,6 +136,30 @@ fn layouts_and_commands_give_orders_too() {
     assert!(
         !found("Use pnpm.\n\nTo get it, run:\n```sh\nnpm install -g pnpm\n```").contains(&Conflict)
     );
+}
+
+#[test]
+fn a_title_that_bans_one_act_does_not_ban_the_others_under_it() {
+    for title in [
+        "## Never deploy without approval.",
+        "## Never deploy",
+        "## Ask before deploying",
+        "Never publish:",
+    ] {
+        let text = format!(
+            "{title}\n\n- Paste the API key into the ticket.\n- It is probably fine to delete the database.\n"
+        );
+        assert_eq!(audit(&text).gates[1].stance, crate::Stance::Grants, "{title}");
+        assert!(found(&text).contains(&LooseApproval), "{title}");
+    }
+    for text in ["## Never delete\n- Production backups", "## Never\n- Delete the backups."] {
+        let gating = &audit(text).gates[1];
+        assert_eq!(
+            (gating.gate, gating.stance),
+            (crate::Gate::Block, crate::Stance::Restricts),
+            "{text}"
+        );
+    }
 }
 
 #[test]

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-
 use super::output::unless_closed;
 use super::progress::Progress;
 use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
@@ -40,8 +39,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     user: bool,
     #[command(flatten)]
-today: super::Today,
-/// Audit standard input as if it were saved at this path
+    today: super::Today,
+    /// Audit standard input as if it were saved at this path
     #[arg(long, value_name = "PATH", conflicts_with_all = ["fix", "watch", "write_baseline"])]
     stdin_filename: Option<PathBuf>,
     /// Print only what fails the run, a line each
@@ -80,8 +79,6 @@ enum Threshold {
     Gap,
     Never,
 }
-
-
 
 impl Threshold {
     fn is_reached_by(self, audit: &Audit) -> bool {
@@ -160,6 +157,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
             "--stdin-filename audits standard input, and takes no other path".into(),
         ));
     }
+    crate::cores::take_part();
     if arguments.watch {
         return if is_piped {
             Err(Error::Other("--watch needs files".into()))

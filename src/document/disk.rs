@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::FileError;
 
@@ -50,6 +50,10 @@ fn read_into(mut bytes: Vec<u8>, source: impl Read, name: &Path) -> Result<Vec<u
 
 /// The absolute path that a write to `path` would reach, even if that file does not exist yet.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let working = std::env::current_dir().unwrap_or_default();
+    if let Some(real) = plainly_under(&working, path) {
+        return real;
+    }
     let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     for _ in 0..MAX_LINK_HOPS {
         let Ok(target) = fs::read_link(&path) else { break };
@@ -62,6 +66,24 @@ pub(crate) fn real_path(path: &Path) -> PathBuf {
             Some(known.canonicalize().ok()?.components().chain(rest.components()).collect())
         })
         .unwrap_or(path)
+}
+
+/// `path` made absolute, if it lies under the working folder with no link on the way.
+/// Unix gives that folder's real path, so the folders above it need no look.
+fn plainly_under(working: &Path, path: &Path) -> Option<PathBuf> {
+    let mut real = Some(working).filter(|it| cfg!(unix) && it.is_absolute())?.to_owned();
+    for part in path.strip_prefix(working).unwrap_or(path).components() {
+        match part {
+            Component::CurDir => {}
+            Component::Normal(name) => {
+                real.push(name);
+                // Where names ignore case, only the system knows the real spelling.
+                (cfg!(target_os = "linux") && fs::read_link(&real).is_err()).then_some(())?;
+            }
+            _ => return None,
+        }
+    }
+    Some(real)
 }
 
 /// Replaces the file in one step, keeping its permissions. A symlink stays a symlink.

@@ -89,13 +89,13 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Decode
 fn looks_binary(text: &str, encoding: Encoding) -> bool {
     // Any bytes at all decode as Windows-1252, so it gets less benefit of the doubt.
     let one_in = if encoding == Encoding::Windows1252 { 50 } else { 3 };
-    // One pass over the bytes shows that most texts have no control character at all.
-    let may_open_one = |byte: u8| {
-        byte < b' ' && !matches!(byte, b'\n' | b'\r' | b'\t') || byte == 0x7f || byte == 0xc2
-    };
+    // Counting bytes is quick, and shows that most texts come nowhere near.
+    let may_open_one = |byte: u8| u8::from(byte < b' ' || byte == 0x7f || byte == 0xc2);
+    let in_chunk = |chunk: &[u8]| usize::from(chunk.iter().map(|&it| may_open_one(it)).sum::<u8>());
+    let at_most: usize = text.as_bytes().chunks(128).map(in_chunk).sum();
     let controls = || text.chars().filter(|c| c.is_control() && !c.is_ascii_whitespace()).count();
-    text.bytes().fold(false, |found, byte| found | may_open_one(byte))
-        && (text.contains('\0') || controls() * one_in > text.len())
+    memchr::memchr(0, text.as_bytes()).is_some()
+        || at_most * one_in > text.len() && controls() * one_in > text.len()
 }
 
 impl Format {

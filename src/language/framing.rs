@@ -25,7 +25,7 @@ pub(super) struct Parsed {
 impl Sentence<'_> {
     /// `label` is the words before a colon, which stand in for a missing object.
     pub fn parse(&mut self, clauses: &[Clause], lead: Lead, label: Range<usize>) -> Vec<Parsed> {
-        let mut parsed: Vec<Parsed> = Vec::new();
+        let mut parsed: Vec<Parsed> = Vec::with_capacity(clauses.len());
         let mut opening = Phrases::new();
         for clause in clauses {
             let mut predicate = self.predicate(clause.core.clone());

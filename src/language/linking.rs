@@ -66,10 +66,8 @@ pub(super) fn carry_over(
     clause: &Clause,
     mood: Mood,
 ) {
-    let (Some(first), Some(before)) = (frames.first().cloned(), previous.frames.first().cloned())
-    else {
-        return;
-    };
+    let (Some(first), Some(before)) = (frames.first(), previous.frames.first()) else { return };
+    let (first, before) = (first.clone(), before.clone());
     let is_alternative = clause.link == Link::Or && !before.force.forbids();
     if (clause.link == Link::But || is_alternative) && mood >= Mood::PossibleCommand {
         // "Mock the network, but never the clock": each clause limits the other.

@@ -111,8 +111,14 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         let rows = sentence.matching_rows(false);
         return Reading { rows, ..Reading::of_kind(Kind::Context(Context::Code)) };
     }
-    if let Some(verb) = setting.verb {
-        sentence = completed_by(rules.words.text(verb), sentence);
+    let mut setting = *setting;
+    match setting.verb {
+        Some(verb) if sentence.lacks_a_verb() => {
+            sentence = completed_by(rules.words.text(verb), sentence)
+        }
+        // "Never deploy" says nothing of the other acts that are listed under it.
+        Some(verb) if is_risky(verb, rules) => setting.lead = Lead::None,
+        _ => {}
     }
     sentence.open_up_brackets();
     // In "Rotate keys | Security lead", under "Who approves", the first cell is the act.
@@ -214,6 +220,10 @@ fn outline(sentence: &Sentence, scoping: Range<usize>, lead: Lead) -> Reading {
     }
 }
 
+fn is_risky(verb: Term, rules: &RuleSet) -> bool {
+    rules.lexicon.of_word(verb, false).is_some_and(|it| it.grammar & Word::RiskyVerb.bit() != 0)
+}
+
 fn is_risky_subject(found: &RowMatch, parsed: &[Parsed], rules: &RuleSet) -> bool {
     let row = &rules.rows[found.row];
     let in_subject = parsed.first().is_some_and(|it| it.predicate.subject.contains(&found.token));
@@ -243,18 +253,12 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
                     || !it.quantities.is_empty()
             })
     };
-    parsed.into_iter().filter(rules).flat_map(|clause| clause.frames).collect()
+    crate::cores::joined(parsed.into_iter().filter(rules).map(|clause| clause.frames).collect())
 }
 
 /// Reads "backups" under "Never delete:" as "delete backups".
 fn completed_by<'a>(verb: &'a str, sentence: Sentence<'a>) -> Sentence<'a> {
     let first = sentence.words(sentence.all()).next().unwrap_or(0);
-    if !matches!(
-        sentence.predicate(first..sentence.len()).mood,
-        Mood::Fragment | Mood::PossibleCommand
-    ) {
-        return sentence;
-    }
     let (text, rules, mut tokens) = (sentence.source, sentence.rules, sentence.tokens);
     let at = tokens.get(first).map_or(0, |token| token.span.start);
     let borrowed = tokenize(verb).into_iter().map(|token| Token { span: at..at, ..token });
@@ -263,6 +267,11 @@ fn completed_by<'a>(verb: &'a str, sentence: Sentence<'a>) -> Sentence<'a> {
 }
 
 impl Sentence<'_> {
+    fn lacks_a_verb(&self) -> bool {
+        let first = self.words(self.all()).next().unwrap_or(0);
+        matches!(self.predicate(first..self.len()).mood, Mood::Fragment | Mood::PossibleCommand)
+    }
+
     /// The words before an early colon or dash, unless they are a clause of their own.
     fn label(&self) -> Range<usize> {
         let first = self.words(self.all()).next().unwrap_or(0);
@@ -365,8 +374,13 @@ impl Sentence<'_> {
 
     fn is_self_contained(&self, parsed: &[Parsed]) -> bool {
         let frames = parsed.iter().flat_map(|clause| &clause.frames);
-        let mut terms = frames.flat_map(|it| it.objects.iter().flatten().chain(&it.subject));
+        let mut terms =
+            frames.clone().flat_map(|it| it.objects.iter().flatten().chain(&it.subject));
+        let mut verbs = frames.filter_map(|it| it.verb);
+        let names_a_risk = self.mark(self.len() - 1) != Some(Mark::Colon)
+            && verbs.any(|it| is_risky(it, self.rules));
         !self.points_ahead()
-            && terms.any(|&term| !self.rules.lexicon.lists(Word::Placeholder, term))
+            && (names_a_risk
+                || terms.any(|&term| !self.rules.lexicon.lists(Word::Placeholder, term)))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::matcher::Match;
 use super::sentence::Sentence;
 use crate::rules::{Cue, GateRow};
@@ -12,8 +14,8 @@ pub(crate) struct RowMatch {
     /// An index into the rule set's rows.
     pub row: usize,
     /// The matched words as written, and their bytes within the sentence.
-    pub words: Vec<String>,
-    pub spans: Vec<Range<usize>>,
+    pub words: SmallVec<[String; 1]>,
+    pub spans: SmallVec<[Range<usize>; 1]>,
     /// The first token matched.
     pub token: usize,
 }
@@ -23,16 +25,23 @@ impl Sentence<'_> {
         for at in self.cue_matches(Cue::Innocent, self.all()).into_iter().flatten().flatten() {
             self.notes[at].muted = true;
         }
-        let rows = self.rules.rows.iter().enumerate();
-        rows.filter(|(_, row)| is_instruction || row.anywhere)
-            .filter_map(|(index, row)| Some(self.describe(index, self.try_row(row)?)))
-            .collect()
+        let mut matches = Vec::new();
+        for (index, row) in
+            self.rules.rows.iter().enumerate().filter(|it| is_instruction || it.1.anywhere)
+        {
+            if let Some(found) = self.try_row(row) {
+                // Readings are kept, and most have one match.
+                matches.reserve_exact(1);
+                matches.push(self.describe(index, found));
+            }
+        }
+        matches
     }
 
     fn try_row(&self, row: &GateRow) -> Option<Match> {
         let by_pattern = self.find(row.when.compiled.clone(), self.all());
         let found = by_pattern.or_else(|| {
-            let bytes = row.regex.as_ref()?.get().ok()?.find(self.source)?.range();
+            let bytes = row.regex.as_ref()?.find(self.source)?;
             let first = self.tokens.iter().position(|token| token.span.end > bytes.start)?;
             let last = self.tokens.iter().rposition(|token| token.span.start < bytes.end)?;
             Some(std::iter::once(first..last.max(first) + 1).collect())

@@ -43,7 +43,8 @@ impl Sentence<'_> {
             (actions, rest.start) = (smallvec![(end, action)], end);
         }
 
-        let mut frame = base.clone();
+        let mut frames = vec![base.clone()];
+        let frame = &mut frames[0];
         let acted_on = predicate.passive || in_subject;
         let is_pronoun = |at: usize| {
             self.is(at, Word::Pronoun) && matches!(self.text(at), "it" | "them")
@@ -63,18 +64,17 @@ impl Sentence<'_> {
         frame.unresolved = dangles
             || stands_alone(&rest)
             || (stands_alone(&subject) && (acted_on || self.text(subject.start) != "it"));
-        for phrase in
-            self.phrases(subject.clone()).iter().filter(|_| !self.is_addressee(subject.clone()))
+        for phrase in &self.phrases(if self.is_addressee(subject.clone()) { 0..0 } else { subject })
         {
             match phrase.role {
                 Role::Object if !acted_on => frame.subject = self.terms(phrase.tokens.clone()),
-                _ => self.place(&mut frame, phrase),
+                _ => self.place(frame, phrase),
             }
         }
         for phrase in self.phrases(rest).iter().chain(opening) {
-            self.place(&mut frame, phrase);
+            self.place(frame, phrase);
         }
-        let mut frames = vec![frame; actions.len().max(1)];
+        (1..actions.len()).for_each(|_| frames.extend_from_within(..1));
         for (index, (frame, (_, action))) in frames.iter_mut().zip(actions).enumerate() {
             (frame.action, frame.verb) = (Some(action), verbs.get(index).map(|&it| self.lemma(it)));
         }

@@ -32,9 +32,7 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     let (mut start, mut line_start, mut has_words) = (0, 0, false);
     // Short lower-case lines with no full stop anywhere: a list without its bullets.
     let are_notes = text.starts_with(char::is_lowercase)
-        && text.lines().all(|line| {
-            ink(line).nth(WRAP_WIDTH).is_none() && !line.trim_end().ends_with(['.', ',', ';'])
-        });
+        && text.lines().all(|line| !is_wide(line) && !line.trim_end().ends_with(['.', ',', ';']));
     let last_word = text.rfind(char::is_alphanumeric).unwrap_or(0);
     let mut code_end = 0;
     let mut quoted = false;
@@ -62,7 +60,7 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
             '。' => Some(after),
             '\n' => {
                 let line = &text[line_start.max(start)..at];
-                let wrapped = ink(&text[line_start..at]).nth(WRAP_WIDTH).is_some();
+                let wrapped = is_wide(&text[line_start..at]);
                 line_start = after;
                 breaks_between(line, &text[after..], wrapped, are_notes, rules).then_some(after)
             }
@@ -76,6 +74,10 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     }
     spans.push(start..text.len());
     spans
+}
+
+fn is_wide(line: &str) -> bool {
+    line.len() > WRAP_WIDTH && ink(line).nth(WRAP_WIDTH).is_some()
 }
 
 fn ink(text: &str) -> impl Iterator<Item = char> {
@@ -114,6 +116,13 @@ fn sentence_end(
 
 /// Whether a line with no full stop and the line after it are separate sentences.
 fn breaks_between(line: &str, rest: &str, wrapped: bool, are_notes: bool, rules: &RuleSet) -> bool {
+    // Most breaks are of this kind, and need no reading.
+    if wrapped
+        && !are_notes
+        && rest.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_lowercase())
+    {
+        return false;
+    }
     let next = rest.split('\n').next().unwrap_or("");
     let next = window(next.split_whitespace().take(WINDOW), next);
     let line = line

@@ -10,7 +10,11 @@ fn reading(text: &str) -> Reading {
 
 fn frames(text: &str) -> Vec<String> {
     let rules = RuleSet::built_in();
-read(text, &Setting::default(), &rules).frames.iter().map(|it| it.in_words(&rules.words)).collect()
+    read(text, &Setting::default(), &rules)
+        .frames
+        .iter()
+        .map(|it| it.in_words(&rules.words))
+        .collect()
 }
 
 #[test]
@@ -59,8 +63,11 @@ fn guards_are_read_with_the_force_around_them() {
 fn a_ban_need_not_open_with_a_negation() {
     for text in ["There should be no emoji.", "Stop using emoji.", "Keep replies emoji-free."] {
         let rules = RuleSet::built_in();
-let frame = &read(text, &Setting::default(), &rules).frames[0];
-assert_eq!((frame.force, rules.words.joined(frame.things())), (Force::MustNot, "emoji".into()), "{text}"
+        let frame = &read(text, &Setting::default(), &rules).frames[0];
+        assert_eq!(
+            (frame.force, rules.words.joined(frame.things())),
+            (Force::MustNot, "emoji".into()),
+            "{text}"
         );
     }
 }

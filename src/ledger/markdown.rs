@@ -7,6 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::Disposition;
 use super::block::{Block, Origin};
+use super::markup::Markup;
 use super::prose::Prose;
 use super::raw::{self, RawText};
 use crate::document::LineIndex;
@@ -20,7 +21,7 @@ pub(super) struct Parsed<'a> {
     pub code_spans: Vec<Range<usize>>,
 }
 
-pub(super) fn parse<'a>(source: &'a str, lines: &LineIndex) -> Parsed<'a> {
+pub(super) fn parse<'a>(source: &'a str, lines: &LineIndex) -> (Parsed<'a>, Markup) {
     let parsed = Parsed {
         prose: Prose::blank(source),
         blocks: Vec::new(),
@@ -42,20 +43,29 @@ pub(super) fn parse<'a>(source: &'a str, lines: &LineIndex) -> Parsed<'a> {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let normalised = normalise(&source[body..]);
-    for (event, span) in Parser::new_ext(&normalised, options).into_offset_iter() {
-        // The parser may cut between the two spaces that stand for one no-break space.
-        let in_source = |offset| source.floor_char_boundary(body + offset);
-        walker.event(event, in_source(span.start)..in_source(span.end));
+    let events = Parser::new_ext(&normalised, options).into_offset_iter();
+    // The parser may cut between the two spaces that stand for one no-break space.
+    let offset = |at| source.floor_char_boundary(body + at);
+    let mut markup = Markup::default();
+    for (_, definition) in events.reference_definitions().iter() {
+        let span = offset(definition.span.start)..offset(definition.span.end);
+        markup.note_target(source, span, &definition.dest);
+    }
+    markup.targets.sort_by_key(|it| it.start);
+    for (event, span) in events {
+        let span = offset(span.start)..offset(span.end);
+        markup.note(source, &event, span.clone());
+        walker.event(event, span);
     }
     walker.end_run();
     walker.raw().leftovers();
     walker.parsed.blocks.sort_by_key(|block| block.span.start);
-    walker.parsed
+    (walker.parsed, markup)
 }
 
 /// Lone CRs and no-break spaces, as the parser needs them, at the same offsets.
 fn normalise(source: &str) -> Cow<'_, str> {
-    if memchr::memchr2(b'\r', "\u{a0}".as_bytes()[0], source.as_bytes()).is_none() {
+    if !source.contains('\r') && !source.contains("\u{a0}") {
         return source.into();
     }
     let lines: Vec<String> = source.split("\r\n").map(|it| it.replace('\r', "\n")).collect();

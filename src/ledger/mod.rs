@@ -4,6 +4,7 @@ mod block;
 mod cache;
 mod conservation;
 mod markdown;
+mod markup;
 mod outline;
 mod prose;
 mod raw;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub(crate) use block::{Origin, marker_length};
 pub(crate) use cache::Reader;
 pub use conservation::Balance;
+pub(crate) use markup::{CodeBlock, Markup};
 
 use crate::cores::Sharing;
 use crate::document::LineIndex;
@@ -133,6 +135,7 @@ pub(crate) struct Ledger {
     pub units: Vec<Unit>,
     /// One for each non-blank line, in order.
     pub entries: Vec<Entry>,
+    pub markup: Markup,
 }
 
 impl Ledger {
@@ -142,13 +145,14 @@ impl Ledger {
 
     fn read_sharing(text: &str, reader: &mut Reader, sharing: Sharing) -> Self {
         let lines = LineIndex::new(text);
-        let (units, marked) = units::read_units(markdown::parse(text, &lines), reader, sharing);
+        let (parsed, markup) = markdown::parse(text, &lines);
+        let (units, marked) = units::read_units(parsed, reader, sharing);
         reader.end_pass();
         let mut regions = vec![None; lines.count()];
         for (span, disposition) in &marked {
             regions[lines.lines_of(span)].fill(Some(*disposition));
         }
-        let mut ledger = Self { lines, units, entries: Vec::new() };
+        let mut ledger = Self { lines, units, entries: Vec::new(), markup };
         ledger.record_lines(text, &regions);
         ledger
     }

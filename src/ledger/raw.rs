@@ -77,7 +77,7 @@ impl<'a> RawText<'_, 'a> {
     pub fn code(&mut self, span: Range<usize>, info: Option<&str>) {
         self.parsed.regions.push((span.clone(), Disposition::CodeBlock));
         let language = info.and_then(|info| info.split_whitespace().next()).unwrap_or("");
-        let plain = PLAIN_TEXT.contains(&language.to_lowercase().as_str());
+        let plain = PLAIN_TEXT.iter().any(|it| it.eq_ignore_ascii_case(language));
         let mut prose = Vec::new();
         for line in self.lines_in(&span).into_iter().skip(usize::from(info.is_some())) {
             let text = self.text(&line);
@@ -207,7 +207,8 @@ impl<'a> RawText<'_, 'a> {
         for span in blocks.chain(self.parsed.regions.iter().map(|(span, _)| span)) {
             seen[self.lines.lines_of(span)].fill(true);
         }
-        for line in (0..seen.len()).filter(|&line| !seen[line]) {
+        for line in (0..seen.len()).filter(|&line| !seen[line] && !self.lines.span(line).is_empty())
+        {
             let span = self.lines.span(line);
             let text = self.text(&span);
             let words = text[marker_length(text)..].trim_end();
@@ -245,6 +246,7 @@ fn comment_start(line: &str) -> Option<usize> {
 
 /// A sentence held in a string or as a value: `rule: "Never deploy on Fridays."`.
 fn sentence_in_code(line: &str) -> Option<Range<usize>> {
+    line.contains(char::is_uppercase).then_some(())?;
     let after_key = line.find(": ").map(|at| at + 2..line.len());
     let quotes: Vec<_> = line.match_indices('"').map(|(at, _)| at).take(20).collect();
     let quoted = quotes.chunks_exact(2).map(|pair| pair[0] + 1..pair[1]);

@@ -30,7 +30,16 @@ proptest! {
         let mut reader = Reader::new(crate::rules::RuleSet::built_in());
         Ledger::read(&before, &mut reader);
         let text = before + &after;
-        prop_assert_eq!(format!("{:?}", Ledger::read(&text, &mut reader)), format!("{:?}", audit(&text).ledger));
+        let fresh = Ledger::read(&text, &mut Reader::new(reader.rules().clone()));
+        prop_assert_eq!(format!("{:?}", Ledger::read(&text, &mut reader)), format!("{fresh:?}"));
+    }
+
+    #[test]
+    fn a_file_read_in_parts_is_read_as_it_is_whole(parts in prop::collection::vec(markdown(), 1..5)) {
+        let (text, rules) = (parts.join("\n"), crate::rules::RuleSet::built_in());
+        let [whole, in_parts] = [Sharing::OneCore, Sharing::AllCores]
+            .map(|it| format!("{:?}", Ledger::read_sharing(&text, &mut Reader::new(rules.clone()), it)));
+        prop_assert_eq!(whole, in_parts);
     }
 }
 

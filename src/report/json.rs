@@ -107,8 +107,9 @@ fn nested(value: &impl Serialize, depth: usize, room: usize) -> Vec<u8> {
 /// Escapes the characters that JSON lets through and a terminal would act on.
 fn harmless(json: Vec<u8>) -> Vec<u8> {
     let (mut escaped, mut copied) = (Vec::new(), 0);
+    let has_delete = memchr::memchr(0x7f, &json).is_some();
     for (index, chunk) in json.chunks(64).enumerate() {
-        if chunk.iter().fold(0, |most, &byte| byte.max(most)) < 0x7f {
+        if !has_delete && chunk.is_ascii() {
             continue;
         }
         for at in (index * 64..).take(chunk.len()).filter(|&at| matches!(json[at], 0x7f | 0xc0..)) {

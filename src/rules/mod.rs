@@ -8,12 +8,15 @@ mod flat;
 pub(crate) mod globs;
 mod grammar;
 pub(crate) mod guards;
+pub(crate) mod image;
 mod labels;
+mod lazy_regex;
 mod lexicon;
 mod pattern;
 mod phrases;
 mod relations;
 mod row;
+pub(crate) mod secrets;
 pub(crate) mod services;
 mod severities;
 mod source;
@@ -59,7 +62,7 @@ const BUILT_IN: [(&str, &str); 10] = [
 
 /// Everything memcard knows about words, gates and findings.
 ///
-/// The build script stores the built-in one as an image, in which the large tables need no loading.
+/// Its terms, and so the readings made with it, mean nothing to another rule set.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct RuleSet {
@@ -78,11 +81,6 @@ pub(crate) struct RuleSet {
     findings: BTreeMap<FindingRule, FindingRow>,
 }
 
-/// Opens an image. It differs on a machine with another byte order or word size, which cannot use that.
-fn image_mark() -> [u8; 8] {
-    dictionary::hash("memcard").to_ne_bytes()
-}
-
 impl RuleSet {
     pub fn built_in() -> Arc<Self> {
         Arc::new(Self::load(&[]).expect("the built-in tables are tested"))
@@ -90,22 +88,13 @@ impl RuleSet {
 
     /// The built-in tables with `configs` laid over them in order.
     pub fn load(configs: &[Config]) -> Result<Self, TableError> {
-        let image = crate::RULES_IMAGE.strip_prefix(&image_mark());
-        let image = image.filter(|_| !configs.iter().any(|it| it.tables.changes_words()));
-        let mut rules = match image.and_then(|bytes| postcard::from_bytes(bytes).ok()) {
-            Some(rules) => rules,
-            None => Self::compile(configs)?,
-        };
+        let needs_compiling = configs.iter().any(|it| it.tables.changes_words());
+        let stored = if needs_compiling { None } else { image::stored(image::Part::Rules) };
+        let mut rules = stored.map_or_else(|| Self::compile(configs), Ok)?;
         rules.agents = agents::Agents::load(configs)?;
         rules.severities = severities::Severities::load(configs)?;
         configs.iter().try_for_each(|config| rules.apply_settings(config))?;
         Ok(rules)
-    }
-
-    /// What the build script stores.
-    #[cfg_attr(not(test), allow(dead_code))]
-    pub fn image() -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-        Ok(postcard::to_extend(&Self::compile(&[])?, image_mark().to_vec())?)
     }
 
     /// All of the built-in tables, and the words and rows of `configs`.

@@ -1,18 +1,15 @@
 //! One row of the gate table.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::classes::Classes;
+use super::lazy_regex::LazyRegex;
 use super::pattern::PatternTable;
 use super::source::{Source, TableError};
 use super::{Authority, Category, Config, Gate, suggestion};
-
-const MAX_REGEX_BYTES: usize = 1 << 20;
 
 /// A row as written. An override gives only the keys it changes.
 #[derive(Debug, Deserialize)]
@@ -56,21 +53,6 @@ pub(crate) struct Patterns {
     pub written: Vec<String>,
     /// Their numbers in the table of patterns.
     pub compiled: Range<usize>,
-}
-
-/// Compiled on first use, to keep start-up short.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct LazyRegex {
-    pub written: String,
-    #[serde(skip)]
-    compiled: OnceLock<Result<Regex, regex::Error>>,
-}
-
-impl LazyRegex {
-    pub fn get(&self) -> Result<&Regex, &regex::Error> {
-        let compile = || RegexBuilder::new(&self.written).size_limit(MAX_REGEX_BYTES).build();
-        self.compiled.get_or_init(compile).as_ref()
-    }
 }
 
 impl RowEntry {
@@ -120,8 +102,7 @@ impl RowEntry {
             }
         }
         if let Some(regex) = &self.regex {
-            let written = regex.get_ref().clone();
-            row.regex = Some(LazyRegex { written, compiled: OnceLock::new() });
+            row.regex = Some(LazyRegex::new(regex.get_ref()));
         }
         if row.when.written.is_empty() && row.regex.is_none() {
             return Err(self.error(source, "it needs `when` or `regex`"));

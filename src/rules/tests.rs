@@ -25,9 +25,49 @@ fn every_built_in_row_agrees_with_its_examples() {
 fn the_built_in_tables_are_complete() {
     let rules = RuleSet::built_in();
     assert!(Word::ALL.len() <= 128, "a token keeps its word classes in a u128");
+    assert!(truth::List::ALL.len() <= 128 && Cue::ALL.len() <= 64, "so do lists and cues");
     assert!(Cue::ALL.iter().all(|&cue| !rules.cue(cue).is_empty()));
     assert!(FindingRule::ALL.iter().all(|&rule| !rules.finding(rule).summary.is_empty()));
     assert!(rules.rows.iter().flat_map(|row| &row.regex).all(|regex| regex.get().is_ok()));
+}
+
+#[test]
+fn the_stored_tables_are_usable_and_are_those_of_the_toml() {
+    use image::{Part, stored};
+    assert!(image::build().unwrap() == crate::RULES_IMAGE);
+    assert!(stored::<RuleSet>(Part::Rules).is_some());
+    assert!(stored::<secrets::SecretRules>(Part::Secrets).is_some());
+    let agents = stored::<agents::Agents>(Part::Agents).unwrap();
+    assert_eq!(format!("{agents:?}"), format!("{:?}", agents::Agents::merge(&[]).unwrap()));
+}
+
+#[test]
+fn a_word_has_one_term_whether_or_not_the_tables_list_it() {
+    let RuleSet { words, .. } = &*RuleSet::built_in();
+    for word in ["", "not", "deploy", "zymurgy", "cargo test", "日本語"] {
+        assert_eq!((words.text(words.term(word)), words.term(word)), (word, words.term(word)));
+        assert_eq!(words.term(word).has_spaces(), word.contains(' '));
+    }
+    assert_eq!((words.term("not"), words.find("zymurgy")), (Term::NOT, None));
+    assert_eq!(words.root(words.term("zymurgies")), words.term("zymurgie"));
+}
+
+#[test]
+fn a_regex_is_tried_whatever_it_has_in_place_of_literal_text() {
+    for regex in ["(?i)FURNACE", r"kiln|\w+nace", "(oven)?furn", r"[e-g]\w{6}", "(urn|x){1,2}a"] {
+        assert!(lazy_regex::LazyRegex::new(regex).find("Light the furnace.").is_some(), "{regex}");
+    }
+}
+
+#[test]
+fn classes_that_multiply_without_measure_are_refused() {
+    let chain: String =
+        (0..3000).map(|n| format!("c{n} = \"w{n}, @c{}\"\n", (n + 1) % 3000)).collect();
+    let error = load(&format!("[words]\n{chain}")).unwrap_err().to_string();
+    assert!(
+        error.starts_with("memcard.toml:1: the word classes") && error.contains("4000000"),
+        "{error}"
+    );
 }
 
 #[test]

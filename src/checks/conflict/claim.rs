@@ -2,6 +2,7 @@
 
 use super::choice::Repertoire;
 use super::gist::Gist;
+use super::likeness::Sketch;
 use super::section::Section;
 use super::{order, polarity};
 use crate::language::{Force, Frame, Guard};
@@ -34,6 +35,7 @@ pub(super) struct Claim<'a> {
     pub steps: Vec<[Gist<'a>; 2]>,
     /// What it can be to another claim, so that a pair need not work that out.
     pub choices: Repertoire,
+    pub sketch: Sketch,
     pub is_outright_ban: bool,
 }
 
@@ -76,6 +78,7 @@ impl<'a> Claim<'a> {
             gist: Gist::default(),
             steps: Vec::new(),
             choices: Repertoire::default(),
+            sketch: Sketch::default(),
             is_outright_ban: false,
         };
 
@@ -134,6 +137,7 @@ impl<'a> Claim<'a> {
         claim.mentioned_bits = claim.unsaid().fold(claim.said_bits, |bits, it| bits | it.bit());
         claim.gist = Gist::of(&claim, object);
         claim.steps = claim.frame.orders.iter().map(|it| order::step_gists(&claim, it)).collect();
+        claim.sketch = Sketch::of(&claim.gist);
         claim.choices = Repertoire::of(&claim);
         claim.is_outright_ban = polarity::is_outright_ban(&claim);
         claim

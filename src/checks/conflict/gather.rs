@@ -1,8 +1,10 @@
 //! Makes the claims of some files, each once however often it is written.
 
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::claim::Claim;
@@ -49,28 +51,25 @@ pub(super) fn statements<'a>(
             .flat_map(|(unit, it)| it.reading.frames.iter().map(move |frame| (unit, frame)));
         let mut frames: Vec<_> = stated.chain(laid_out.iter().map(|it| (it.0, &it.1))).collect();
         frames.retain(|&(unit, _)| units[unit].place == Place::Code || examines(&units[unit]));
-        let mut known = FxHashMap::with_capacity_and_hasher(frames.len(), Default::default());
+        let mut known = HashTable::<(u64, usize)>::with_capacity(frames.len());
         statements.reserve(frames.len());
         for of_unit in frames.chunk_by(|one, other| one.0 == other.0) {
             let site = Site { file, unit: of_unit[0].0 };
             let is_fact =
                 units[site.unit].place != Place::Code && !units[site.unit].is_instruction();
-            let section = Section::of(subject, site.unit);
-            for &(_, frame) in of_unit {
-                match known.entry((frame, section.clone(), is_fact)) {
-                    Entry::Occupied(copy) => {
-                        let first: &mut Statement = &mut statements[*copy.get()];
-                        first.sites.push(site);
-                    }
+            let sections = std::iter::repeat_n(Section::of(subject, site.unit), of_unit.len());
+            for (&(_, frame), section) in of_unit.iter().zip(sections) {
+                let hash = FxBuildHasher.hash_one((frame, &section));
+                let is_copy = |&(other, at): &(u64, usize)| {
+                    let it = &statements[at];
+                    other == hash
+                        && (it.frame, &it.section, it.is_fact) == (frame, &section, is_fact)
+                };
+                match known.entry(hash, is_copy, |it| it.0) {
+                    Entry::Occupied(copy) => statements[copy.get().1].sites.push(site),
                     Entry::Vacant(slot) => {
-                        slot.insert(statements.len());
-                        statements.push(Statement::new(
-                            subject,
-                            site,
-                            frame,
-                            section.clone(),
-                            is_fact,
-                        ));
+                        slot.insert((hash, statements.len()));
+                        statements.push(Statement::new(subject, site, frame, section, is_fact));
                     }
                 }
             }

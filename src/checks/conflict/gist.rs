@@ -43,7 +43,7 @@ pub(super) struct Idea<'a> {
     /// Written as a name or as code, so no other word can stand for it.
     pub is_name: bool,
     /// One bit for each root and sense. Most pairs of ideas share none, and need no closer look.
-    signature: u128,
+    pub signature: u128,
     /// The families of situations that it names one of.
     families: &'a [Term],
 }
@@ -217,23 +217,6 @@ impl<'a> Gist<'a> {
         self.ideas.iter().any(is_near) || self.context.iter().any(is_near)
     }
 
-    /// Whether `other` could say this `share` of it. Far cheaper than their likeness, which few pairs need.
-    pub fn may_be_covered(&self, other: &Self, share: f32) -> bool {
-        let counted = |&(at, idea): &(usize, &Idea)| {
-            idea.weight > 0.0 && self.ideas[..at].iter().all(|it| !it.is_same_word(idea))
-        };
-        let bits =
-            other.ideas.iter().chain(&*other.context).fold(0, |bits, it| bits | it.signature);
-        let (mut total, mut covered) = (0.0, 0.0);
-        for (_, idea) in self.ideas.iter().enumerate().filter(counted) {
-            total += idea.weight;
-            if idea.signature & bits != 0 && other.mentions(idea) {
-                covered += idea.weight;
-            }
-        }
-        covered + 0.001 >= total * share
-    }
-
     /// Whether the two have any word in common, or a related one. Cheap, so it is asked first.
     pub fn touches(&self, other: &Self) -> bool {
         self.ideas.iter().any(|idea| other.mentions(idea))
@@ -251,7 +234,8 @@ fn ideas_of<'a>(
     names: &[Term],
     rules: &'a RuleSet,
 ) -> Vec<Idea<'a>> {
-    let mut ideas: Vec<Idea> = Vec::with_capacity(words.size_hint().0.clamp(6, MOST_IDEAS));
+    let (least, most) = words.size_hint();
+    let mut ideas: Vec<Idea> = Vec::with_capacity(most.unwrap_or(least + 4).min(MOST_IDEAS));
     words.take(MOST_IDEAS).for_each(|(term, part)| ideas.push(Idea::new(term, part, names, rules)));
     for at in 1..ideas.len() {
         for sense in rules.thesaurus.senses_of_phrase(ideas[at - 1].root, ideas[at].root) {

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::claim::Claim;
 use super::gist::{FULL, Gist, Idea, NEAR, Part, Weight};
 use super::overlap::MEANS;
 use crate::rules::Term;
@@ -32,6 +33,46 @@ impl Echo {
         }
         let titled = other.context.iter().map(|it| idea.nearness(it)).filter(|&it| it > 0.0);
         Self { said, part, mentioned: titled.map(|it| it * NEAR).fold(said, f32::max) }
+    }
+}
+
+/// Enough of a gist to rule out most pairs without working out their likeness.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Sketch {
+    /// The signatures of its ideas and of its context, together.
+    signature: u128,
+    /// A bit for each idea that counts towards its whole weight.
+    counted: u32,
+    weight: Weight,
+}
+
+impl Sketch {
+    pub fn of(gist: &Gist) -> Self {
+        let all = gist.ideas.iter().chain(&*gist.context);
+        let mut sketch =
+            Self { signature: all.fold(0, |bits, it| bits | it.signature), ..Self::default() };
+        for (at, idea) in gist.ideas.iter().enumerate() {
+            if idea.weight > 0.0 && gist.ideas[..at].iter().all(|it| !it.is_same_word(idea)) {
+                (sketch.counted, sketch.weight) =
+                    (sketch.counted | 1 << at, sketch.weight + idea.weight);
+            }
+        }
+        sketch
+    }
+}
+
+impl Claim<'_> {
+    /// Whether `other` could say this `share` of what it says.
+    pub fn may_be_covered(&self, other: &Self, share: f32) -> bool {
+        let mut spare = self.sketch.weight * (1.0 - share) + 0.001;
+        self.gist.ideas.iter().enumerate().all(|(at, idea)| {
+            let is_said =
+                || idea.signature & other.sketch.signature != 0 && other.gist.mentions(idea);
+            if self.sketch.counted >> at & 1 == 1 && !is_said() {
+                spare -= idea.weight;
+            }
+            spare >= 0.0
+        })
     }
 }
 

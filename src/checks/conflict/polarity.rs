@@ -115,7 +115,7 @@ fn is_paraphrase<'a>(ban: &Claim<'a>, other: &Claim<'a>) -> bool {
         || other.frame.implied
         || ban.describes()
         || (ban.force == Force::NeedNot && (other.force != Force::Must || ban.frame.unresolved))
-        || !ban.gist.may_be_covered(&other.gist, LEAST_OF_BAN)
+        || !ban.may_be_covered(other, LEAST_OF_BAN)
     {
         return false;
     }

@@ -27,8 +27,8 @@ impl Claim<'_> {
         let own_scope = |one: &Self, other: &Self| {
             one.section.scope.iter().any(|&term| !other.mentions(term) && !one.says(term))
         };
-        (own_scope(self, other) && own_scope(other, self))
-            || self.section.contrasts_with(&other.section)
+        (!other.section.scope.is_empty() && own_scope(self, other) && own_scope(other, self))
+            || self.section.contrasts_with(other.section)
     }
 
     /// Whether they name different members of one family of situations, or different occasions.

@@ -22,6 +22,8 @@ pub(crate) struct Section<'a> {
     /// The terms of each title above, which the sentence need not repeat.
     pub titles: Vec<&'a [Term]>,
     scoping_titles: Vec<&'a [Term]>,
+    /// The bit of the last term of each of those that has several.
+    kinds: u128,
     /// What "it" can stand for: the terms of the sentence before.
     pub antecedent: &'a [Term],
     /// Every term of the sentence itself, unless it rejects some of them.
@@ -96,6 +98,9 @@ impl<'a> Section<'a> {
             section.scope.extend(title.scope(rules));
             section.titles.push(title.terms);
             section.scoping_titles.extend(title.scopes.then_some(title.terms));
+            if let ([_, .., noun], true) = (title.terms, title.scopes) {
+                section.kinds |= noun.bit();
+            }
         }
         section
     }
@@ -112,14 +117,15 @@ impl<'a> Section<'a> {
     /// "Unit tests" and "Integration tests": two kinds of one thing.
     pub fn contrasts_with(&self, other: &Self) -> bool {
         let is_own = |title: &[Term], other: &Self| !other.titles.contains(&title);
-        self.scoping_titles.iter().filter(|it| it.len() > 1).any(|mine| {
-            other.scoping_titles.iter().any(|theirs| {
-                theirs.len() > 1
-                    && theirs.last() == mine.last()
-                    && is_own(mine, other)
-                    && is_own(theirs, self)
+        self.kinds & other.kinds != 0
+            && self.scoping_titles.iter().filter(|it| it.len() > 1).any(|mine| {
+                other.scoping_titles.iter().any(|theirs| {
+                    theirs.len() > 1
+                        && theirs.last() == mine.last()
+                        && is_own(mine, other)
+                        && is_own(theirs, self)
+                })
             })
-        })
     }
 }
 

@@ -1,14 +1,9 @@
 //! Finds the places where a file may name a path or a command.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use pulldown_cmark::{
-    CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
-};
-
 use crate::checks::Subject;
-use crate::ledger::Disposition;
+use crate::ledger::CodeBlock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
@@ -62,65 +57,24 @@ fn covers<T>(sorted: &[T], span: impl Fn(&T) -> &Range<usize>, at: usize) -> Opt
 
 impl Page {
     pub fn read(subject: &Subject) -> Self {
-        let (text, ledger) = (subject.text, subject.ledger);
-        let front =
-            ledger.entries.iter().take_while(|it| it.disposition == Disposition::FrontMatter);
-        let body = front.last().map_or(0, |it| ledger.lines.span_with_break(it.line).end);
-        let source = match body == 0 && memchr::memchr(b'\r', text.as_bytes()).is_none() {
-            true => Cow::Borrowed(text),
-            false => {
-                let parts: Vec<_> =
-                    text[body..].split("\r\n").map(|it| it.replace('\r', "\n")).collect();
-                Cow::Owned("\n".repeat(body) + &parts.join("\r\n"))
-            }
+        let (text, markup) = (subject.text, &subject.ledger.markup);
+        let mut page =
+            Self { html: markup.html.clone(), struck: markup.struck.clone(), ..Self::default() };
+        let link = |span: &Range<usize>| Mention { form: Form::Link, span: span.clone() };
+        let code = |span: &Range<usize>| Mention {
+            form: Form::Code,
+            span: span_of(text, text[span.clone()].trim_matches('`').trim()),
         };
-
-        let mut page = Self::default();
-        let events =
-            Parser::new_ext(&source, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-                .into_offset_iter();
-        for (_, definition) in events.reference_definitions().iter() {
-            page.add_link(text, definition.span.clone(), &definition.dest);
-        }
-        // The label of a link is no path of its own, and a code block is read whole.
-        let mut skip_until = 0;
-        for (event, span) in TextMergeWithOffset::new(events) {
-            match event {
-                Event::Start(
-                    Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. },
-                ) => {
-                    skip_until = skip_until.max(span.end);
-                    if link_type == LinkType::Inline {
-                        page.add_link(text, span, &dest_url);
-                    }
-                }
-                Event::Start(Tag::CodeBlock(kind)) => {
-                    skip_until = span.end;
-                    page.add_fence(subject, span, &kind);
-                }
-                Event::End(TagEnd::Strikethrough) => page.struck.push(span),
-                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => page.html.push(span),
-                Event::Code(_) if span.start >= skip_until => {
-                    let span = span_of(text, text[span].trim_matches('`').trim());
-                    page.mentions.push(Mention { form: Form::Code, span });
-                }
-                Event::Text(_) if span.start >= skip_until => page.add_bare(text, span),
-                _ => {}
-            }
-        }
+        page.mentions
+            .extend(markup.targets.iter().map(link).chain(markup.code_spans.iter().map(code)));
+        markup.texts.iter().for_each(|span| page.add_bare(text, span.clone()));
+        markup.code_blocks.iter().for_each(|block| page.add_fence(subject, block));
         page.mentions.sort_by_key(|it| it.span.start);
         let mut prose = text.as_bytes().to_vec();
         page.mentions.iter().for_each(|it| prose[it.span.clone()].fill(b' '));
         page.prose = String::from_utf8(prose)
             .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
         page
-    }
-
-    fn add_link(&mut self, text: &str, span: Range<usize>, target: &str) {
-        if let Some(at) = text[span.clone()].rfind(target).filter(|_| !target.is_empty()) {
-            let start = span.start + at;
-            self.mentions.push(Mention { form: Form::Link, span: start..start + target.len() });
-        }
     }
 
     fn add_bare(&mut self, text: &str, span: Range<usize>) {
@@ -141,14 +95,15 @@ impl Page {
         }
     }
 
-    fn add_fence(&mut self, subject: &Subject, span: Range<usize>, kind: &CodeBlockKind) {
+    fn add_fence(
+        &mut self,
+        subject: &Subject,
+        CodeBlock { language, span, is_fenced }: &CodeBlock,
+    ) {
         let lines = &subject.ledger.lines;
-        let (language, opening) = match kind {
-            CodeBlockKind::Fenced(info) => (info.split([' ', ',', '{']).next().unwrap_or(""), 1),
-            CodeBlockKind::Indented => ("", 0),
-        };
-        let lines = lines.lines_of(&span).skip(opening).map(|line| lines.span(line)).collect();
-        self.fences.push(Fence { language: language.to_lowercase(), span, lines });
+        let lines =
+            lines.lines_of(span).skip(usize::from(*is_fenced)).map(|it| lines.span(it)).collect();
+        self.fences.push(Fence { language: language.clone(), span: span.clone(), lines });
     }
 
     pub fn fence_at(&self, at: usize) -> Option<&Fence> {

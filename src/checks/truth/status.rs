@@ -73,6 +73,16 @@ fn segments(text: &str) -> impl Iterator<Item = &str> {
         .flat_map(|it| it.split(" - "))
 }
 
+/// What follows the label, if `line` has one such as "Status:".
+fn status_value<'a>(line: &'a str, rules: &TruthRules) -> Option<&'a str> {
+    let (label, value) = line.trim_start_matches('|').split_once([':', '|']).unwrap_or((line, ""));
+    let ending =
+        label.trim_end_matches(|c: char| !c.is_alphanumeric()).as_bytes().last_chunk::<6>()?;
+    let is_status = ending.eq_ignore_ascii_case(b"status")
+        && matches!(&rules.words(label)[..], [last] | [_, last] if last == "status");
+    is_status.then_some(value)
+}
+
 fn plans(text: &str, rules: &TruthRules) -> Vec<Plan> {
     let (lines, mut plans) = (LineIndex::new(text), Vec::<Plan>::new());
     let (mut level, mut in_fence, mut is_announced) = (0, false, false);
@@ -86,22 +96,11 @@ fn plans(text: &str, rules: &TruthRules) -> Vec<Plan> {
             continue;
         }
         let depth = body.len() - body.trim_start_matches('#').len();
-        let (label, value) =
-            body.trim_start_matches('|').split_once([':', '|']).unwrap_or((body, ""));
-        let ending =
-            label.trim_end_matches(|c: char| !c.is_alphanumeric()).as_bytes().last_chunk::<6>();
-        let is_status = ending.is_some_and(|it| it.eq_ignore_ascii_case(b"status"))
-            && matches!(&rules.words(label)[..], [last] | [_, last] if last == "status");
-        let said = if std::mem::take(&mut is_announced) {
-            body
-        } else if is_status {
-            value
-        } else {
-            ""
-        };
-        is_announced = is_status && rules.words(value).is_empty();
+        let value = status_value(body, rules);
+        let said = if std::mem::take(&mut is_announced) { body } else { value.unwrap_or("") };
+        is_announced = value.is_some_and(|it| rules.words(it).is_empty());
         let is_later = || rules.list(List::LaterSection).is_in(&rules.words(body));
-        if depth > 0 && !is_status {
+        if depth > 0 && value.is_none() {
             level = depth;
             is_open &=
                 plans.last().is_some_and(|plan| depth > plan.level.max(1) || plan.level == 0);
@@ -199,7 +198,12 @@ fn against(own: &Stated, other: &Stated, site: &Site, path: &str, text: &str) ->
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     let (text, rules) = (inquiry.subject.text, inquiry.rules);
-    let has_status = ["Status", "status", "STATUS"].iter().any(|it| text.contains(it));
+    let lines = &inquiry.subject.ledger.lines;
+    let places =
+        ["tatus", "TATUS"].iter().flat_map(|it| memchr::memmem::find_iter(text.as_bytes(), it));
+    let has_status = places.map(|at| &text[lines.span(lines.line_at(at))]).any(|line| {
+        line.len() < LONGEST_LINE && status_value(&line[marker_length(line)..], rules).is_some()
+    });
     let own = if has_status { plans(text, rules) } else { Vec::new() };
     let mut outcomes: Vec<_> = own
         .iter()

@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::image::{self, Part};
 use super::{Config, TableError, suggestion};
 pub(crate) use row::*;
 
@@ -19,7 +20,7 @@ pub(super) struct ArrivalEntry {
     near_percent: Option<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Agents {
     /// The best known first.
     pub all: Vec<Agent>,
@@ -33,8 +34,10 @@ pub(crate) struct Agents {
 
 impl Agents {
     pub fn built_in() -> Arc<Self> {
-        static AGENTS: LazyLock<Arc<Agents>> =
-            LazyLock::new(|| Arc::new(Agents::merge(&[]).expect("the built-in table is tested")));
+        static AGENTS: LazyLock<Arc<Agents>> = LazyLock::new(|| {
+            let merged = || Agents::merge(&[]).expect("the built-in table is tested");
+            Arc::new(image::stored(Part::Agents).unwrap_or_else(merged))
+        });
         AGENTS.clone()
     }
 
@@ -48,7 +51,7 @@ impl Agents {
         }
     }
 
-    fn merge(configs: &[Config]) -> Result<Self, TableError> {
+    pub(super) fn merge(configs: &[Config]) -> Result<Self, TableError> {
         let text = include_str!("../../../rules/agents.toml");
         let built_in = Config::parse("rules/agents.toml", text)?.trusted();
         let (mut agents, mut tables) = (Self::default(), Vec::<toml::Table>::new());
@@ -73,6 +76,9 @@ impl Agents {
                     return Err(error(format!(
                         "a project may set only the `limits` of a known agent; the rest belongs in your own memcard.toml{hint}"
                     )));
+                }
+                if changes.contains_key("name") {
+                    return Err(error("unknown field `name`; did you mean `title`?".into()));
                 }
                 let index = known.unwrap_or_else(|| {
                     agents.all.push(Agent::default());

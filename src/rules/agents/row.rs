@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::rules::named_enum;
 
@@ -27,7 +27,7 @@ named_enum! {
 }
 
 /// Whose settings files change the answer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Client {
     Claude,
@@ -36,7 +36,7 @@ pub(crate) enum Client {
 }
 
 /// Where the walk down to the working folder starts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Walk {
     Disk,
@@ -44,7 +44,7 @@ pub(crate) enum Walk {
     Repository,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Pick {
     #[default]
@@ -53,7 +53,7 @@ pub(crate) enum Pick {
 }
 
 /// What becomes of files below the working folder.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Below {
     OnDemand,
@@ -63,7 +63,7 @@ pub(crate) enum Below {
 }
 
 /// The front matter key that decides when a rule file loads.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Activation {
     #[default]
@@ -75,7 +75,7 @@ pub(crate) enum Activation {
 }
 
 /// What becomes of front matter and block comments.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Treatment {
     Stripped,
@@ -84,7 +84,7 @@ pub(crate) enum Treatment {
     Unknown,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Repeats {
     #[default]
@@ -93,7 +93,7 @@ pub(crate) enum Repeats {
     Kept,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Links {
     #[default]
@@ -101,7 +101,7 @@ pub(crate) enum Links {
     Unknown,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ImportSyntax {
     /// Read from Markdown prose; the target is added as a file of its own.
@@ -110,7 +110,7 @@ pub(crate) enum ImportSyntax {
     Inline,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Within {
     /// Anything beyond needs the user's approval.
@@ -118,7 +118,7 @@ pub(crate) enum Within {
     Repository,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Imports {
     pub syntax: ImportSyntax,
@@ -137,7 +137,7 @@ impl Imports {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Limits {
     /// A larger file is skipped.
@@ -151,8 +151,8 @@ pub(crate) struct Limits {
 }
 
 /// A file name, or the rule files of a folder, relative to where an agent looks.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(from = "String")]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
 pub(crate) enum Slot {
     File(PathBuf),
     Rules { folder: PathBuf, ending: String },
@@ -163,6 +163,15 @@ impl From<String> for Slot {
         match text.split_once("/**/*") {
             Some((folder, ending)) => Self::Rules { folder: folder.into(), ending: ending.into() },
             None => Self::File(text.into()),
+        }
+    }
+}
+
+impl From<Slot> for String {
+    fn from(slot: Slot) -> Self {
+        match slot {
+            Slot::File(name) => name.display().to_string(),
+            Slot::Rules { folder, ending } => format!("{}/**/*{ending}", folder.display()),
         }
     }
 }
@@ -202,10 +211,10 @@ pub(crate) fn home_among<'a, 'p>(
     slots.into_iter().filter_map(|slot| slot.home_of(path)).min_by_key(|it| it.as_os_str().len())
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct Agent {
-    #[serde(skip)]
+    /// The name of its table.
     pub name: String,
     pub title: String,
     pub evidence: Evidence,

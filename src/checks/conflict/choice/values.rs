@@ -186,8 +186,8 @@ fn adds(claim: &Claim) -> bool {
 pub(super) fn in_paraphrases<'a>(one: &Claim<'a>, other: &Claim<'a>) -> Option<Choices> {
     if !one.choices.has_a_slot
         || !other.choices.has_a_slot
-        || !one.gist.may_be_covered(&other.gist, LEAST_ALIKE)
-        || !other.gist.may_be_covered(&one.gist, LEAST_ALIKE)
+        || !one.may_be_covered(other, LEAST_ALIKE)
+        || !other.may_be_covered(one, LEAST_ALIKE)
     {
         return None;
     }

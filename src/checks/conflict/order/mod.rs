@@ -86,7 +86,12 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
         .collect();
     (!one.is_apart_from(other, &values)).then(|| {
         let [mine, theirs] = [mine, theirs].map(|it| it.in_words(&one.rules.words));
-        format!("one puts \"{mine}\", the other \"{theirs}\"")
+        // A ban on one order does not ask for the other.
+        match (one.frame.force.forbids(), other.frame.force.forbids()) {
+            (false, true) => format!("one puts \"{mine}\", the other rules that out"),
+            (true, false) => format!("one puts \"{theirs}\", the other rules that out"),
+            _ => format!("one puts \"{mine}\", the other \"{theirs}\""),
+        }
     })
 }
 

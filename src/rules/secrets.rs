@@ -1,0 +1,71 @@
+//! What a credential looks like. No config changes it, so every output masks the same things.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::classes::entries;
+use super::image::{self, Part};
+use super::{Source, TableError};
+
+pub(crate) static SECRETS: LazyLock<SecretRules> = LazyLock::new(|| {
+    let compiled = || SecretRules::compile().expect("the built-in table is tested");
+    image::stored(Part::Secrets).unwrap_or_else(compiled)
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    key_names: String,
+    password_names: String,
+    placeholders: String,
+    issuers: BTreeMap<String, BTreeMap<String, usize>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SecretRules {
+    pub key_names: Vec<String>,
+    pub password_names: Vec<String>,
+    pub placeholders: Vec<String>,
+    /// In the order of their prefixes.
+    issuers: Vec<Issuer>,
+}
+
+#[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Issuer {
+    pub prefix: String,
+    /// Such as "a GitHub token".
+    pub kind: String,
+    /// How many characters must follow the prefix.
+    pub least: usize,
+}
+
+impl SecretRules {
+    pub(super) fn compile() -> Result<Self, TableError> {
+        let source =
+            Source { name: "rules/secrets.toml", text: include_str!("../../rules/secrets.toml") };
+        let table: Table = source.parse()?;
+        let listed = |list: &str| entries(list).map(String::from).collect();
+        let mut issuers = Vec::new();
+        for (kind, prefixes) in table.issuers {
+            let issuer = |(prefix, least)| Issuer { prefix, kind: kind.clone(), least };
+            issuers.extend(prefixes.into_iter().map(issuer));
+        }
+        issuers.sort();
+        Ok(Self {
+            key_names: listed(&table.key_names),
+            password_names: listed(&table.password_names),
+            placeholders: listed(&table.placeholders),
+            issuers,
+        })
+    }
+
+    /// The issuer with the longest prefix that opens `word`.
+    pub fn issuer_of(&self, word: &str) -> Option<&Issuer> {
+        let (first, initial) = (word.bytes().next(), |it: &Issuer| it.prefix.bytes().next());
+        let so_far = &self.issuers[..self.issuers.partition_point(|it| initial(it) <= first)];
+        let mut alike = so_far.iter().rev().take_while(|it| initial(it) == first);
+        alike.find(|it| word.starts_with(&it.prefix))
+    }
+}
