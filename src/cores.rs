@@ -7,7 +7,7 @@ use rayon::prelude::*;
 /// A shorter text is checked sooner than a thread is started.
 const WORTH_SHARING: usize = 8_000;
 /// More parts than cores, so that one slow part does not keep the others waiting.
-const PARTS_PER_CORE: usize = 4;
+const PARTS_PER_CORE: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sharing {

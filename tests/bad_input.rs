@@ -109,3 +109,20 @@ fn a_flood_of_unclosed_disabling_comments_suppresses_nothing() {
         Sandbox::with("CLAUDE.md", format!("{GRANT}\n{}", "<!-- memcard-disable ".repeat(20_000)));
     sandbox.run("audit --quiet").expect(1, "unguarded-grant");
 }
+
+#[test]
+fn a_file_past_a_limit_is_refused_or_has_gaps_that_state_it() {
+    let sandbox = Sandbox::with("CLAUDE.md", "- a\n".repeat(300_001));
+    sandbox.run("audit").expect(2, "CLAUDE.md: more than the limit of 300,000 lines");
+
+    let verbs = ["read", "copy", "move", "print"].repeat(20).join(", ");
+    let things = (0..80).map(|n| format!("log{n}")).collect::<Vec<_>>().join(", ");
+    let rules: String =
+        (0..240).map(|n| format!("- Never {verbs} {things} in dir{n}.\n")).collect();
+    sandbox.write("CLAUDE.md", rules);
+    let report = sandbox.run("audit --format json").json();
+    let gaps = report["files"][0]["gaps"].as_array().unwrap();
+    let has_gap = |words| gaps.iter().any(|gap| gap["why"].as_str().unwrap().contains(words));
+    assert!(has_gap("over 20,000") && has_gap("limit of 200,000"), "{:?}", gaps.last());
+    assert_eq!(gaps.last().unwrap()["line"], 240);
+}

@@ -20,7 +20,7 @@ impl GapCause {
         match self {
             Self::Unread(why) => why.describe(),
             Self::Crowded => {
-                "over 300 other rules share its words, and it was not compared with them all"
+                "not compared with every rule: over 300 share its words, or there are over 20,000"
             }
             Self::StrictHeading => "a heading taken as a topic, which --strict does not clear",
             Self::StrictDrop => "too short to be an item, which --strict does not clear",

@@ -2,6 +2,9 @@
 
 use encoding_rs::WINDOWS_1252;
 
+/// An audit needs about a kilobyte for a line, however short.
+const MOST_LINES: usize = 300_000;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Encoding {
     #[default]
@@ -26,6 +29,8 @@ pub(crate) enum DecodeError {
     Utf8(usize),
     #[error("invalid UTF-16")]
     Utf16,
+    #[error("more than the limit of 300,000 lines")]
+    TooManyLines,
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<(String, Format), DecodeError> {
@@ -49,6 +54,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(String, Format), DecodeError> {
     };
     if looks_binary(&text, encoding) {
         return Err(DecodeError::Binary);
+    }
+    if text.len() > MOST_LINES && super::lines::count_breaks(&text) > MOST_LINES {
+        return Err(DecodeError::TooManyLines);
     }
     Ok((text, Format { encoding, bom: body.len() < bytes.len() }))
 }

@@ -50,6 +50,13 @@ impl LineIndex {
     }
 }
 
+pub(super) fn count_breaks(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+        .count()
+}
+
 /// The line break that new lines in `text` should use: that of its first line.
 pub(crate) fn line_ending(text: &str) -> &'static str {
     match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {

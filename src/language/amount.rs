@@ -38,7 +38,9 @@ impl Sentence<'_> {
         while at < clause.end {
             let hours =
                 self.hours_at(at).filter(|(_, tokens)| tokens.iter().all(|it| clause.contains(it)));
-            match hours.or_else(|| self.quantity_at(at, floor..clause.end)) {
+            match hours.or_else(|| {
+                self.may_be_amount(at).then(|| self.quantity_at(at, floor..clause.end))?
+            }) {
                 Some((quantities, tokens)) => {
                     at = tokens.iter().max().map_or(at, |&last| last.max(at)) + 1;
                     floor = at;

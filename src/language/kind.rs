@@ -40,6 +40,7 @@ pub(crate) enum Unread {
     Unparsed,
     MaybeRule,
     TooLong,
+    PastTheLimit,
 }
 
 impl Context {
@@ -75,6 +76,9 @@ impl Unread {
             Self::Unparsed => "not recognised as a rule or as context",
             Self::MaybeRule => "worded as a statement, but it may be meant as a rule",
             Self::TooLong => "too long to read as one sentence",
+            Self::PastTheLimit => {
+                "not read: the file has more than the limit of 200,000 sentences and clauses"
+            }
         }
     }
 }

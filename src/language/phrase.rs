@@ -55,6 +55,9 @@ const ASIDES: [Term; 6] =
 
 impl Sentence<'_> {
     pub fn phrases(&self, range: Range<usize>) -> Phrases {
+        if range.is_empty() {
+            return Phrases::new();
+        }
         let start = range.start;
         let mut phrases = Phrases::new();
         let mut keep = |phrase: Phrase| {
@@ -155,7 +158,7 @@ impl Sentence<'_> {
         while at < range.end {
             let (next, term) = self.term_at(at, range.end);
             if self.tokens[at].shape == Shape::Code {
-                terms.extend(self.whole_code(at, range.end));
+                self.whole_code(at, range.end).into_iter().for_each(|it| terms.push(it));
             }
             if let Some(term) = term.filter(|term| !terms.contains(term)) {
                 terms.push(term);

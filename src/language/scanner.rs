@@ -117,7 +117,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
     }
 
     fn scan(text: &'a str, chars: &L) -> Vec<Token<'a>> {
-        let tokens = Vec::with_capacity((chars.count() / 4 + 2).min(64));
+        let tokens = Vec::with_capacity((chars.count() / 4 + 2).min(128));
         let (mut scanner, mut index) = (Scanner { text, chars, tokens, quoted: false }, 0);
         while index < chars.count() {
             index = if chars.char_at(index) == ' ' { index + 1 } else { scanner.step(index) };

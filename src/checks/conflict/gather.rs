@@ -14,6 +14,9 @@ use crate::cores::Sharing;
 use crate::language::{Frame, Place};
 use crate::ledger::{Origin, Unit};
 
+/// No more claims than this are compared, which is as many as two megabytes of real rules make.
+const MOST_CLAIMS: usize = 20_000;
+
 /// A frame under its titles, with every place where it stands so.
 pub(super) struct Statement<'a> {
     frame: &'a Frame,
@@ -105,6 +108,18 @@ impl<'a> Statement<'a> {
     pub fn site(&self) -> Site {
         self.sites[0]
     }
+}
+
+/// The statements that are compared, and those for which there is no room.
+pub(super) fn within_limit<'s, 'a>(
+    statements: &'s [Statement<'a>],
+) -> (&'s [Statement<'a>], &'s [Statement<'a>]) {
+    let mut claims = 0;
+    let fitting = statements.iter().take_while(|it| {
+        claims += it.frame.objects.len().max(1);
+        claims <= MOST_CLAIMS
+    });
+    statements.split_at(fitting.count())
 }
 
 /// Every claim, and beside each its statement.

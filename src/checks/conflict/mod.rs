@@ -68,7 +68,7 @@ struct Conflict {
 #[derive(Debug, Default)]
 struct Comparison {
     pub conflicts: Vec<Conflict>,
-    /// Rules so like so many others that they were not compared with all.
+    /// Rules that had too many others to be compared with all.
     pub crowded: Vec<Site>,
 }
 
@@ -81,8 +81,9 @@ pub(crate) fn examines(unit: &Unit) -> bool {
 fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
     let laid_out: Vec<_> = files.iter().map(gather::laid_out).collect();
     let statements = gather::statements(files, &laid_out);
-    let (claims, sources) = gather::claims(&statements, &files[0], sharing);
-    let ((alike, crowded), related) =
+    let (compared, left_out) = gather::within_limit(&statements);
+    let (claims, sources) = gather::claims(compared, &files[0], sharing);
+    let ((alike, mut crowded), related) =
         sharing.both(|| index::candidates(&claims), || neighbours::pairs(&claims));
     let oppositions_of = |one: usize| {
         let mut others = [&alike.0[one][..], &related.0[one]].concat();
@@ -113,7 +114,12 @@ fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
             }
         }
     }
-    let crowded = crowded.iter().flat_map(|&claim| sources[claim].sites.iter().copied());
+    // A rule of another file that is left out has no gap to show it, so all of this one's have.
+    let is_other_left_out = left_out.last().is_some_and(|it| it.site().file != 0);
+    let unmet = if is_other_left_out { &statements } else { left_out };
+    crowded.dedup_by_key(|claim| std::ptr::from_ref(sources[*claim]));
+    let crowded = crowded.iter().map(|&claim| sources[claim]).chain(unmet);
+    let crowded = crowded.flat_map(|it| it.sites.iter().copied());
     Comparison { conflicts: conflicts.into_values().collect(), crowded: crowded.collect() }
 }
 

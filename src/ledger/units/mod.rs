@@ -12,10 +12,13 @@ use super::cache::{Reader, Spans};
 use super::outline::{Heritage, Outline};
 use super::prose::FinishedProse;
 use super::tag::{LEGEND, Tag};
-use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Status};
+use crate::language::{Context, Kind, Lead, MARKUP, Place, Reading, Status, Unread};
 pub(super) use parts::read_units;
 use parts::{Role, Tagged};
 use table::Table;
+
+/// With all that is made of it, each takes over a kilobyte.
+const MOST_READ: usize = 200_000;
 
 struct UnitBuilder<'a> {
     prose: &'a FinishedProse<'a>,
@@ -27,13 +30,28 @@ struct UnitBuilder<'a> {
     units: Vec<Unit>,
     /// The lines that are only an `@import`.
     imports: Vec<Range<usize>>,
+    /// How many more sentences and clauses may be read.
+    room: usize,
+    /// The reading of all that comes after those.
+    unread: Arc<Reading>,
 }
 
 impl<'a> UnitBuilder<'a> {
     fn new(prose: &'a FinishedProse<'a>, reader: &'a mut Reader, blocks: usize) -> Self {
         let (outline, table, just_introduced, imports) = Default::default();
         let units = Vec::with_capacity(blocks + blocks / 4);
-        Self { prose, reader, outline, table, just_introduced, units, imports }
+        let unread = Arc::new(Reading::of_kind(Kind::Unread(Unread::PastTheLimit)));
+        Self {
+            unread,
+            prose,
+            reader,
+            outline,
+            table,
+            just_introduced,
+            units,
+            imports,
+            room: MOST_READ,
+        }
     }
 
     fn add(&mut self, Tagged { block, role, tags }: &Tagged) {
@@ -183,6 +201,10 @@ impl<'a> UnitBuilder<'a> {
 
     fn sentences(&mut self, span: Range<usize>) -> Spans {
         let mut parts = self.reader.sentences(self.prose.get(span.clone()));
+        if parts.len() > self.room {
+            parts.truncate(self.room + 1);
+            parts[self.room].end = span.len();
+        }
         parts.retain(|part| {
             *part = self.prose.trim(span.start + part.start..span.start + part.end);
             part.start < part.end
@@ -219,8 +241,15 @@ impl<'a> UnitBuilder<'a> {
     ) -> usize {
         let prose = &self.prose;
         let span = prose.trim(span);
+        let reading = match self.room {
+            0 => self.unread.clone(),
+            _ => self.reader.read(prose.get(span.clone()), &heritage.setting(place)),
+        };
+        // A list of verbs and a list of objects multiply, and objects are small beside a frame.
+        let clauses = reading.frames.iter().map(|it| 1 + it.objects.len() / 8).sum::<usize>();
+        self.room = self.room.saturating_sub(clauses.max(1));
         self.units.push(Unit {
-            reading: self.reader.read(prose.get(span.clone()), &heritage.setting(place)),
+            reading,
             text: prose.one_line(span.clone()),
             span,
             block: block.span.clone(),

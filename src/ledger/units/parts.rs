@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::UnitBuilder;
+use super::{MOST_READ, UnitBuilder};
 use crate::cores::Sharing;
 use crate::ledger::block::{Block, Origin};
 use crate::ledger::markdown::Parsed;
@@ -10,6 +10,9 @@ use crate::ledger::outline::BOLD_TITLE;
 use crate::ledger::prose::{FinishedProse, Prose};
 use crate::ledger::tag::{self, Tag};
 use crate::ledger::{Disposition, Reader, Unit};
+
+/// Each part may read up to the limit, so the parts of a longer text could take too much memory.
+const LONGEST_SHARED: usize = 400_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Role {
@@ -70,6 +73,8 @@ fn is_bold_title(text: &str) -> bool {
 struct Part {
     units: Vec<Unit>,
     borrowed: usize,
+    /// How much of the limit on reading it took.
+    spent: usize,
     imports: Vec<Range<usize>>,
 }
 
@@ -93,7 +98,12 @@ impl Part {
         above.into_iter().rev().for_each(|title| builder.add(title));
         let borrowed = builder.units.len();
         blocks[own].iter().for_each(|block| builder.add(block));
-        Self { units: builder.units, borrowed, imports: builder.imports }
+        Self {
+            units: builder.units,
+            borrowed,
+            spent: MOST_READ - builder.room,
+            imports: builder.imports,
+        }
     }
 
     fn append_to(mut self, all: &mut Vec<Unit>) {
@@ -119,7 +129,7 @@ pub(in crate::ledger) fn read_units(
         blocks.into_iter().map(|it| Tagged::new(it, &mut prose, &code_spans)).collect();
     let prose = prose.finish();
     let mut parts = Vec::new();
-    if sharing == Sharing::AllCores && reader.is_fresh() {
+    if sharing == Sharing::AllCores && reader.is_fresh() && prose.source.len() <= LONGEST_SHARED {
         // A part takes the titles that start within its share of the text.
         let title_from = |offset| {
             let from = blocks.partition_point(|it| it.block.span.start < offset);
@@ -136,8 +146,10 @@ pub(in crate::ledger) fn read_units(
             parts.push(part);
             reader.learn_from(other);
         }
-    } else {
-        parts.push(Part::read(&blocks, 0..blocks.len(), &prose, reader));
+    }
+    // The limit must fall at the same place however the text was cut.
+    if parts.is_empty() || parts.iter().map(|it| it.spent).sum::<usize>() >= MOST_READ {
+        parts = vec![Part::read(&blocks, 0..blocks.len(), &prose, reader)];
     }
     regions.extend(
         parts.iter().flat_map(|it| &it.imports).map(|it| (it.clone(), Disposition::Import)),
