@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::strip::Stripped;
@@ -76,7 +76,8 @@ pub(crate) struct Disk {
     read: Memo<PathBuf, Arc<Content>>,
     /// The agents of every folder look in the same folders above it.
     real_files: Memo<OsString, Option<PathBuf>>,
-    folders: Memo<OsString, bool>,
+    /// The names in each folder that is small enough to list.
+    listings: Memo<OsString, Option<Arc<[OsString]>>>,
 }
 
 impl Disk {
@@ -90,6 +91,30 @@ impl Disk {
     /// The same disk, were `path` to hold `bytes`.
     pub fn with(self, path: &Path, bytes: Vec<u8>) -> Self {
         Self { stand_in: Some((real_path(path), Arc::new(Content::new(bytes)))), ..self }
+    }
+
+    /// Those of `items` that may name something in `folder`. One listing saves a look for each of the rest.
+    pub fn possible_in<T>(
+        &self,
+        folder: &Path,
+        items: impl IntoIterator<Item = T>,
+        name: impl Fn(&T) -> &Path,
+    ) -> impl Iterator<Item = T> {
+        const MOST_LISTED: usize = 64;
+        let listing = self.listings.get(folder.as_os_str(), || {
+            let entries = fs::read_dir(folder).ok()?.take(MOST_LISTED + 1);
+            let names: Arc<[_]> =
+                entries.map(|it| Some(it.ok()?.file_name())).collect::<Option<_>>()?;
+            (names.len() <= MOST_LISTED).then_some(names)
+        });
+        let listing = listing.filter(|_| self.stand_in.is_none());
+        items.into_iter().filter(move |item| match (&listing, name(item).components().next()) {
+            // The file system may ignore letter case.
+            (Some(names), Some(Component::Normal(first))) if first.is_ascii() => {
+                names.iter().any(|it| it.eq_ignore_ascii_case(first))
+            }
+            _ => true,
+        })
     }
 
     /// The real path of `path`, if a file is there. A dead link is none.
@@ -126,7 +151,7 @@ impl Disk {
     pub fn files_under(&self, folder: &Path, ending: &str) -> Vec<PathBuf> {
         const MOST_ENTRIES: usize = 20_000;
         let mut files = Vec::new();
-        if self.folders.get(folder.as_os_str(), || folder.is_dir()) {
+        if folder.is_dir() {
             let walk =
                 ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).build();
             files.extend(walk.take(MOST_ENTRIES).flatten().map(ignore::DirEntry::into_path));

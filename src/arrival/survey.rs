@@ -69,8 +69,9 @@ impl Survey {
     /// `start` is where the agent starts if the file's name does not say.
     pub fn standing(&self, file: &Path, text: &str, root: &Path, start: &Path) -> Standing {
         let path = named_path(file);
-        let meetings = self.meetings(&path, root, start);
-        let content = self.disk.read(&real_path(&path));
+        let real = real_path(&path);
+        let meetings = self.meetings(&path, &real, root, start);
+        let content = self.disk.read(&real);
         let place = placer(&content.text, text);
         let is_index = self.agents.all.iter().any(|agent| agent.has_index(&path));
         let topics = if is_index { self.topics(&path) } else { Arc::default() };
@@ -96,8 +97,7 @@ impl Survey {
         }
     }
 
-    fn meetings(&self, path: &Path, root: &Path, start: &Path) -> Vec<Meeting<'_>> {
-        let real = real_path(path);
+    fn meetings(&self, path: &Path, real: &Path, root: &Path, start: &Path) -> Vec<Meeting<'_>> {
         let all = &self.agents.all;
         let home = home_among(all.iter().flat_map(|it| it.slots().chain(&it.passes_over)), path);
         let resembled = self.agents.resembled(path);
@@ -107,7 +107,7 @@ impl Survey {
             let is_relevant = self.named.contains(&agent.name)
                 || agent.is_implied_by(path)
                 || resembled.is_some_and(|(it, _)| it.name == agent.name)
-                || [root, folder].iter().any(|it| is_in_use(agent, it));
+                || [root, folder].iter().any(|it| is_in_use(agent, it, &self.disk));
             // The two that were observed decide whether a file is never loaded.
             if !(is_relevant
                 || self.every_agent
@@ -116,7 +116,7 @@ impl Survey {
                 continue;
             }
             let load = self.load(agent, folder);
-            let met = load.source(&real).cloned();
+            let met = load.source(real).cloned();
             let is_met = met.is_some();
             let source =
                 met.or_else(|| load.explain(&Walker::new(agent, folder, &self.disk), path));
@@ -213,11 +213,9 @@ impl Survey {
     }
 }
 
-fn is_in_use(agent: &Agent, folder: &Path) -> bool {
-    let owned = agent.owns.iter().map(|slot| match slot {
-        Slot::File(name) | Slot::Rules { folder: name, .. } => name,
-    });
-    owned.chain(&agent.signs).any(|name| folder.join(name).exists())
+fn is_in_use(agent: &Agent, folder: &Path, disk: &Disk) -> bool {
+    let signs = agent.owns.iter().map(Slot::name).chain(agent.signs.iter().map(PathBuf::as_path));
+    disk.possible_in(folder, signs, |it| it).any(|name| folder.join(name).exists())
 }
 
 /// Carries a span from the text that an agent reads to the one that memcard decoded.

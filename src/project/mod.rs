@@ -93,9 +93,11 @@ impl Project {
             folder.ancestors().find(|it| markers.iter().any(|name| it.join(name).exists()))
         };
         let root = marked(&[CONFIG_FILE, ".git"]).or_else(|| marked(&[".memcard"]));
-        let working = document::real_path(Path::new("."));
-        let fallback = if folder.starts_with(&working) { &working } else { &folder };
-        Self { root: root.unwrap_or(fallback).to_owned() }
+        let fallback = || {
+            let working = document::real_path(Path::new("."));
+            if folder.starts_with(&working) { working } else { folder.clone() }
+        };
+        Self { root: root.map_or_else(fallback, Path::to_owned) }
     }
 
     /// The user's settings, then the project's.

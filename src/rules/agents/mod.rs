@@ -145,8 +145,9 @@ impl Agents {
                 || stem == stem.to_ascii_uppercase()
                 || home.join(".git").exists()
         };
+        let is_read = self.read(path);
         let misspelt =
-            |slot: &Slot| slot.home_in_any_case(path).filter(is_meant).filter(|_| !self.read(path));
+            |slot: &Slot| (!is_read).then(|| slot.home_in_any_case(path))?.filter(is_meant);
         self.all.iter().find_map(|agent| {
             let passed_over = home_among(&agent.passes_over, path)
                 .filter(|&it| home_among(agent.slots(), path) != Some(it));

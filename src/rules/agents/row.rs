@@ -177,12 +177,27 @@ impl From<Slot> for String {
 }
 
 impl Slot {
+    /// The file, or the folder of the rule files.
+    pub fn name(&self) -> &Path {
+        match self {
+            Self::File(name) | Self::Rules { folder: name, .. } => name,
+        }
+    }
+
     /// The folder from which this slot names `path`.
     pub fn home_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let bytes = path.as_os_str().as_encoded_bytes();
         let (named, part) = match self {
+            // Comparing parts is slow, and the bytes rule out nearly every slot.
+            Self::File(name) if !bytes.ends_with(last_part(name)) => return None,
+            Self::Rules { folder, .. }
+                if memchr::memmem::find(bytes, last_part(folder)).is_none() =>
+            {
+                return None;
+            }
             Self::File(name) => (path.ends_with(name).then_some(path)?, name),
             Self::Rules { folder, ending } => {
-                path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()).then_some(())?;
+                bytes.ends_with(ending.as_bytes()).then_some(())?;
                 (path.ancestors().skip(1).find(|it| it.ends_with(folder))?, folder)
             }
         };
@@ -201,6 +216,11 @@ impl Slot {
         let depth = self.home_of(&path.with_file_name(corrected))?.components().count();
         path.ancestors().nth(path.components().count() - depth)
     }
+}
+
+fn last_part(name: &Path) -> &[u8] {
+    let mut parts = name.as_os_str().as_encoded_bytes().rsplit(|byte| matches!(byte, b'/' | b'\\'));
+    parts.next().unwrap_or_default()
 }
 
 /// The folder from which one of `slots` names `path`. `.claude/CLAUDE.md` belongs to the outer one.
