@@ -79,6 +79,7 @@ struct Opened {
 impl<'a> Batch<'a> {
     pub fn new(user: &'a UserFolders, terms: Terms) -> Self {
         let (audits, errors, projects, queue, queued, compared) = Default::default();
+        let terms = Terms { facts: terms.facts.kept_for(user), ..terms };
         Self { user, terms, audits, errors, projects, queue, queued, compared }
     }
 

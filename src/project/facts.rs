@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 
-use super::Project;
 use super::memo::Memo;
 use super::tree::Tree;
+use super::{Project, UserFolders};
 
 /// Clones share what has been read. Nothing is read until a check asks.
 #[derive(Debug, Clone)]
@@ -18,6 +18,7 @@ pub(crate) struct Facts {
     /// The date that was given instead of the clock's.
     given: Option<Date>,
     trees: Arc<Memo<Project, Arc<Tree>>>,
+    cache: Option<PathBuf>,
 }
 
 impl Default for Facts {
@@ -29,7 +30,18 @@ impl Default for Facts {
 impl Facts {
     /// With no project around. `today` defaults to the clock's.
     pub fn new(today: Option<Date>) -> Self {
-        Self { today: Arc::default(), place: None, given: today, trees: Arc::default() }
+        Self {
+            today: Arc::default(),
+            place: None,
+            given: today,
+            trees: Arc::default(),
+            cache: None,
+        }
+    }
+
+    /// The same, keeping what git is slow to tell in the user's state folder.
+    pub fn kept_for(self, user: &UserFolders) -> Self {
+        Self { cache: user.state.as_ref().map(|it| it.join("history")), ..self }
     }
 
     pub fn today(&self) -> Date {
@@ -43,7 +55,7 @@ impl Facts {
 
     /// The same place with nothing remembered, so that the disk and the clock are read again.
     pub fn afresh(&self) -> Self {
-        Self { place: self.place.clone(), ..Self::new(self.given) }
+        Self { place: self.place.clone(), cache: self.cache.clone(), ..Self::new(self.given) }
     }
 
     /// Adds all that has been read so far.
@@ -52,7 +64,7 @@ impl Facts {
     }
 
     fn tree_of(&self, project: &Project) -> Arc<Tree> {
-        self.trees.get(project, || Arc::new(Tree::new(project.clone())))
+        self.trees.get(project, || Arc::new(Tree::new(project.clone(), self.cache.clone())))
     }
 
     /// The project's files, and the name of the audited file among them.

@@ -1,11 +1,17 @@
-//! Reads files as they were at a git ref.
+//! Runs git, and reads files as they were at a ref.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use super::discovery::is_memory_file;
 use crate::document;
 use crate::rules::agents::Agents;
+
+/// Git prints the newest commits first, so a long history is cut short and not waited for.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// One commit of the repository that a folder lies in.
 pub(crate) struct Revision {
@@ -13,7 +19,7 @@ pub(crate) struct Revision {
     commit: String,
 }
 
-pub(super) fn command(folder: &Path, arguments: &[&str]) -> Command {
+fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
     // In a partial clone git would otherwise fetch missing objects over the network.
     command
@@ -34,6 +40,44 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
             .trim()
             .trim_start_matches("fatal: ")
             .to_owned()),
+    }
+}
+
+/// A git command that is running, so that another can run beside it.
+pub(super) struct Question {
+    git: Option<Child>,
+    output: mpsc::Receiver<Vec<u8>>,
+}
+
+impl Question {
+    pub fn ask(root: &Path, arguments: &[&str]) -> Self {
+        let mut command = command(root, &[&["-c", "core.fsmonitor=false"], arguments].concat());
+        let mut git = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok();
+        let (sender, output) = mpsc::channel();
+        if let Some(mut stdout) = git.as_mut().and_then(|it| it.stdout.take()) {
+            std::thread::spawn(move || {
+                let mut bytes = Vec::new();
+                let _ = stdout.read_to_end(&mut bytes);
+                sender.send(bytes)
+            });
+        }
+        Self { git, output }
+    }
+
+    /// The answer names files from `root`, each ended by a zero byte.
+    pub fn about_files(root: &Path, verb: &[&str], options: &[&str], revision: &str) -> Self {
+        Self::ask(root, &[verb, options, &["-z", "--relative", revision, "--"]].concat())
+    }
+
+    /// The output of git. If it fails or takes too long, the error holds what it had printed.
+    pub fn answer(self) -> Result<String, String> {
+        let mut git = self.git.ok_or_else(String::new)?;
+        let bytes = self.output.recv_timeout(PATIENCE).or_else(|_| {
+            let _ = git.kill();
+            self.output.recv_timeout(PATIENCE)
+        });
+        let text = String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned();
+        if git.wait().is_ok_and(|it| it.success()) { Ok(text) } else { Err(text) }
     }
 }
 

@@ -1,17 +1,13 @@
 //! What git remembers of files that are gone.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::sync::Arc;
 
-use super::git;
+use super::deletions::{self, GONE};
+use super::git::Question;
 use super::memo::Memo;
 
-/// Git prints the newest commits first, so a long history is cut short and not waited for.
-const PATIENCE: Duration = Duration::from_secs(2);
 const MOST_RENAMES: usize = 8;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,25 +27,6 @@ pub(super) struct History {
     renames: Memo<String, Arc<BTreeMap<String, String>>>,
 }
 
-/// A git command that is running, so that another can run beside it.
-struct Question {
-    git: Option<Child>,
-    output: mpsc::Receiver<Vec<u8>>,
-}
-
-impl Question {
-    /// The output of git. If it fails or takes too long, the error holds what it had printed.
-    fn answer(self) -> Result<String, String> {
-        let mut git = self.git.ok_or_else(String::new)?;
-        let bytes = self.output.recv_timeout(PATIENCE).or_else(|_| {
-            let _ = git.kill();
-            self.output.recv_timeout(PATIENCE)
-        });
-        let text = String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned();
-        if git.wait().is_ok_and(|it| it.success()) { Ok(text) } else { Err(text) }
-    }
-}
-
 /// Whether `git` is the folder of a new repository, which has no history to ask about.
 fn has_no_commit(git: &Path) -> bool {
     let head = crate::document::read_text(&git.join("HEAD")).unwrap_or_default();
@@ -58,19 +35,19 @@ fn has_no_commit(git: &Path) -> bool {
 }
 
 impl History {
-    pub fn read(root: &Path) -> Self {
+    /// `cache` is a folder in which a long history may be kept.
+    pub fn read(root: &Path, cache: Option<&Path>) -> Self {
         let mut history = Self { root: root.into(), ..Self::default() };
         let git = root.ancestors().map(|folder| folder.join(".git")).find(|it| it.exists());
         if git.is_none_or(|it| has_no_commit(&it)) {
             return history;
         }
-        let gone = ["--no-renames", "--diff-filter=D", "--name-only"];
-        let log = ["log", "--no-show-signature", "--format=%x01%H"];
-        let logged = history.ask(&log, &gone, "HEAD");
-        let staged = history.ask(&["diff-index", "--cached"], &gone, "HEAD");
-        let (logged, staged) = (logged.answer(), staged.answer().unwrap_or_else(|part| part));
-        history.is_whole =
-            logged.as_ref().is_ok_and(|it| !it.is_empty()) && !root.join(".git/shallow").exists();
+        let staged = Question::about_files(root, &["diff-index", "--cached"], &GONE, "HEAD");
+        // A shallow clone can gain older commits, so its log is not kept.
+        let is_shallow = root.join(".git/shallow").exists();
+        let logged = deletions::log(root, cache.filter(|_| !is_shallow));
+        let staged = staged.answer().unwrap_or_else(|part| part);
+        history.is_whole = logged.as_ref().is_ok_and(|it| !it.is_empty()) && !is_shallow;
         let logged = logged.unwrap_or_else(|part| part);
         let mut commit = "";
         for field in
@@ -84,29 +61,20 @@ impl History {
         history
     }
 
-    fn ask(&self, verb: &[&str], options: &[&str], revision: &str) -> Question {
-        let arguments =
-            [&["-c", "core.fsmonitor=false"], verb, options, &["-z", "--relative", revision, "--"]];
-        let mut command = git::command(&self.root, &arguments.concat());
-        let mut git = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok();
-        let (sender, output) = mpsc::channel();
-        if let Some(mut stdout) = git.as_mut().and_then(|it| it.stdout.take()) {
-            std::thread::spawn(move || {
-                let mut bytes = Vec::new();
-                let _ = stdout.read_to_end(&mut bytes);
-                sender.send(bytes)
-            });
-        }
-        Question { git, output }
-    }
-
     fn renamed(&self, path: &str) -> Option<String> {
         let commit = self.removals.get(path)?;
         let renames = self.renames.get(commit, || {
             let options = ["-M", "--diff-filter=R", "--name-status"];
             let listed = match commit.as_str() {
-                "" => self.ask(&["diff-index", "--cached"], &options, "HEAD"),
-                _ => self.ask(&["diff-tree", "-r", "--no-commit-id"], &options, commit),
+                "" => {
+                    Question::about_files(&self.root, &["diff-index", "--cached"], &options, "HEAD")
+                }
+                _ => Question::about_files(
+                    &self.root,
+                    &["diff-tree", "-r", "--no-commit-id"],
+                    &options,
+                    commit,
+                ),
             };
             let listed = listed.answer().unwrap_or_default();
             let fields: Vec<_> = listed.split('\0').collect();

@@ -1,5 +1,6 @@
 //! What is on disk: the project's root, its settings and its memory files.
 
+mod deletions;
 mod discovery;
 mod facts;
 mod figure;

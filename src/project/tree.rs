@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -65,6 +65,8 @@ pub(crate) struct Tree {
     tasks: Memo<String, Arc<Tasks>>,
     index: OnceLock<Index>,
     history: OnceLock<History>,
+    /// Where a long history may be kept.
+    cache: Option<PathBuf>,
 }
 
 /// `path` as seen from `folder`, or `None` if it leaves the project.
@@ -92,9 +94,10 @@ pub(crate) fn upwards(folder: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Tree {
-    pub(super) fn new(project: Project) -> Self {
+    pub(super) fn new(project: Project, cache: Option<PathBuf>) -> Self {
         Self {
             project,
+            cache,
             listings: Memo::default(),
             texts: Memo::default(),
             ignores: Memo::default(),
@@ -109,8 +112,7 @@ impl Tree {
     }
 
     pub(super) fn add_footprint(&self, footprint: &mut super::Footprint) {
-        let absolute =
-            |path: String| self.root().join(path).components().collect::<std::path::PathBuf>();
+        let absolute = |path: String| self.root().join(path).components().collect::<PathBuf>();
         footprint.folders.extend(self.listings.keys().into_iter().map(absolute));
         footprint.files.extend(self.texts.keys().into_iter().map(absolute));
     }
@@ -276,6 +278,6 @@ impl Tree {
     }
 
     fn history(&self) -> &History {
-        self.history.get_or_init(|| History::read(self.root()))
+        self.history.get_or_init(|| History::read(self.root(), self.cache.as_deref()))
     }
 }

@@ -51,7 +51,7 @@ impl Bench {
             reader: Reader::new(project.rules(user)?),
             user: user.clone(),
             companions: Companions::default(),
-            facts: Facts::default(),
+            facts: Facts::default().kept_for(user),
             look: 0,
             settings: settings_of(project, user)?,
             broken_settings: None,

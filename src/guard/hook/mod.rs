@@ -85,8 +85,13 @@ impl Hook<'_> {
         let (mut reader, marks) =
             (Reader::new(project.rules(self.user)?), ReviewFile::open(project)?.marks(file));
         let site = Site { start: &self.folder, ..Site::new(file, project) };
-        let around =
-            Companions::default().around(site, &text, survey, &Facts::default(), &mut reader);
+        let around = Companions::default().around(
+            site,
+            &text,
+            survey,
+            &Facts::default().kept_for(self.user),
+            &mut reader,
+        );
         Ok(Audit::run_among(text, &marks, Rigour::Normal, &mut reader, &around))
     }
 
