@@ -35,7 +35,7 @@ impl Baseline {
     pub fn read(path: &Path) -> Result<Option<Self>, ProjectError> {
         let Some(text) = document::optional(document::read_text(path))? else { return Ok(None) };
         let source = Source { name: &path.to_string_lossy(), text: &text };
-        let baseline: Self = source.parse()?;
+        let baseline: Self = super::parse_committed(source)?;
         source.check_version(Some(&baseline.version))?;
         Ok(Some(baseline))
     }

@@ -9,7 +9,10 @@ mod marks;
 mod review_file;
 mod state;
 
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
+
+use crate::rules::{Source, TableError};
 
 pub(crate) use baseline::Baseline;
 pub(crate) use draft::{Draft, DraftFile};
@@ -17,6 +20,20 @@ pub(crate) use journal::{Journal, Rewrite};
 pub(crate) use marks::{Decision, GateOverride, Mark, MarkKey, Marks};
 pub(crate) use review_file::ReviewFile;
 pub(crate) use state::StateFolder;
+
+/// Parses a file that is kept in git, where an unfinished merge is the likeliest damage.
+fn parse_committed<T: DeserializeOwned>(source: Source) -> Result<T, TableError> {
+    source.parse().map_err(|error| {
+        match source.text.lines().position(|line| line.starts_with("<<<<<<<")) {
+            Some(index) => TableError {
+                line: index + 1,
+                cause: "an unresolved merge conflict".into(),
+                ..error
+            },
+            None => error,
+        }
+    })
+}
 
 /// A short name for `content` that is the same in every release.
 pub(crate) fn fingerprint(content: &[u8]) -> String {

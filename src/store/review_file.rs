@@ -37,7 +37,7 @@ impl ReviewFile {
             None => Content { version: Spanned::new(0..0, FORMAT_VERSION), files: BTreeMap::new() },
             Some(_) => {
                 let source = Source { name: &path.to_string_lossy(), text: &document.text };
-                let content: Content = source.parse()?;
+                let content: Content = super::parse_committed(source)?;
                 source.check_version(Some(&content.version))?;
                 content
             }
