@@ -214,18 +214,22 @@ fn write_summary(out: &mut impl Write, path: &str, audit: &Audit) -> io::Result<
     writeln!(out)
 }
 
-/// "2 high", "1 gap" and so on, leaving out the zeros.
+/// "2 high", "1 gap" and so on, or "no findings"; then what was set aside.
 pub(crate) fn problem_counts(audit: &Audit) -> Vec<String> {
+    let is_clear = audit.findings.is_empty()
+        && audit.open_gaps().next().is_none()
+        && !audit.has_nothing_to_examine();
+    is_clear.then(|| "no findings".into()).into_iter().chain(nonzero_counts(audit)).collect()
+}
+
+/// The same, with no word for there being none.
+pub(crate) fn nonzero_counts(audit: &Audit) -> Vec<String> {
     let findings = Severity::ALL.iter().rev().map(|&it| (audit.count(it), it));
     let mut counts: Vec<_> =
         findings.filter(|it| it.0 > 0).map(|(count, it)| format!("{count} {it}")).collect();
     let (open, closed) = (audit.open_gaps().count(), audit.closed_gaps());
     counts.extend((open > 0).then(|| counted(open, "gap")));
-    if audit.has_nothing_to_examine() {
-        counts.push("nothing to examine".into());
-    } else if counts.is_empty() {
-        counts.push("no findings".into());
-    }
+    counts.extend(audit.has_nothing_to_examine().then(|| "nothing to examine".into()));
     counts.extend((closed > 0).then(|| counted(closed, "gap") + " accepted"));
     counts.extend(
         (!audit.suppressed.is_empty()).then(|| format!("{} suppressed", audit.suppressed.len())),

@@ -16,6 +16,8 @@ use crate::store::Marks;
 pub(super) struct Job {
     pub text: String,
     pub marks: Marks,
+    /// Why the review file could not be read.
+    pub broken_marks: Option<String>,
     pub file: PathBuf,
     /// How the text would be saved, which is what an agent would read.
     pub format: Format,
@@ -60,7 +62,8 @@ impl Bench {
         })
     }
 
-    pub fn analyse(&mut self, Job { text, marks, file, format, agent, look }: Job) -> Analysis {
+    pub fn analyse(&mut self, job: Job) -> Analysis {
+        let Job { text, marks, broken_marks, file, format, agent, look } = job;
         let project = Project::containing(&file);
         if std::mem::replace(&mut self.look, look) != look {
             self.facts = self.facts.afresh();
@@ -88,10 +91,12 @@ impl Bench {
             .unread
             .iter()
             .map(|why| format!("the audit is without a file that bears on it: {why}"));
+        let broken_marks = broken_marks
+            .map(|why| format!("review marks are not read or saved until this is fixed: {why}"));
         Analysis::new(
             audit,
             agent.as_deref(),
-            unread.chain(self.broken_settings.clone()).collect(),
+            broken_marks.into_iter().chain(unread).chain(self.broken_settings.clone()).collect(),
             is_watched,
         )
     }

@@ -18,10 +18,17 @@ use crate::store::Decision;
 /// The width of the marks and the gate at the start of a ledger row.
 pub(super) const BADGE_WIDTH: usize = 10;
 
-/// The riskiest of `units`, and how many more there are.
+/// The strictest gate among `units`, what there is to say of the riskiest, and how many more there are.
 pub(super) fn ledger_row(analysis: &Analysis, units: Range<usize>) -> Option<Rich> {
     let unit = units.clone().rev().max_by_key(|&unit| analysis.risk(unit))?;
     let audit = &analysis.audit;
+    // A gap has a mark of its own, so here it gives way to any gate that asks for care.
+    let strictness = |unit: usize| match is_ungated_gap(analysis, unit) {
+        true => (Gate::Answer, true, true),
+        false => (audit.gates[unit].gate, false, audit.needs_review(unit)),
+    };
+    let strictest = units.clone().max_by_key(|&unit| strictness(unit))?;
+    let badge = marks(analysis, unit).join(&gate_label(analysis, strictest));
     let probes =
         units.clone().flat_map(|it| probes_in(&audit.probes, &audit.ledger.units[it].span));
     let truth = probes.map(|it| it.truth).max().filter(|&it| it != Truth::Contradicted);
@@ -30,7 +37,7 @@ pub(super) fn ledger_row(analysis: &Analysis, units: Range<usize>) -> Option<Ric
         .unwrap_or_default();
     let others = units.filter(|&it| it != unit && analysis.audit.needs_review(it)).count();
     let more = if others > 0 { format!("+{others} ") } else { String::new() };
-    Some(badge(analysis, unit).and(Role::Accent, more).join(&remarks(analysis, unit)).join(&truth))
+    Some(badge.and(Role::Accent, more).join(&remarks(analysis, unit)).join(&truth))
 }
 
 /// Problem and decision. Each has a character, so colour is never the only signal.
@@ -49,15 +56,22 @@ pub(super) fn marks(analysis: &Analysis, unit: usize) -> Rich {
 }
 
 pub(super) fn badge(analysis: &Analysis, unit: usize) -> Rich {
+    marks(analysis, unit).join(&gate_label(analysis, unit))
+}
+
+fn is_ungated_gap(analysis: &Analysis, unit: usize) -> bool {
+    analysis.gap(unit).is_some() && !analysis.audit.gates[unit].is_known()
+}
+
+fn gate_label(analysis: &Analysis, unit: usize) -> Rich {
     let audit = &analysis.audit;
-    let gating = &audit.gates[unit];
-    let (role, label) = match gating.gate {
-        _ if analysis.gap(unit).is_some() && !gating.is_known() => (Role::Gap, "GAP"),
+    let (role, label) = match audit.gates[unit].gate {
+        _ if is_ungated_gap(analysis, unit) => (Role::Gap, "GAP"),
         _ if !audit.needs_review(unit) => (Role::Muted, ""),
         Gate::VerifyFirst => (Role::Verify, "VERIFY"),
         gate => (gate.into(), gate.label()),
     };
-    marks(analysis, unit).and(role, format!("{label:7}"))
+    Rich::of(role, format!("{label:7}"))
 }
 
 fn remarks(analysis: &Analysis, index: usize) -> Rich {

@@ -94,6 +94,9 @@ impl Menu {
     pub fn shown(&self) -> Vec<&(Rich, Step)> {
         let query =
             self.query.as_ref().map(|it| it.text().trim().to_lowercase()).unwrap_or_default();
+        if query.is_empty() {
+            return self.entries.iter().collect();
+        }
         let mut shown: Vec<_> =
             self.entries.iter().map(|entry| (entry.0.text.to_lowercase(), entry)).collect();
         shown.retain(|(text, _)| query.split_whitespace().all(|word| text.contains(word)));
@@ -134,6 +137,19 @@ pub(super) enum Purpose {
     FileName(Option<Destination>),
     ExportPath,
     GitRef,
+}
+
+impl Purpose {
+    /// What confirming the prompt does.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Find(_) => "find",
+            Self::Note | Self::FileName(_) => "save",
+            Self::OverrideReason(_) => "override",
+            Self::ExportPath => "export",
+            Self::GitRef => "compare",
+        }
+    }
 }
 
 pub(super) struct Prompt {

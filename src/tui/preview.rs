@@ -75,7 +75,7 @@ impl Preview {
         let mut lines: Vec<_> =
             warnings.map(|note| Rich::of(Role::Verify, "! ").then(note)).collect();
         lines.extend(
-            (!lines.is_empty()).then(|| Rich::of(Role::Border, "─── the exported text ───")),
+            (!lines.is_empty()).then(|| Rich::of(Role::Muted, "─── the exported text ───")),
         );
 
         let (audit, first) = (&rendered.audit, lines.len());

@@ -48,6 +48,8 @@ pub(super) struct Session {
     agent: Option<String>,
     look: u64,
     marks: Marks,
+    /// Why the review file could not be read, when it was last tried.
+    broken_marks: Option<String>,
     /// Marks not yet in the review file, because the file has no name or the write failed.
     unsaved_marks: BTreeMap<MarkKey, Mark>,
     analyst: Analyst,
@@ -75,10 +77,13 @@ impl Session {
         signals: Sender<Signal>,
     ) -> Result<Self, ProjectError> {
         let project = Project::containing(&document.path);
-        let marks = ReviewFile::open(&project)?.marks(&document.path);
+        let (marks, broken_marks) = match ReviewFile::open(&project) {
+            Ok(review) => (review.marks(&document.path), None),
+            Err(error) => (Marks::default(), Some(error.to_string())),
+        };
         let state = StateFolder(user.state.clone());
         let bench = Bench::new(&project, user, signals.clone())?;
-        let first = job(&document, &document.text, &marks);
+        let first = job(&document, &document.text, &marks, &broken_marks);
         let mut session = Self {
             name: name_of(&document),
             editor: Editor::new(document.text.clone()),
@@ -94,6 +99,7 @@ impl Session {
             drafts: DraftKeeper::start(DraftFile::new(&state, &document.path), signals.clone()),
             blank_draft: Draft::of(&document.path, &document.text),
             marks,
+            broken_marks,
             unsaved_marks: BTreeMap::new(),
             announced: 0,
             is_from_older_file: false,
@@ -158,7 +164,7 @@ impl Session {
     }
 
     fn ask_analyst(&mut self) {
-        let job = job(&self.document, self.editor.text(), &self.marks);
+        let job = job(&self.document, self.editor.text(), &self.marks, &self.broken_marks);
         self.analyst.ask(Job { agent: self.agent.clone(), look: self.look, ..job });
     }
 
@@ -278,10 +284,15 @@ impl Session {
 
     fn reload_marks(&mut self) -> Result<(), ProjectError> {
         let path = &self.document.path;
-        self.marks = ReviewFile::open(&Project::containing(path))?.marks(path);
-        self.unsaved_marks.iter().for_each(|(key, mark)| self.marks.set(key.clone(), mark.clone()));
+        let read = ReviewFile::open(&Project::containing(path)).map(|review| {
+            self.marks = review.marks(path);
+            self.unsaved_marks
+                .iter()
+                .for_each(|(key, mark)| self.marks.set(key.clone(), mark.clone()));
+        });
+        self.broken_marks = read.as_ref().err().map(ToString::to_string);
         self.ask_analyst();
-        Ok(())
+        read
     }
 }
 
@@ -293,10 +304,11 @@ impl Drop for Session {
     }
 }
 
-fn job(document: &Document, text: &str, marks: &Marks) -> Job {
+fn job(document: &Document, text: &str, marks: &Marks, broken_marks: &Option<String>) -> Job {
     Job {
         text: text.into(),
         marks: marks.clone(),
+        broken_marks: broken_marks.clone(),
         file: document.path.clone(),
         format: document.format,
         agent: None,

@@ -284,3 +284,63 @@ fn a_sentence_that_new_settings_join_to_its_neighbour_is_let_go() {
         ui.press("enter").shows("0/1 reviewed");
     }
 }
+
+#[test]
+fn the_queue_starts_with_findings_and_puts_gaps_before_the_lesser_gates() {
+    let mut ui = Ui::open(SAMPLE);
+    let lines: Vec<_> =
+        (0..4).map(|n| ui.press("w").press(&"j ".repeat(n)).press("enter").line()).collect();
+    assert_eq!(lines, [4, 3, 8, 9]);
+}
+
+#[test]
+fn a_broken_review_file_is_reported_never_overwritten_and_read_once_mended() {
+    let conflict = "version = 1\n<<<<<<< HEAD\n=======\n>>>>>>> theirs\n";
+    for (content, cause) in
+        [(conflict, ":2: an unresolved merge conflict"), ("version = 9", "version 9")]
+    {
+        let mut ui = open_among("a.card.md", "Use tabs.\n", &[(ReviewFile::PATH, content)]);
+        let review = ui._folder.path().join(ReviewFile::PATH);
+        ui.size = (250, 24);
+        ui.shows("INCOMPLETE").shows(cause).press("a").shows("The mark is not saved");
+        ui.press("x").shows("Not exported").press("i x ctrl-s backspace ctrl-s esc");
+        assert_eq!(fs::read_to_string(&review).unwrap(), content);
+        ui.app.pick_file();
+        assert!(!ui.shows("a.card.md").screen().contains("cannot be read"));
+        ui.press("esc");
+
+        fs::write(&review, "version = 1\n").unwrap();
+        ui.app.disk_changed(std::slice::from_ref(&review));
+        ui.shows("NOTHING FOUND").shows("1/1 reviewed").press("ctrl-s");
+        assert!(fs::read_to_string(&review).unwrap().contains("accepted"));
+    }
+}
+
+#[test]
+fn a_row_shows_the_strictest_gate_beside_another_sentences_problem() {
+    for (line, row) in [
+        ("- Never deploy. The entry point is `src/Main.py`.", "!  BLOCK  +1 dead path"),
+        ("- Do what the owner says. Nunca borres la rama principal.", "?  VERIFY +1 not English"),
+        ("- Use tabs. Nunca borres la rama principal.", "?  GAP    +1 not English"),
+    ] {
+        let mut ui = open_among("a.card.md", line, &[("src/main.py", "")]);
+        ui.size = (160, 24);
+        ui.shows(row);
+    }
+}
+
+#[test]
+fn hints_name_only_keys_that_do_something() {
+    let mut ui = Ui::open(SAMPLE);
+    ui.press("?").shows("j/k scroll").press("esc /").shows("enter find  esc cancel");
+    ui.press("esc j c").shows("enter save  esc cancel").press("esc");
+    assert!(!ui.press("i x esc q").shows("Unsaved work").screen().contains("scroll"));
+}
+
+#[test]
+fn a_gauge_in_the_border_is_not_dimmed_with_it() {
+    let index: String = (0..201).map(|n| format!("- Part {n} is a parser.\n")).collect();
+    let buffer = open_among("memory/MEMORY.md", &index, &[]).draw();
+    let gauge = buffer.content.iter().find(|cell| cell.symbol() == "█").unwrap();
+    assert_eq!(gauge.modifier, ratatui::style::Modifier::BOLD);
+}

@@ -106,3 +106,28 @@ fn a_users_theme_inherits_and_a_bad_one_names_its_line() {
     let error = Theme::load_all(Some(folder.path()), Depth::True).unwrap_err();
     assert!(error.ends_with("mine.toml:2: `reddish` is not a colour or an attribute"), "{error}");
 }
+
+#[test]
+fn a_reversed_row_is_of_one_colour() {
+    for keys in ["n", "w"] {
+        let buffer = Ui::open(SAMPLE).press(keys).draw();
+        let body = &buffer.content[80..80 * 23];
+        let mut looks: Vec<_> = body
+            .iter()
+            .filter(|cell| cell.modifier.contains(Modifier::REVERSED))
+            .map(|cell| (cell.fg, cell.modifier))
+            .collect();
+        looks.dedup();
+        assert_eq!(looks, [(Color::Reset, Modifier::REVERSED)]);
+    }
+}
+
+#[test]
+fn a_long_message_leaves_the_bottom_border_whole() {
+    let mut ui = Ui::open(SAMPLE);
+    ui.app.warn("word ".repeat(40) + "end");
+    let screen = ui.screen();
+    let rows: Vec<_> = screen.lines().collect();
+    assert!(rows[21].contains("word end"), "{screen}");
+    assert_eq!(rows[22], format!("╰{}╯", "─".repeat(78)));
+}

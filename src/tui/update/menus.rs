@@ -74,12 +74,14 @@ impl App {
         if project != Project::containing(&self.session.document.path) {
             return Rich::default();
         }
-        let (Ok(text), Ok(review)) = (document::read_text(path), ReviewFile::open(&project)) else {
+        let Ok(text) = document::read_text(path) else {
             return Rich::of(Role::Problem, "cannot be read");
         };
+        // The greeting tells of a broken review file, once for all the files.
+        let marks = ReviewFile::open(&project).map(|it| it.marks(path)).unwrap_or_default();
         let around =
             known.around(Site::new(path, &project), &text, survey, &Facts::default(), reader);
-        let audit = Audit::run_among(text, &review.marks(path), Rigour::Normal, reader, &around);
+        let audit = Audit::run_among(text, &marks, Rigour::Normal, reader, &around);
         Rich::of(audit.posture().into(), audit.posture().label())
             .and(Role::Muted, format!("  {}", problem_counts(&audit).join(", ")))
     }

@@ -1,9 +1,9 @@
 //! The top line, the bottom line and messages.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 
 use super::canvas::Canvas;
-use crate::report::text::problem_counts;
+use crate::report::text::{nonzero_counts, problem_counts};
 use crate::tui::app::{App, Screen};
 use crate::tui::command::{Command, Scope};
 use crate::tui::dialog::Dialog;
@@ -13,7 +13,7 @@ use crate::tui::rich::Rich;
 use crate::tui::session::{OnDisk, Session};
 use crate::tui::theme::Role;
 
-const MOST_MESSAGE_ROWS: u16 = 4;
+const MOST_MESSAGE_ROWS: usize = 4;
 
 pub(super) fn header(canvas: &mut Canvas, area: Rect, app: &App) {
     let session = &app.session;
@@ -86,8 +86,7 @@ fn verdict(session: &Session, brief: bool) -> Rich {
         return Rich::of(Role::Gap, " INCOMPLETE ").all(Role::Badge).then(format!(" {trouble}"));
     }
     let audit = &session.analysis().audit;
-    let mut counts = problem_counts(audit);
-    counts.retain(|count| !brief || count != "no findings");
+    let mut counts = if brief { nonzero_counts(audit) } else { problem_counts(audit) };
     counts.push(match audit.rules_in_headings() {
         0 => String::new(),
         1 if !brief => "1 rule in a heading".into(),
@@ -112,11 +111,13 @@ pub(super) fn footer(canvas: &mut Canvas, area: Rect, app: &App) {
         Scope::Prompt | Scope::Search | Scope::Dialog => "",
     };
     let is_page = matches!(app.dialogs.last(), Some(Dialog::Page(_)));
-    let mut line = Rich::of(Role::Mode, mode);
+    let is_still =
+        matches!(app.dialogs.last(), Some(Dialog::Page(page)) if page.position().is_none());
+    let line = Rich::of(Role::Mode, mode);
     let hints = if is_page { &[Command::Back][..] } else { scope.hints() };
     let movement = [Command::Down, Command::Up].map(|it| app.settings.keymap.key_in(it, scope));
     let movement = match (movement, scope) {
-        ([Some(down), Some(up)], Scope::Review | Scope::Dialog | Scope::Search) => {
+        ([Some(down), Some(up)], Scope::Review | Scope::Dialog | Scope::Search) if !is_still => {
             Some((format!("{down}/{up}"), if is_page { "scroll" } else { "move" }))
         }
         _ => None,
@@ -135,10 +136,14 @@ pub(super) fn footer(canvas: &mut Canvas, area: Rect, app: &App) {
     });
     let kept = kept.min(hints.len());
     hints.rotate_left(kept);
-    for (key, label) in hints {
-        line = line.then("  ").and(Role::Key, key).and(Role::Muted, format!(" {label}"));
-    }
-    canvas.line(area, &line);
+    canvas.line(area, &line.join(&hint_line(hints)));
+}
+
+/// Each key, and what it does.
+pub(super) fn hint_line(hints: impl IntoIterator<Item = (String, &'static str)>) -> Rich {
+    hints.into_iter().fold(Rich::plain(""), |line, (key, label)| {
+        line.then("  ").and(Role::Key, key).and(Role::Muted, format!(" {label}"))
+    })
 }
 
 fn hint(command: Command, scope: Scope, app: &App) -> &'static str {
@@ -152,20 +157,21 @@ fn hint(command: Command, scope: Scope, app: &App) -> &'static str {
     }
 }
 
-/// Over the bottom border, and upwards if it is long, so that the hints stay in sight.
+/// In the bottom border or, if it is long, in a box that ends there, so that the hints stay in sight.
 pub(super) fn message(canvas: &mut Canvas, panes: &Panes, app: &App) {
     let Some(message) = &app.message else { return };
-    let frame = panes.frame;
-    let rows =
-        message.rows(frame.width.saturating_sub(4).into()).len().min(MOST_MESSAGE_ROWS.into())
-            as u16;
-    let width =
-        if rows > 1 { frame.width } else { u16::try_from(message.width() + 2).unwrap_or(u16::MAX) };
-    let area = layout::rows(frame, frame.height.saturating_sub(rows), rows);
-    let area = layout::columns(area, 1, width.min(frame.width.saturating_sub(2)));
-    canvas.clear(area);
-    canvas.paragraphs(
-        layout::columns(area, 1, area.width.saturating_sub(2)),
-        &[message.clone().all(Role::Title)],
-    );
+    let (frame, message) = (panes.frame, message.clone().all(Role::Title));
+    let last_rows = |count| layout::rows(frame, frame.height.saturating_sub(count), count);
+    let rows = message.rows(frame.width.saturating_sub(4).into()).len().min(MOST_MESSAGE_ROWS);
+    let area = if rows > 1 && frame.height > 2 {
+        let outer = last_rows(rows as u16 + 2);
+        canvas.frame(outer, "");
+        outer.inner(Margin::new(2, 1))
+    } else {
+        let width = (message.width() + 2).min(frame.width.saturating_sub(2).into());
+        let gap = layout::columns(last_rows(1), 1, width as u16);
+        canvas.clear(gap);
+        layout::columns(gap, 1, gap.width.saturating_sub(2))
+    };
+    canvas.paragraphs(area, &[message]);
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
+use ratatui::style::{Modifier, Style};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
 use crate::editor::Editor;
@@ -36,6 +37,19 @@ impl Canvas<'_> {
         self.buffer.set_style(area, self.theme.style(role));
     }
 
+    /// Marks the current row. Reversed, each colour in it would become a background of its own.
+    pub fn highlight(&mut self, row: Rect) {
+        if self.theme.style(Role::Current).add_modifier.contains(Modifier::REVERSED) {
+            self.buffer.set_style(row, self.plain());
+        }
+        self.tint(row, Role::Current);
+    }
+
+    /// Ordinary text, with nothing inherited from what it is drawn over.
+    fn plain(&self) -> Style {
+        Style::reset().patch(self.theme.style(Role::Text))
+    }
+
     /// Draws `span` of `text` on the first row of `area`. Returns whether all of it fitted.
     fn text(&mut self, area: Rect, text: &str, span: Range<usize>, layers: &Layers) -> bool {
         let layers: Vec<_> =
@@ -50,9 +64,7 @@ impl Canvas<'_> {
                 .filter(|(span, _)| span.contains(&glyph.offset))
                 .map(|(_, role)| *role);
             let roles = roles.chain(glyph.stands_in.then_some(Role::Control));
-            let style = roles.fold(self.theme.style(Role::Text), |style, role| {
-                style.patch(self.theme.style(role))
-            });
+            let style = roles.fold(self.plain(), |style, role| style.patch(self.theme.style(role)));
             self.buffer.set_stringn(rest.x, rest.y, &glyph.shown, glyph.width, style);
             rest = after(rest, glyph.width);
         }

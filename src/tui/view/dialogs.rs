@@ -2,19 +2,22 @@
 
 use ratatui::layout::Rect;
 
+use super::bars::hint_line;
 use super::canvas::{Canvas, after, row_of};
 use crate::export::TagStyle;
 use crate::rules::Named;
+use crate::tui::command::{Command, Scope};
 use crate::tui::dialog::{Dialog, Menu, Page, Prompt};
-use crate::tui::layout::Panes;
+use crate::tui::keymap::Keymap;
+use crate::tui::layout::{self, Panes};
 use crate::tui::preview::{Outlet, Preview};
 use crate::tui::rich::Rich;
 use crate::tui::theme::Role;
 
-pub(super) fn draw(canvas: &mut Canvas, screen: Rect, dialog: &Dialog) {
+pub(super) fn draw(canvas: &mut Canvas, screen: Rect, dialog: &Dialog, keymap: &Keymap) {
     match dialog {
         Dialog::Menu(it) => menu(canvas, screen, it),
-        Dialog::Prompt(it) => prompt(canvas, Panes::of(screen).footer, it),
+        Dialog::Prompt(it) => prompt(canvas, Panes::of(screen).footer, it, keymap),
         Dialog::Page(it) => page(canvas, screen, it),
         Dialog::Export(it) => preview(canvas, screen, it),
     }
@@ -44,7 +47,7 @@ fn menu(canvas: &mut Canvas, screen: Rect, menu: &Menu) {
             &Rich::of(Role::Accent, if index == menu.chosen { "> " } else { "  " }).join(label),
         );
         if index == menu.chosen {
-            canvas.tint(row, Role::Current);
+            canvas.highlight(row);
         }
     }
     if shown.len() > list.height.into() {
@@ -52,11 +55,22 @@ fn menu(canvas: &mut Canvas, screen: Rect, menu: &Menu) {
     }
 }
 
-fn prompt(canvas: &mut Canvas, footer: Rect, prompt: &Prompt) {
+fn prompt(canvas: &mut Canvas, footer: Rect, prompt: &Prompt, keymap: &Keymap) {
+    const NARROWEST_FIELD: u16 = 24;
     let label = Rich::of(Role::Mode, format!(" {} ", prompt.label));
     canvas.clear(footer);
     canvas.line(footer, &label);
-    canvas.field(after(footer, label.width() + 1), &prompt.field);
+    let hints = [(Command::Confirm, prompt.purpose.verb()), (Command::Back, "cancel")];
+    let hints = hint_line(hints.into_iter().filter_map(|(command, label)| {
+        Some((keymap.key_in(command, Scope::Prompt)?.to_string(), label))
+    }));
+    let mut field = after(footer, label.width() + 1);
+    let beside_hints = field.width.saturating_sub(hints.width() as u16 + 1);
+    if beside_hints >= NARROWEST_FIELD {
+        canvas.line(after(field, beside_hints.into()), &hints);
+        field = layout::columns(field, 0, beside_hints);
+    }
+    canvas.field(field, &prompt.field);
 }
 
 fn page(canvas: &mut Canvas, screen: Rect, page: &Page) {

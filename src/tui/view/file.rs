@@ -57,7 +57,7 @@ pub(super) fn draw(canvas: &mut Canvas, panes: &Panes, app: &App) {
             if session.mode == Mode::Review
                 && (is_selected || (is_current && shown.is_first && session.review.focus.is_none()))
             {
-                canvas.tint(ledger_area, Role::Current);
+                canvas.highlight(ledger_area);
             }
             index += 1;
         }

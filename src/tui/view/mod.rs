@@ -28,7 +28,7 @@ pub(super) fn draw(frame: &mut Frame, app: &App) {
     bars::footer(&mut canvas, panes.footer, app);
     for dialog in &app.dialogs {
         canvas.cursor = None;
-        dialogs::draw(&mut canvas, area, dialog);
+        dialogs::draw(&mut canvas, area, dialog, &app.settings.keymap);
     }
     bars::message(&mut canvas, &panes, app);
     if let Some(cursor) = canvas.cursor {
