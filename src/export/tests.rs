@@ -180,12 +180,14 @@ fn no_tag_is_added_or_removed_where_that_would_join_or_part_sentences() {
         assert_eq!(exported(&once, style), once);
     }
     let rendered = with_marks("<p>Never deploy</p>\nnever log passwords\n", &[]);
-    assert!(rendered.text().ends_with("</p>\nnever log passwords [BLOCK: this limit is firm]\n"));
+    let tag = " [BLOCK: this limit is firm]\n";
+    assert!(rendered.text().ends_with(&format!("</p>{tag}never log passwords{tag}")));
+    assert_eq!((rendered.notes.len(), rendered.objection()), (0, None));
+    let rendered = with_marks("Never deploy.<!--\nnever log passwords\n-->\n", &[]);
     assert_eq!(
-        rendered.notes,
-        ["1 gated line left untagged, as a tag there would be hidden or misread"]
+        rendered.notes[0],
+        "2 gated lines left untagged, as a tag there would be hidden or misread"
     );
-    assert_eq!(rendered.objection(), None);
 }
 
 #[test]

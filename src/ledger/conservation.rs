@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::block::marker_length;
-use super::{Disposition, Ledger};
+use super::{Disposition, Ledger, tag};
 
 /// The ways in which a ledger fails to account for its file. Lines count from 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -15,7 +15,7 @@ pub struct Balance {
     pub missing: Vec<usize>,
     /// Recorded lines that are blank or do not exist.
     pub unexpected: Vec<usize>,
-    /// Lines that became items, with a word that lies in none.
+    /// Lines that became items, with a word that lies in none, and `markup` lines that hold prose.
     pub words_lost: Vec<usize>,
 }
 
@@ -58,19 +58,52 @@ impl Balance {
             covered[unit.span.clone()].fill(true);
             unit.tags.iter().for_each(|tag| covered[tag.span.clone()].fill(true));
         }
-        for entry in ledger.entries.iter().filter(|it| it.disposition.is_item()) {
-            let span = ledger.lines.span(entry.line);
-            let start = span.start + marker_length(&text[span.clone()]);
-            if !covered[start..span.end].iter().fold(true, |all, is_covered| all & is_covered)
-                && text[start..span.end]
-                    .char_indices()
-                    .any(|(at, c)| !covered[start + at] && c.is_alphanumeric())
-            {
+        for entry in &ledger.entries {
+            let line = ledger.lines.span(entry.line);
+            let words = || line.start + marker_length(&text[line.clone()])..line.end;
+            let is_lost = match entry.disposition {
+                // It is what a line gets by default, and so what a dropped block would get.
+                Disposition::Markup => holds_prose(&text[words()]),
+                other => other.is_item() && has_uncovered_word(&text[words()], &covered[words()]),
+            };
+            if is_lost {
                 balance.words_lost.push(entry.line + 1);
             }
         }
         balance
     }
+}
+
+fn has_uncovered_word(line: &str, covered: &[bool]) -> bool {
+    !covered.iter().fold(true, |all, is_covered| all & is_covered)
+        && line.char_indices().any(|(at, c)| !covered[at] && c.is_alphanumeric())
+}
+
+/// Whether two words stand outside HTML tags, images, gate tags, and links' targets and definitions.
+/// It asks the parser nothing, since the parser is what it checks.
+fn holds_prose(line: &str) -> bool {
+    if !line.contains(char::is_alphabetic) || line.contains("]:") {
+        return false;
+    }
+    let mut tags = tag::find(line, 0).into_iter().peekable();
+    let (mut outside, mut closer) = (String::new(), None);
+    for (at, c) in line.char_indices() {
+        tags.next_if(|tag| tag.span.end <= at);
+        match (closer, c) {
+            _ if tags.peek().is_some_and(|tag| tag.span.contains(&at)) => {}
+            (Some(end), _) if end == c => closer = None,
+            (Some(_), _) => {}
+            (None, '<') => closer = Some('>'),
+            (None, '!') if line[at..].starts_with("![") => closer = Some(']'),
+            (None, '(') if line[..at].ends_with(']') => closer = Some(')'),
+            (None, _) => outside.push(c),
+        }
+    }
+    let is_word = |word: &&str| {
+        let core = word.trim_matches(|c: char| !c.is_alphanumeric());
+        !core.is_empty() && core.chars().all(|c| c.is_alphabetic() || "'’-".contains(c))
+    };
+    outside.split(' ').filter(is_word).nth(1).is_some()
 }
 
 impl Disposition {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Disposition;
 use super::block::{Block, Origin, marker_length};
 use super::markdown::Parsed;
+use super::{Disposition, tag};
 use crate::document::LineIndex;
 use crate::language::Place;
 
@@ -171,7 +171,7 @@ impl<'a> RawText<'_, 'a> {
             let bulleted = text[..marker].contains(|c: char| !c.is_whitespace() && c != '>');
             let number = self.lines.line_at(line.start);
             let follows = open.is_some_and(|last| last + 1 == number);
-            open = (hashes == 0 && !text.trim_end().ends_with('>')).then_some(number);
+            open = (hashes == 0 && !before_last_tags(text).ends_with('>')).then_some(number);
             match self.parsed.blocks.last_mut() {
                 Some(block)
                     if follows && !bulleted && hashes == 0 && !text[marker..].starts_with('<') =>
@@ -231,6 +231,13 @@ impl<'a> RawText<'_, 'a> {
             }
         }
     }
+}
+
+/// `line` without the gate tags that end it, which must not change how it is read.
+fn before_last_tags(line: &str) -> &str {
+    tag::find(line, 0).iter().rev().fold(line.trim_end(), |rest, tag| {
+        if tag.span.end == rest.len() { rest[..tag.span.start].trim_end() } else { rest }
+    })
 }
 
 /// Where the text of a line's code comment starts.

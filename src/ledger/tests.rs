@@ -65,6 +65,34 @@ fn a_word_in_no_item_does_not_balance() {
 }
 
 #[test]
+fn prose_that_passes_for_markup_does_not_balance() {
+    let balances_if_dropped = |text| {
+        let mut ledger = audit(text).ledger;
+        ledger.units.clear();
+        ledger.entries.iter_mut().for_each(|it| (it.disposition, it.units) = (Markup, 0..0));
+        Balance::of(&ledger, text).holds()
+    };
+    for prose in [
+        "Never deploy.",
+        "- **Don't** push",
+        "<p>Keep it short</p>",
+        "| Use | tabs |",
+        "[Read this](a.md)",
+    ] {
+        assert!(!balances_if_dropped(prose), "{prose}");
+    }
+    for markup in [
+        "<div align=\"center\" hidden>\n<img alt=\"our new logo\"\n src=\"a.png\"></div>",
+        "[the style guide]: https://example.com/style",
+        "[![build status](https://example.com/a.svg)](https://example.com) ![our logo](a.png)",
+        "[BLOCK: this limit is firm] [VERIFY FIRST]",
+        "|---|---|",
+    ] {
+        assert!(balances_if_dropped(markup), "{markup}");
+    }
+}
+
+#[test]
 fn each_kind_of_line_has_its_disposition() {
     let text = "---\nname: x\n---\n# Notes\n@docs/style.md\n\nRun the tests\nbefore you commit.\n\n\
                 TODO\n\n<!-- begin -->\n\n***\n\n```sh\nmake\n```\n";
