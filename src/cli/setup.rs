@@ -7,22 +7,19 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{CommandLine, Error, Outcome, print_bytes, tell};
-use crate::document::FileError;
+use crate::document::{self, FileError};
 use crate::project::{CONFIG_FILE, Project, shown_path};
 
 pub(super) fn init() -> Result<Outcome, Error> {
     let path = shown_path(&Project::containing(Path::new(".")).root.join(CONFIG_FILE));
-    let created = std::fs::File::create_new(&path);
+    let created = document::write_new(&path, include_bytes!("../../rules/starter.toml"));
     if created.as_ref().is_err_and(|it| it.kind() == std::io::ErrorKind::AlreadyExists) {
         return Err(Error::Other(format!(
             "{} already exists, and is left as it is",
             path.display()
         )));
     }
-    let template = include_bytes!("../../rules/starter.toml");
-    created
-        .and_then(|mut file| file.write_all(template))
-        .map_err(|it| FileError::Write(path.clone(), it))?;
+    created.map_err(|it| FileError::Write(path.clone(), it))?;
     tell(&format!(
         "wrote {}; `memcard audit --write-baseline` sets today's findings aside",
         path.display()
@@ -50,7 +47,7 @@ pub(super) fn man() -> Result<Outcome, Error> {
     let mut pending: Vec<_> = command.get_subcommands().collect();
     pending.reverse();
     while let Some(command) = pending.pop() {
-        if command.is_hide_set() || command.get_name() == "help" {
+        if command.get_name() == "help" {
             continue;
         }
         let (section, mut parts) = (clap_mangen::Man::new(command.clone()), Vec::new());

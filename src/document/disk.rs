@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use super::FileError;
 
 pub(crate) const MAX_BYTES: u64 = 8 * 1024 * 1024;
@@ -106,15 +108,7 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileErro
 fn replace(real: &Path, bytes: &[u8], existing: Option<fs::Metadata>) -> io::Result<()> {
     let folder = real.parent().ok_or(ErrorKind::InvalidFilename)?;
     fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".memcard-");
-    #[cfg(unix)]
-    if existing.is_none() {
-        // As for any new file, the umask decides.
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    }
-    let mut file = builder.tempfile_in(folder)?;
-    file.write_all(bytes)?;
+    let file = temporary_with(bytes, folder, existing.is_some())?;
     if let Some(old) = existing {
         #[cfg(unix)]
         {
@@ -127,4 +121,31 @@ fn replace(real: &Path, bytes: &[u8], existing: Option<fs::Metadata>) -> io::Res
     file.as_file().sync_all()?;
     file.persist(real)?;
     Ok(())
+}
+
+/// A temporary file in `folder` that holds `bytes`. Unless it is private, the umask decides who may read it.
+pub(crate) fn temporary_with(
+    bytes: &[u8],
+    folder: &Path,
+    is_private: bool,
+) -> io::Result<NamedTempFile> {
+    let mut options = fs::File::options();
+    options.read(true).write(true).create_new(true);
+    if is_private {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    // Opened and written as a plain file: `tempfile` would put its passing name into each error.
+    let mut file =
+        tempfile::Builder::new().prefix(".memcard-").make_in(folder, |path| options.open(path))?;
+    file.as_file_mut().write_all(bytes)?;
+    Ok(file)
+}
+
+/// Writes a file that must not exist yet, and leaves none behind if that fails.
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = fs::File::create_new(path)?;
+    let written = file.write_all(bytes).and_then(|()| file.sync_all());
+    drop(file);
+    written.inspect_err(|_| drop(fs::remove_file(path)))
 }

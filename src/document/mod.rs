@@ -9,7 +9,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use disk::{
-    MAX_BYTES, open_regular, read_bytes, read_limited, real_path, write_atomically,
+    MAX_BYTES, open_regular, read_bytes, read_limited, real_path, temporary_with, write_atomically,
+    write_new,
 };
 pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
 pub(crate) use lines::{LineIndex, line_ending};

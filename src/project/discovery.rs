@@ -60,7 +60,7 @@ pub(crate) fn search(
                 files.push(entry.into_path())
             }
             Ok(_) => {}
-            Err(error) => errors.push(error.to_string()),
+            Err(error) => errors.push(in_words(&error)),
         }
     }
     files.sort_by_cached_key(|path| (path.components().count(), path.is_symlink(), path.clone()));
@@ -68,6 +68,18 @@ pub(crate) fn search(
     files.retain(|path| seen.insert(document::real_path(path)));
     errors.sort();
     Found { files, errors }
+}
+
+/// The place and the cause. The walker's own wording gives the place twice.
+fn in_words(error: &ignore::Error) -> String {
+    match (error, error.io_error()) {
+        (ignore::Error::WithDepth { err, .. }, _) => in_words(err),
+        (ignore::Error::WithPath { path, .. }, Some(outer)) => {
+            let cause = std::error::Error::source(outer).unwrap_or(outer);
+            format!("{}: cannot read it: {cause}", path.display())
+        }
+        _ => error.to_string(),
+    }
 }
 
 /// To an agent, a link that leads nowhere is no file.
@@ -83,4 +95,17 @@ pub(super) fn is_memory_file(path: &Path, agents: &Agents) -> bool {
 
 pub(crate) fn is_in_dependency(path: &Path) -> bool {
     path.iter().any(|part| DEPENDENCY_FOLDERS.iter().any(|name| part == *name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_cannot_be_read_is_named_once() {
+        let folder = tempfile::tempdir().unwrap().path().join("gone");
+        let cause = folder.read_dir().unwrap_err();
+        let found = search(&folder, &Agents::built_in(), false, None);
+        assert_eq!(found.errors, [format!("{}: cannot read it: {cause}", folder.display())]);
+    }
 }

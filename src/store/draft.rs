@@ -1,7 +1,7 @@
 //! Unsaved work. Each running memcard has its own draft file, and holds a lock on it.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -94,8 +94,11 @@ impl DraftFile {
     pub fn save(&mut self, draft: &Draft) -> Result<(), FileError> {
         let path = self.path()?;
         let mut write = || -> io::Result<File> {
-            let mut temporary = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-            temporary.write_all(&serde_json::to_vec(draft)?)?;
+            let temporary = document::temporary_with(
+                &serde_json::to_vec(draft)?,
+                &path.with_file_name(""),
+                true,
+            )?;
             temporary.as_file().sync_all()?;
             // Where there are no locks, a live draft may be offered too; that loses nothing.
             let _ = temporary.as_file().try_lock();

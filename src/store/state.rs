@@ -1,7 +1,7 @@
 //! The user's state folder, and the backups in it.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::fingerprint;
@@ -21,13 +21,9 @@ impl StateFolder {
             number += 1;
             // The ending keeps agents from loading a backup as instructions.
             let path = folder.join(format!("{number:04}.bak"));
-            match fs::File::create_new(&path) {
+            match document::write_new(&path, bytes) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                created => {
-                    let mut backup = created.map_err(failed)?;
-                    backup.write_all(bytes).and_then(|()| backup.sync_all()).map_err(failed)?;
-                    return Ok(path);
-                }
+                written => return written.map(|()| path).map_err(failed),
             }
         }
     }
