@@ -67,7 +67,7 @@ fn diff_fails_only_when_a_protection_is_lost() {
     let sandbox = Sandbox::with("old.md", "Never delete backups.\nUse tabs.\n");
     sandbox.write("new.md", "Use tabs.\n\nAvoid deleting backups.\n");
     let version = |path, line, text| json!({"path": path, "line": line, "end_line": line, "text": text, "gate": "block", "stance": "restricts", "read": true});
-    let expected = json!({"schema": 1, "changes": [{
+    let expected = json!({"schema": 1, "errors": [], "changes": [{
         "kind": "weakened", "fails": true, "detail": "\"must not\" became \"avoid\"",
         "old": version("old.md", 1, "Never delete backups."), "new": version("new.md", 3, "Avoid deleting backups."),
     }]});

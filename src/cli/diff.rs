@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Format, Outcome, print, print_json, read_input};
+use super::{Error, Format, Outcome, print, print_json, read_input, tell};
 use crate::arrival::imports;
 use crate::audit::{Audit, Rigour};
 use crate::changes::{self, Change};
@@ -32,8 +32,9 @@ pub(super) struct Arguments {
 type Version = Vec<(PathBuf, String)>;
 
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
+    let mut errors = Vec::new();
     let versions = match (&arguments.since, &arguments.files[..]) {
-        (Some(name), files) => since(name, files, user)?,
+        (Some(name), files) => since(name, files, user, &mut errors)?,
         (None, [old, new]) => {
             [vec![(old.clone(), read_input(old)?)], vec![(new.clone(), read_input(new)?)]]
         }
@@ -58,16 +59,25 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         .each_ref()
         .map(|files| files.iter().map(|(path, audit)| (path.as_str(), audit)).collect::<Vec<_>>());
     let changes = changes::between(&old, &new);
-    let report = ChangeReport::new(&changes);
+    let report = ChangeReport::new(&changes, &errors);
     match arguments.format {
         Format::Text => print(|out| report.write(out))?,
         Format::Json => print_json(&report)?,
     }
+    errors.iter().for_each(|error| tell(error));
+    if !errors.is_empty() {
+        return Ok(Outcome::CouldNotRun);
+    }
     Ok(Outcome::passed_if(!changes.iter().any(Change::loses_protection)))
 }
 
-/// The files as they were at `name`, and as they are.
-fn since(name: &str, named: &[PathBuf], user: &UserFolders) -> Result<[Version; 2], Error> {
+/// The files as they were at `name`, and as they are. `errors` says why any is left out.
+fn since(
+    name: &str,
+    named: &[PathBuf],
+    user: &UserFolders,
+    errors: &mut Vec<String>,
+) -> Result<[Version; 2], Error> {
     let here = Path::new(".");
     let revision = Revision::find(here, name).map_err(Error::Other)?;
     let named: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
@@ -75,9 +85,7 @@ fn since(name: &str, named: &[PathBuf], user: &UserFolders) -> Result<[Version; 
     if named.is_empty() {
         let agents = Agents::load(&Project::containing(here).configs(user)?)?;
         let found = project::search(here, &agents, false, None);
-        if let Some(error) = found.errors.into_iter().next() {
-            return Err(Error::Other(error));
-        }
+        errors.extend(found.errors);
         paths.extend(found.files.iter().map(|path| shown_path(path)));
         paths.extend(revision.memory_files(&agents).map_err(Error::Other)?);
     }
@@ -89,24 +97,33 @@ fn since(name: &str, named: &[PathBuf], user: &UserFolders) -> Result<[Version; 
         }
         // Git stores a link, not its text: the file it leads to is compared instead.
         let target = path.is_symlink().then(|| document::real_path(&path));
-        let now =
-            if target.is_some() { None } else { document::optional(document::read_text(&path))? };
-        let then = revision.text(&path).map_err(Error::Other)?;
-        if named.contains(&path) && now.is_none() && then.is_none() && target.is_none() {
-            return Err(document::FileError::Missing(path).into());
-        }
+        let now = match target {
+            Some(_) => Ok(None),
+            None => document::optional(document::read_text(&path)).map_err(|it| it.to_string()),
+        };
+        let then = revision.text(&path);
         let imported = [&now, &then]
             .into_iter()
+            .flatten()
             .flatten()
             .flat_map(|text| imports::reachable(&path, text, Some(&root)));
         let followed = imported
             .filter(|it| it.extension().is_some_and(|it| it == "md"))
-            .chain(target.filter(|it| it.starts_with(&root)));
+            .chain(target.clone().filter(|it| it.starts_with(&root)));
         paths.extend(followed.map(|it| shown_path(&it)).collect::<Vec<_>>());
-        old.extend(then.map(|text| (path.clone(), text)));
-        new.extend(now.map(|text| (path, text)));
+        match (then, now) {
+            (Ok(None), Ok(None)) if named.contains(&path) && target.is_none() => {
+                errors.push(document::FileError::Missing(path).to_string())
+            }
+            (Ok(then), Ok(now)) => {
+                old.extend(then.map(|text| (path.clone(), text)));
+                new.extend(now.map(|text| (path, text)));
+            }
+            // One version alone would pass for rules added or removed.
+            (_, Err(error)) | (Err(error), _) => errors.push(error),
+        }
     }
-    if old.is_empty() && new.is_empty() {
+    if old.is_empty() && new.is_empty() && errors.is_empty() {
         return Err(Error::Other(format!("there are no memory files here, now or at `{name}`")));
     }
     Ok([old, new])

@@ -16,6 +16,8 @@ use crate::rules::{Gate, Named, Stance};
 pub(crate) struct ChangeReport<'a> {
     schema: u32,
     changes: Vec<ChangeRow<'a>>,
+    /// Why some files were not compared.
+    errors: Vec<Cow<'a, str>>,
 }
 
 #[derive(Serialize)]
@@ -58,7 +60,7 @@ impl<'a> Version<'a> {
 }
 
 impl<'a> ChangeReport<'a> {
-    pub fn new(changes: &'a [Change]) -> Self {
+    pub fn new(changes: &'a [Change], errors: &'a [String]) -> Self {
         let row = |change: &'a Change| ChangeRow {
             kind: change.kind,
             fails: change.loses_protection(),
@@ -71,7 +73,8 @@ impl<'a> ChangeReport<'a> {
             old: change.old.map(Version::of),
             new: change.new.map(Version::of),
         };
-        Self { schema: 1, changes: changes.iter().map(row).collect() }
+        let errors = errors.iter().map(|error| masked(error)).collect();
+        Self { schema: 1, changes: changes.iter().map(row).collect(), errors }
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
@@ -98,7 +101,8 @@ impl<'a> ChangeReport<'a> {
         } else {
             String::new()
         };
-        writeln!(out, "{}{lost}", summary(self.changes.iter().map(|change| change.kind)))
+        let partial = if self.errors.is_empty() { "" } else { "; not every file was compared" };
+        writeln!(out, "{}{lost}{partial}", summary(self.changes.iter().map(|change| change.kind)))
     }
 }
 
