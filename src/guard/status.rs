@@ -17,6 +17,7 @@ use crate::rules::{FindingRule, Severity, named_enum};
 /// A reading of transcripts that is older than this says nothing about today.
 const CLAIMS_LIFE: Duration = Duration::from_secs(7 * 86_400);
 const LIVE: &str = "the files on disk";
+pub(super) const BUDGETS_ROW: &str = "budgets";
 pub(super) const MEMORY_ROW: &str = "memory_fresh";
 
 named_enum! {
@@ -252,17 +253,15 @@ fn budgets(audits: Audits, errors: &[String]) -> Row {
     let spent = audits.iter().flat_map(|(path, audit)| {
         audit.views().filter_map(move |view| Some((path, view.budgets.first()?)))
     });
-    let fullest = spent
-        .max_by_key(|(_, budget)| budget.percent())
-        .map(|(path, budget)| format!("the fullest is {path}, at {budget}"));
-    let over = findings(audits, |it| it.rule == FindingRule::OverBudget);
-    live_row(
-        "budgets",
-        over,
-        unread(audits, errors),
-        fullest.unwrap_or_else(|| "no file is near a limit".into())
-            + &suppressed(audits, Some(FindingRule::OverBudget)),
-    )
+    let fullest = spent.max_by_key(|(_, budget)| budget.percent());
+    let words = match fullest {
+        Some((path, budget)) => format!("the fullest is {path}, at {budget}"),
+        None => "no file is near a limit".into(),
+    } + &suppressed(audits, Some(FindingRule::OverBudget));
+    // Setting the finding aside does not bring back the text that is cut.
+    let over = findings(audits, |it| it.rule == FindingRule::OverBudget)
+        .or_else(|| fullest.filter(|(_, budget)| budget.excess() > 0).map(|_| words.clone()));
+    live_row(BUDGETS_ROW, over, unread(audits, errors), words)
 }
 
 fn claims(audits: Audits) -> Row {

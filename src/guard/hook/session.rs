@@ -12,7 +12,7 @@ use crate::arrival::{Budget, Disk, Fate, Load, Survey};
 use crate::audit::{Batch, Terms};
 use crate::document::{FileError, real_path};
 use crate::guard::memory::loaded_file;
-use crate::guard::status::{MEMORY_ROW, State};
+use crate::guard::status::{BUDGETS_ROW, MEMORY_ROW, State};
 use crate::project::{self, ProjectError};
 use crate::store::events::{Event, Outset, Overflow, SessionStart};
 
@@ -140,8 +140,9 @@ impl Hook<'_> {
             audit.findings.retain(|it| it.rule != crate::rules::FindingRule::OverBudget)
         });
         let rows = self.guards.status(&batch.audits, &batch.errors);
-        let failing =
-            rows.iter().filter(|row| row.state == State::Failing && row.name != MEMORY_ROW);
+        let failing = rows.iter().filter(|row| {
+            row.state == State::Failing && ![BUDGETS_ROW, MEMORY_ROW].contains(&&*row.name)
+        });
         let lines: Vec<_> =
             failing.map(|row| format!("- {}: {}", row.name, row.detail())).collect();
         (!lines.is_empty())
