@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::strip::Stripped;
 use crate::document::{self, Encoding, real_path};
-use crate::project::{Memo, UserFolders};
+use crate::project::{Memo, UserFolders, shown_path};
 
 /// A file as an agent reads it: as UTF-8, whatever it is.
 #[derive(Debug, Default)]
@@ -120,6 +120,17 @@ impl Disk {
 
     pub fn files_read(&self) -> Vec<PathBuf> {
         self.read.keys()
+    }
+
+    /// Why each FIFO, device or looping link that was looked at is no file.
+    pub fn oddities(&self) -> Vec<document::FileError> {
+        use document::FileError::{Read, Special};
+        let mut paths: Vec<_> = self.real_files.keys().into_iter().map(PathBuf::from).collect();
+        paths.retain(|path| !path.is_file() && path.symlink_metadata().is_ok());
+        paths.sort();
+        let errors =
+            paths.iter().filter_map(|path| document::open_regular(&shown_path(path)).err());
+        errors.filter(|error| matches!(error, Special(_) | Read(..))).collect()
     }
 
     /// The files anywhere under `folder` whose name ends so, by name. Links are followed.

@@ -43,7 +43,11 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     let agents = Agents::load(&project.configs(user)?)?;
     let (agent, disk) = (agents.find(&arguments.agent).map_err(Error::Other)?, Disk::new(user));
     let mut load = Load::at_start(agent, &folder, &disk);
+    let skipped = || {
+        disk.oddities().into_iter().map(|why| format!("the agent skips what is no file ({why})"))
+    };
     if arguments.print {
+        load.doubts.extend(skipped());
         load.doubts.iter().for_each(|doubt| tell(doubt));
         let texts: Vec<_> = load
             .delivered()
@@ -54,6 +58,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     }
     let found = project::search(&project.root, &agents, false, None);
     load.add_bystanders(agent, &found.files, &agents, &disk);
+    load.doubts.extend(skipped());
     load.doubts.extend(
         found
             .errors
