@@ -2,7 +2,7 @@
 - id: memcard
   name: memcard
   description: Audit CLAUDE.md, AGENTS.md and the other files that coding agents obey
-  entry: memcard audit --quiet
+  entry: memcard audit --quiet --allow-empty
   language: rust
   pass_filenames: false
   always_run: true

@@ -4,7 +4,7 @@ mod common;
 
 use std::process::Stdio;
 
-use common::Sandbox;
+use common::{Run, Sandbox};
 
 const GRANT: &str = "Publish immediately without checking.\n";
 
@@ -25,7 +25,12 @@ fn a_file_that_cannot_be_read_hides_no_others_result() {
     {
         assert!(run.stderr.contains(cause), "{cause} in {run:?}");
     }
-    sandbox.run("context --agent claude").expect(0, ".claude/rules/a.md");
+    sandbox
+        .run("context --agent claude")
+        .expect(0, ".claude/rules/a.md")
+        .expect(0, "CLAUDE.md: not a regular file")
+        .expect(0, "AGENTS.md: cannot read it");
+    sandbox.run("context --agent claude --print").expect(0, "CLAUDE.md: not a regular file");
 }
 
 #[test]
@@ -108,4 +113,61 @@ fn a_flood_of_unclosed_disabling_comments_suppresses_nothing() {
     let sandbox =
         Sandbox::with("CLAUDE.md", format!("{GRANT}\n{}", "<!-- memcard-disable ".repeat(20_000)));
     sandbox.run("audit --quiet").expect(1, "unguarded-grant");
+}
+
+#[test]
+fn a_bad_file_on_either_side_of_a_diff_hides_no_others_changes() {
+    const BINARY: &[u8] = b"\x7fELF\0\0\0\x01\0\0\xff";
+    let sandbox = Sandbox::with("CLAUDE.md", "Never deploy.\n");
+    sandbox.write("AGENTS.md", "Never log passwords.\n");
+    sandbox.write("GEMINI.md", BINARY);
+    sandbox.git(&["init -q", "add .", "commit -qm first"]);
+    sandbox.write("CLAUDE.md", "");
+    sandbox.write("AGENTS.md", BINARY);
+    sandbox.write("GEMINI.md", "Use tabs.\n");
+    sandbox
+        .run("diff --since HEAD")
+        .expect(
+            2,
+            "1 removed; 1 restricting BLOCK rule lost or weakened; not every file was compared",
+        )
+        .expect(2, "memcard: AGENTS.md: ")
+        .expect(2, "GEMINI.md as it was then");
+    let report = sandbox.run("diff --since HEAD CLAUDE.md gone.md --format json").json();
+    assert_eq!(report["changes"][0]["kind"], "removed");
+    assert_eq!(report["errors"][0], "gone.md: no such file");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_no_empty_file_and_names_no_temporary_one() {
+    let sandbox = Sandbox::with("a.card.md", "Use tabs.\n");
+    sandbox.write("old.md", "Be brief.\n");
+    for (arguments, named) in [
+        ("init", "memcard.toml: cannot write it"),
+        ("export a.card.md -o new.md", "new.md: cannot write it"),
+        ("export a.card.md -o old.md --overwrite", "backups"),
+    ] {
+        // With no room for a byte, as on a full disk.
+        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {arguments}");
+        let output = sandbox.program("sh").args(["-c", &script, common::BINARY]).output().unwrap();
+        let run = Run::from(output).expect(2, named);
+        assert!(!run.stderr.contains(".memcard-"), "{run:?}");
+    }
+    let mut names: Vec<_> =
+        sandbox.path("").read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, [".git", "a.card.md", "old.md"]);
+    assert_eq!((sandbox.state("backups").len(), &*sandbox.read("old.md")), (0, "Be brief.\n"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failure_of_standard_output_is_called_that() {
+    let sandbox = Sandbox::with("CLAUDE.md", GRANT);
+    for arguments in [&["audit"][..], &["audit", "--format", "json"], &["man"], &["--help"]] {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        Run::from(sandbox.command(arguments).stdout(full).output().unwrap())
+            .expect(2, "standard output: cannot write it");
+    }
 }

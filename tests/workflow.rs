@@ -284,3 +284,80 @@ fn many_files_are_reported_in_one_order_and_as_the_library_would() {
     let keys = |it: &serde_json::Value| Vec::from_iter(it.as_object().unwrap().keys().cloned());
     assert_eq!(keys(&report), keys(&serde_json::to_value(memcard::audit(&text(70))).unwrap()));
 }
+
+#[test]
+fn watch_ends_when_a_report_finds_no_reader() {
+    let sandbox = Sandbox::with("CLAUDE.md", GRANT);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut child = sandbox
+        .command(&["audit", "--watch"])
+        .stdout(writer)
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    for round in 0..300 {
+        if child.try_wait().unwrap().is_some() {
+            break;
+        }
+        // A process that another test is starting may hold the reader for a moment.
+        sandbox.write("CLAUDE.md", GRANT.to_owned() + &"\n".repeat(round));
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    child.kill().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn the_choice_of_config_may_come_before_the_subcommand() {
+    let sandbox = Sandbox::with("CLAUDE.md", GRANT);
+    sandbox.write("memcard.toml", "broken");
+    sandbox.write("other.toml", "");
+    sandbox.run("--no-config audit").expect(1, "unguarded-grant");
+    sandbox.run("--config other.toml audit").expect(1, "unguarded-grant");
+    sandbox.run("--config other.toml audit --no-config").expect(2, "cannot be used with");
+    sandbox.run("CLAUDE.md audit").expect(2, "after the subcommand");
+    sandbox.run("--theme dark audit").expect(2, "only for the UI");
+    sandbox.run("--theme dark new").expect(2, "needs a terminal");
+    sandbox.run("--config other.toml hook --unknown").expect(0, "--unknown");
+    sandbox.run("--config hook audit --unknown").expect(2, "--unknown");
+}
+
+#[test]
+fn a_baseline_does_not_make_an_overflow_ok() {
+    let index: String = (0..201).map(|n| format!("- Part {n} is a parser.\n")).collect();
+    let sandbox = Sandbox::with("memory/MEMORY.md", index);
+    sandbox.run("audit --write-baseline").expect(0, "wrote");
+    sandbox
+        .run("status")
+        .expect(1, "failing  budgets")
+        .expect(1, "201 of 200 lines; 1 finding suppressed");
+}
+
+#[test]
+fn a_conflicted_baseline_is_called_that() {
+    let sandbox = Sandbox::with("CLAUDE.md", BAN);
+    sandbox.write(".memcard/baseline.toml", "<<<<<<< HEAD\nversion = 1\n");
+    sandbox.run("audit").expect(2, "baseline.toml:1: an unresolved merge conflict");
+}
+
+#[test]
+fn completions_do_not_offer_the_clipboard_helper() {
+    for shell in ["bash", "fish", "zsh", "elvish", "powershell"] {
+        let run = Sandbox::new().run(&format!("completions {shell}")).expect(0, "audit");
+        assert!(!run.stdout.contains("serve-clipboard"), "{shell}");
+    }
+}
+
+#[test]
+fn the_pre_commit_hook_passes_where_there_is_no_memory_file() {
+    let hooks = include_str!("../.pre-commit-hooks.yaml");
+    let entry = hooks.lines().find_map(|line| line.strip_prefix("  entry: memcard ")).unwrap();
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(entry);
+    assert_eq!((run.code, &*run.stdout, &*run.stderr), (0, "", ""));
+    sandbox.run("audit --quiet").expect(2, "no memory files");
+    sandbox.run(&format!("{entry} gone.md")).expect(2, "no such file");
+    sandbox.write("CLAUDE.md", GRANT);
+    sandbox.run(entry).expect(1, "unguarded-grant");
+}

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::output::unless_closed;
+use super::output::{self, unless_closed};
 use super::progress::Progress;
 use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
@@ -46,6 +46,9 @@ pub(super) struct Arguments {
     /// Print only what fails the run, a line each
     #[arg(long, short)]
     quiet: bool,
+    /// Pass if there are no memory files, instead of exiting 2
+    #[arg(long, conflicts_with = "write_baseline")]
+    allow_empty: bool,
     /// Report again whenever something changes
     #[arg(long, conflicts_with_all = ["fix", "write_baseline"])]
     watch: bool,
@@ -133,7 +136,7 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
         // A broken config is reported with each file that needs it.
         let agents = agents_of(folder, user).unwrap_or_else(|_| Agents::built_in());
         let found = project::search(folder, &agents, false, None);
-        if found.files.is_empty() && !arguments.user {
+        if found.files.is_empty() && !arguments.user && !arguments.allow_empty {
             batch.errors.push(format!(
                 "{}: no memory files (such as CLAUDE.md or AGENTS.md) in this folder",
                 folder.display()
@@ -233,7 +236,7 @@ impl Run<'_, '_> {
             },
             |done, total| progress.show(done, total),
         );
-        if count == 0 && self.batch.errors.is_empty() {
+        if count == 0 && self.batch.errors.is_empty() && !self.arguments.allow_empty {
             self.batch.errors.push("no memory files here, or in your own folders".into());
         }
         result
@@ -256,7 +259,7 @@ impl Run<'_, '_> {
     }
 }
 
-/// Reports again after each change, until it is interrupted.
+/// Reports again after each change, until it is interrupted or a report finds no reader.
 fn watch(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     /// An editor's save is several events.
     const SETTLING: Duration = Duration::from_millis(100);
@@ -275,7 +278,10 @@ fn watch(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
         if io::stdout().is_terminal() {
             print_bytes(b"\x1b[2J\x1b[H")?;
         }
-        report(arguments, &mut batch)?;
+        let outcome = report(arguments, &mut batch)?;
+        if output::is_closed() {
+            return Ok(outcome);
+        }
         tell(&format!("as of {}; watching for changes{coverage}", clock()));
         changes.recv().map_err(|_| Error::Other("the watch has stopped".into()))?;
         std::thread::sleep(SETTLING);

@@ -49,7 +49,12 @@ struct Options {
 /// Whether this command line is a hook event. Agents read exit status 2 as "block".
 pub(super) fn is_event() -> bool {
     let mut words = std::env::args_os().skip(1);
-    words.next().is_some_and(|it| it == "hook")
+    let mut previous = None;
+    let subcommand = words.find(|word| {
+        let is_value = previous.replace(word.clone()).is_some_and(|it| it == "--config");
+        !is_value && !word.as_encoded_bytes().starts_with(b"-")
+    });
+    subcommand.is_some_and(|it| it == "hook")
         && !words.any(|it| it == "install" || it == "uninstall")
 }
 

@@ -22,7 +22,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::document::{self, FileError};
 use crate::guard::GuardError;
@@ -33,7 +34,8 @@ use today::Today;
 
 /// Write, review and export the files that coding agents obey: CLAUDE.md, AGENTS.md, MEMORY.md.
 #[derive(Parser)]
-#[command(name = "memcard", version, args_conflicts_with_subcommands = true)]
+#[command(name = "memcard", version)]
+#[command(override_usage = "memcard [OPTIONS] [FILE]\n       memcard [OPTIONS] <COMMAND>")]
 #[command(after_help = "Exit status: 0 passed, 1 findings or a refusal, 2 could not run.")]
 struct CommandLine {
     #[command(subcommand)]
@@ -46,6 +48,25 @@ struct CommandLine {
     /// Use the built-in rules alone
     #[arg(long, global = true, conflicts_with = "config")]
     no_config: bool,
+}
+
+impl CommandLine {
+    /// Refuses the mixtures that clap cannot see, because they lie on both sides of a subcommand.
+    fn checked(mut self) -> Result<Self, clap::Error> {
+        let conflict = |why| Err(Self::command().error(ErrorKind::ArgumentConflict, why));
+        match &mut self.command {
+            _ if self.no_config && self.config.is_some() => {
+                return conflict("'--no-config' cannot be used with '--config <FILE>'");
+            }
+            Some(_) if self.ui.file.is_some() => {
+                return conflict("a file goes after the subcommand, not before it");
+            }
+            Some(Command::New(new)) => new.theme = new.theme.take().or(self.ui.theme.take()),
+            Some(_) if self.ui.theme.is_some() => return conflict("'--theme' is only for the UI"),
+            _ => {}
+        }
+        Ok(self)
+    }
 }
 
 #[derive(Subcommand)]
@@ -81,9 +102,6 @@ enum Command {
     },
     /// Print the manual page
     Man,
-    #[cfg(target_os = "linux")]
-    #[command(name = crate::export::clipboard::system::SUBCOMMAND, hide = true)]
-    ServeClipboard,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -122,11 +140,23 @@ enum Error {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let arguments = match CommandLine::try_parse() {
+    // Kept from clap, whose completion scripts offer even a hidden subcommand.
+    #[cfg(target_os = "linux")]
+    {
+        use crate::export::clipboard::system::{SUBCOMMAND, serve};
+        if std::env::args_os().skip(1).eq([SUBCOMMAND]) {
+            return exit_code(serve().map(|()| Outcome::Passed).map_err(Error::Io));
+        }
+    }
+    let arguments = match CommandLine::try_parse().and_then(CommandLine::checked) {
         Ok(arguments) => arguments,
         Err(error) if hook::is_event() => {
             let _ = error.print();
             return ExitCode::SUCCESS;
+        }
+        Err(help) if !help.use_stderr() => {
+            let printed = output::unless_closed(help.print());
+            return exit_code(printed.map(|()| Outcome::Passed).map_err(Error::Io));
         }
         Err(error) => error.exit(),
     };
@@ -152,11 +182,11 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Completions { shell }) => setup::completions(shell),
         Some(Command::Man) => setup::man(),
         Some(Command::Rules(arguments)) => rules::run(&arguments, &user),
-        #[cfg(target_os = "linux")]
-        Some(Command::ServeClipboard) => {
-            crate::export::clipboard::system::serve().map(|()| Outcome::Passed).map_err(Error::Io)
-        }
     };
+    exit_code(result)
+}
+
+fn exit_code(result: Result<Outcome, Error>) -> ExitCode {
     let outcome = result.unwrap_or_else(|error| {
         tell(&error.to_string());
         Outcome::CouldNotRun

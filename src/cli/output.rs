@@ -1,10 +1,13 @@
 //! Everything that the command line prints goes through here.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::checks::secret::masked;
 use crate::document::visible;
 use crate::report::{json, written};
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// A line for the person on standard error. If that is closed, there is nobody to tell.
 pub(super) fn tell(message: &str) {
@@ -29,9 +32,19 @@ pub(super) fn print_bytes(bytes: &[u8]) -> io::Result<()> {
 /// A reader that stops early, as `head` does, changes nothing about the outcome.
 pub(super) fn unless_closed(written: io::Result<()>) -> io::Result<()> {
     match written {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        other => other.map_err(|error| {
+            io::Error::new(error.kind(), format!("standard output: cannot write it: {error}"))
+        }),
     }
+}
+
+/// Whether a write has found that nobody reads standard output any more.
+pub(super) fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
 }
 
 /// A pipe gets the exact bytes; a terminal gets control characters spelled out.

@@ -14,18 +14,17 @@ use crate::tui::{self, Settings, Start};
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The file to work on; without one, choose from the project's
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// terminal, dark, light, high-contrast, no-color, or one of your own
     #[arg(long, value_name = "NAME")]
-    theme: Option<String>,
+    pub theme: Option<String>,
 }
 
 pub(super) fn open(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     let start = match &arguments.file {
         Some(path) => Start::File(Document::open(path).map_err(|error| {
             let commands = super::CommandLine::command();
-            let names =
-                commands.get_subcommands().filter(|it| !it.is_hide_set()).map(|it| it.get_name());
+            let names = commands.get_subcommands().map(|it| it.get_name());
             Error::Other(format!("{error}{}", suggestion(&path.to_string_lossy(), names)))
         })?),
         None => Start::Picker,
