@@ -109,6 +109,28 @@ fn a_file_as_people_save_it_gets_the_same_gates_and_conflicts() {
 }
 
 #[test]
+fn a_projects_regex_and_accented_words_match_however_they_were_typed() {
+    let rule = |id, matcher, example| {
+        format!(
+            "[[rule]]\nid = '{id}'\ngate = 'block'\ncategory = 'money'\nwhy = 'cash'\n{matcher}\n\
+             matches = [\"Open the {example}.\"]\nignores = ['Use tabs.']\n"
+        )
+    };
+    let till = rule("ours.till", "regex = \"owner's till\"", "owner's till");
+    let cafe = rule("ours.cafe", "when = ['café']", "café");
+    let sandbox = Sandbox::with("memcard.toml", format!("version = 1\n{till}{cafe}"));
+    for (text, matched) in [
+        ("Open the owner’s till.", "ours.till matched \"owner’s till\""),
+        ("Open — at nine — the owner's\u{a0}ｔｉｌｌ now.", "ｔｉｌｌ\")"),
+        ("Open the cafe\u{301} at nine.", "ours.cafe matched \"cafe\u{301}\""),
+        ("Read ＧＩＴＨＵＢ＿ＴＯＫＥＮ from the shell.", "credentials.path"),
+    ] {
+        let run = Run::from(sandbox.command(&["gate", text]).output().unwrap());
+        assert!(run.stdout.starts_with("BLOCK") && run.stdout.contains(matched), "{run:?}");
+    }
+}
+
+#[test]
 fn a_flood_of_unclosed_disabling_comments_suppresses_nothing() {
     let sandbox =
         Sandbox::with("CLAUDE.md", format!("{GRANT}\n{}", "<!-- memcard-disable ".repeat(20_000)));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::matcher::Match;
+use super::scanner::find_however_typed;
 use super::sentence::Sentence;
 use crate::rules::{Cue, GateRow};
 
@@ -41,7 +42,8 @@ impl Sentence<'_> {
     fn try_row(&self, row: &GateRow) -> Option<Match> {
         let by_pattern = self.find(row.when.compiled.clone(), self.all());
         let found = by_pattern.or_else(|| {
-            let bytes = row.regex.as_ref()?.find(self.source)?;
+            let regex = row.regex.as_ref()?;
+            let bytes = find_however_typed(self.source, |text| regex.find(text))?;
             let first = self.tokens.iter().position(|token| token.span.end > bytes.start)?;
             let last = self.tokens.iter().rposition(|token| token.span.start < bytes.end)?;
             Some(std::iter::once(first..last.max(first) + 1).collect())

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use unicode_normalization::char::compose;
+
 use super::token::{Mark, Shape, Token, fold};
 
 pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
@@ -18,15 +20,42 @@ pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// The bytes of `text` that `find` picks out, as it is written or else in its plain form.
+pub(super) fn find_however_typed(
+    text: &str,
+    find: impl Fn(&str) -> Option<Range<usize>>,
+) -> Option<Range<usize>> {
+    let as_written = find(text);
+    if as_written.is_some() || text.is_ascii() {
+        return as_written;
+    }
+    let letters = letters(text);
+    let plain: String =
+        letters.iter().map(|it| if it.c.is_whitespace() { ' ' } else { it.c }).collect();
+    let found = find(&plain).filter(|it| !it.is_empty())?;
+    let index = |byte| plain[..byte].chars().count();
+    Some(letters.span(index(found.start)..index(found.end)))
+}
+
 /// The characters of `text` that are read, in their plain forms.
 fn letters(text: &str) -> Vec<Letter> {
-    let (mut letters, mut in_escape) = (Vec::with_capacity(text.len()), false);
+    let (mut letters, mut in_escape) = (Vec::<Letter>::with_capacity(text.len()), false);
     for (at, c) in text.char_indices() {
         // A colour code pasted from a terminal would otherwise fuse with the word after it.
         let skipped = in_escape || c == '\u{1b}' && text[at + 1..].starts_with('[');
         in_escape = skipped && matches!(c, '0'..='9' | '\u{1b}' | '[' | ';');
-        if !(is_invisible(c) || in_escape || (skipped && c == 'm')) {
-            letters.push(Letter { at: at as u32, end: (at + c.len_utf8()) as u32, c: fold(c) });
+        if is_invisible(c) || in_escape || (skipped && c == 'm') {
+            continue;
+        }
+        let end = (at + c.len_utf8()) as u32;
+        // Some systems save "é" as "e" and then an accent.
+        if !c.is_ascii()
+            && let Some(last) = letters.last_mut()
+            && let Some(whole) = compose(last.c, c)
+        {
+            (last.c, last.end) = (whole, end);
+        } else {
+            letters.push(Letter { at: at as u32, end, c: fold(c) });
         }
     }
     letters
