@@ -52,8 +52,10 @@ fn read_into(mut bytes: Vec<u8>, source: impl Read, name: &Path) -> Result<Vec<u
 
 /// The absolute path that a write to `path` would reach, even if that file does not exist yet.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
-    let working = std::env::current_dir().unwrap_or_default();
-    if let Some(real) = plainly_under(&working, path) {
+    // Elsewhere names may ignore case, and only the system knows the real spelling.
+    if cfg!(target_os = "linux")
+        && let Some(real) = plainly_under_working_folder(path)
+    {
         return real;
     }
     let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
@@ -71,16 +73,15 @@ pub(crate) fn real_path(path: &Path) -> PathBuf {
 }
 
 /// `path` made absolute, if it lies under the working folder with no link on the way.
-/// Unix gives that folder's real path, so the folders above it need no look.
-fn plainly_under(working: &Path, path: &Path) -> Option<PathBuf> {
-    let mut real = Some(working).filter(|it| cfg!(unix) && it.is_absolute())?.to_owned();
-    for part in path.strip_prefix(working).unwrap_or(path).components() {
+/// Linux gives that folder's real path, so the folders above it need no look.
+fn plainly_under_working_folder(path: &Path) -> Option<PathBuf> {
+    let mut real = std::env::current_dir().ok().filter(|it| it.is_absolute())?;
+    for part in path.strip_prefix(&real).unwrap_or(path).components() {
         match part {
             Component::CurDir => {}
             Component::Normal(name) => {
                 real.push(name);
-                // Where names ignore case, only the system knows the real spelling.
-                (cfg!(target_os = "linux") && fs::read_link(&real).is_err()).then_some(())?;
+                fs::read_link(&real).is_err().then_some(())?;
             }
             _ => return None,
         }

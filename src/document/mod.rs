@@ -43,8 +43,7 @@ pub(crate) enum FileError {
 
 /// Reads a text file in any supported encoding.
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
-    let decoded = decode(&read_bytes(path)?).map_err(|cause| FileError::Decode(path.into(), cause));
-    Ok(decoded?.0)
+    Document::open(path).map(|document| document.text)
 }
 
 /// Turns "no such file" into `None`, for files that need not exist.

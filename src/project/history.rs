@@ -34,6 +34,10 @@ fn has_no_commit(git: &Path) -> bool {
     branch.is_some_and(|it| [it, "packed-refs", "reftable"].iter().all(|it| !git.join(it).exists()))
 }
 
+fn ask_what_is_staged(root: &Path, options: &[&str]) -> Question {
+    Question::about_files(root, &["diff-index", "--cached"], options, "HEAD")
+}
+
 impl History {
     /// `cache` is a folder in which a long history may be kept.
     pub fn read(root: &Path, cache: Option<&Path>) -> Self {
@@ -42,7 +46,7 @@ impl History {
         if git.is_none_or(|it| has_no_commit(&it)) {
             return history;
         }
-        let staged = Question::about_files(root, &["diff-index", "--cached"], &GONE, "HEAD");
+        let staged = ask_what_is_staged(root, &GONE);
         // A shallow clone can gain older commits, so its log is not kept.
         let is_shallow = root.join(".git/shallow").exists();
         let logged = deletions::log(root, cache.filter(|_| !is_shallow));
@@ -66,9 +70,7 @@ impl History {
         let renames = self.renames.get(commit, || {
             let options = ["-M", "--diff-filter=R", "--name-status"];
             let listed = match commit.as_str() {
-                "" => {
-                    Question::about_files(&self.root, &["diff-index", "--cached"], &options, "HEAD")
-                }
+                "" => ask_what_is_staged(&self.root, &options),
                 _ => Question::about_files(
                     &self.root,
                     &["diff-tree", "-r", "--no-commit-id"],

@@ -55,9 +55,9 @@ keywords! {
     /// Among the conditions of a ban on doing something first or last.
     IN_SEQUENCE = "in-this-order",
     E_G = "e.g", I_E = "i.e",
-       AGAINST = "against",
+    AGAINST = "against",
     ALONGSIDE = "alongside", APPROVALS = "approvals", AS = "as", AT = "at",
-    BE = "be", BEGIN = "begin",  BESIDE = "beside",
+    BE = "be", BEGIN = "begin", BESIDE = "beside",
     BY = "by", CHECK = "check", CLOCK = "clock", CONVENTION = "convention",
     CREATE = "create", DIRECTLY = "directly", DO = "do", EDIT = "edit",
     ELSE = "else", FIRST = "first", FOR = "for", FREE = "free",

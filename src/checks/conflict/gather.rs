@@ -60,8 +60,8 @@ pub(super) fn statements<'a>(
             let site = Site { file, unit: of_unit[0].0 };
             let is_fact =
                 units[site.unit].place != Place::Code && !units[site.unit].is_instruction();
-            let sections = std::iter::repeat_n(Section::of(subject, site.unit), of_unit.len());
-            for (&(_, frame), section) in of_unit.iter().zip(sections) {
+            let section = Section::of(subject, site.unit);
+            for &(_, frame) in of_unit {
                 let hash = FxBuildHasher.hash_one((frame, &section));
                 let is_copy = |&(other, at): &(u64, usize)| {
                     let it = &statements[at];
@@ -72,7 +72,13 @@ pub(super) fn statements<'a>(
                     Entry::Occupied(copy) => statements[copy.get().1].sites.push(site),
                     Entry::Vacant(slot) => {
                         slot.insert((hash, statements.len()));
-                        statements.push(Statement::new(subject, site, frame, section, is_fact));
+                        statements.push(Statement::new(
+                            subject,
+                            site,
+                            frame,
+                            section.clone(),
+                            is_fact,
+                        ));
                     }
                 }
             }
