@@ -117,6 +117,11 @@ fn with_a_baseline_only_new_findings_fail() {
 }
 
 #[test]
+fn a_baseline_of_no_files_is_an_error() {
+    Sandbox::new().run("audit --user --write-baseline").expect(2, "no memory files here");
+}
+
+#[test]
 fn sarif_has_related_locations_and_fingerprints_that_survive_a_move() {
     let sandbox = Sandbox::with(
         "my docs/AGENTS.md",

@@ -76,6 +76,11 @@ struct Opened {
     workspace: Arc<Workspace>,
 }
 
+fn counter(total: usize, progress: impl Fn(usize, usize) + Sync) -> impl Fn() + Sync {
+    let done = AtomicUsize::new(0);
+    move || progress(done.fetch_add(1, Ordering::Relaxed) + 1, total)
+}
+
 impl<'a> Batch<'a> {
     pub fn new(user: &'a UserFolders, terms: Terms) -> Self {
         let (audits, errors, projects, queue, queued, compared) = Default::default();
@@ -131,9 +136,16 @@ impl<'a> Batch<'a> {
     }
 
     /// Audits what has been added, and keeps the audits.
-    pub fn run(&mut self) {
+    /// `progress` is told how many files are done, and of how many.
+    pub fn run(&mut self, progress: impl Fn(usize, usize) + Sync) {
         let opened = self.open_all();
-        for (audit, unread) in Sharing::AllCores.each(opened, |file| self.audit(file)) {
+        let count_one = counter(opened.len(), progress);
+        let audit = |file| {
+            let result = self.audit(file);
+            count_one();
+            result
+        };
+        for (audit, unread) in Sharing::AllCores.each(opened, audit) {
             self.audits.push(audit);
             self.errors.extend(unread);
         }
@@ -141,15 +153,15 @@ impl<'a> Batch<'a> {
     }
 
     /// Gives `take`, in order, what `digest` makes of each audit: those kept, then those yet to run.
-    /// `progress` is told how many files are done, and of how many.
     pub fn digest<T: Send>(
         &mut self,
         digest: impl Fn(&str, &Audit) -> T + Sync,
         mut take: impl FnMut(T),
         progress: impl Fn(usize, usize) + Sync,
     ) {
+        // One audit is kept: freeing it would only delay the end of the run.
         if self.queue.len() == 1 {
-            self.run();
+            self.run(&progress);
         }
         let kept = self.audits.iter().collect();
         Sharing::AllCores
@@ -157,12 +169,12 @@ impl<'a> Batch<'a> {
             .into_iter()
             .for_each(&mut take);
         let mut opened = self.open_all().into_iter();
-        let (done, total) = (AtomicUsize::new(0), opened.len());
+        let count_one = counter(opened.len(), progress);
         while opened.len() > 0 {
             let results = Sharing::AllCores.each(opened.by_ref().take(AT_ONCE).collect(), |file| {
                 let ((path, audit), unread) = self.audit(file);
                 let digested = digest(&path, &audit);
-                progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+                count_one();
                 (digested, unread)
             });
             for (digested, unread) in results {

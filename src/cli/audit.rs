@@ -151,6 +151,14 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
     Ok(batch)
 }
 
+/// For what needs all the audits at once.
+fn audited<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a>, Error> {
+    let mut batch = gathered(arguments, user)?;
+    let progress = Progress::new(!arguments.quiet);
+    batch.run(|done, total| progress.show(done, total));
+    Ok(batch)
+}
+
 pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     let is_piped = arguments.paths.iter().any(|it| is_standard_stream(it));
     if arguments.stdin_filename.is_some()
@@ -168,8 +176,13 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
             watch(arguments, user)
         };
     }
-    let mut batch =
-        super::fix::run(&arguments.fix, &arguments.paths, || gathered(arguments, user))?;
+    let mut batch = if arguments.fix.fix {
+        super::fix::run(&arguments.fix, &arguments.paths, || audited(arguments, user))?
+    } else if arguments.write_baseline {
+        audited(arguments, user)?
+    } else {
+        gathered(arguments, user)?
+    };
     let outcome = match arguments.write_baseline {
         true => write_baseline(arguments, &mut batch),
         false => report(arguments, &mut batch),
@@ -180,9 +193,10 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
 }
 
 fn write_baseline(arguments: &Arguments, batch: &mut Batch) -> Result<Outcome, Error> {
-    batch.run();
     if !batch.errors.is_empty() {
         batch.errors.push("the baseline was not written, since it would be incomplete".into());
+    }
+    if !batch.errors.is_empty() || batch.audits.is_empty() {
         return report(arguments, batch);
     }
     super::baseline::write(&batch.audits, arguments.baseline.as_deref()).map(|()| Outcome::Passed)
@@ -267,8 +281,7 @@ fn watch(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
     let watcher = Watcher::start(move |paths| drop(sender.send(paths)));
     let mut watcher = watcher.map_err(|why| Error::Other(format!("cannot watch: {why}")))?;
     loop {
-        let mut batch = gathered(arguments, user)?;
-        batch.run();
+        let mut batch = audited(arguments, user)?;
         let mut footprint = batch.footprint();
         footprint
             .folders

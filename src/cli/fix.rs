@@ -17,26 +17,22 @@ use crate::store::StateFolder;
 pub(super) struct Arguments {
     /// Apply the fixes that keep the meaning, after backing each file up
     #[arg(long)]
-    fix: bool,
+    pub fix: bool,
     /// With --fix: show the changes and write nothing
     #[arg(long, requires = "fix")]
     dry_run: bool,
 }
 
-/// Audits, fixes if that was asked for, and returns the batch of the files as they then are.
+/// Audits, fixes, and returns the batch of the files as they then are.
 pub(super) fn run<'a>(
     arguments: &Arguments,
     paths: &[PathBuf],
     audit: impl Fn() -> Result<Batch<'a>, Error>,
 ) -> Result<Batch<'a>, Error> {
-    if !arguments.fix {
-        return audit();
-    }
     if paths.iter().any(|path| is_standard_stream(path)) {
         return Err(Error::Other("--fix needs a file, and cannot change standard input".into()));
     }
-    let mut before = audit()?;
-    before.run();
+    let before = audit()?;
     let fix =
         |(path, audit): &(String, Audit)| fix_file(arguments, path.as_ref(), audit, before.user);
     let results: Vec<_> = before.audits.iter().map(fix).collect();

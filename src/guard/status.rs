@@ -89,7 +89,7 @@ pub(crate) fn of_project(
     found.files.iter().for_each(|path| batch.add(path));
     batch.errors = found.errors;
     batch.add_users_files(folder);
-    batch.run();
+    batch.run(|_, _| {});
     Ok(guards.status(&batch.audits, &batch.errors))
 }
 

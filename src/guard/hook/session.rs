@@ -134,7 +134,7 @@ impl Hook<'_> {
     fn failing_rows(&self, loaded: &[PathBuf]) -> Option<String> {
         let mut batch = Batch::new(self.user, Terms::default());
         loaded.iter().filter(|it| crate::arrival::is_prose(it)).for_each(|file| batch.add(file));
-        batch.run();
+        batch.run(|_, _| {});
         // An overflow has had its own message, and other sessions' memory is not this one's concern.
         batch.audits.iter_mut().for_each(|(_, audit)| {
             audit.findings.retain(|it| it.rule != crate::rules::FindingRule::OverBudget)
