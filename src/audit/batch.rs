@@ -124,7 +124,7 @@ impl<'a> Batch<'a> {
     /// Audits text that lies in no file, by the rules of the working folder.
     pub fn audit_text(&mut self, name: &str, text: String) -> Result<(), String> {
         let mut reader =
-            Reader::new(self.workspace(&Project::containing(Path::new(name)))?.rules.clone());
+            Reader::forgetful(self.workspace(&Project::containing(Path::new(name)))?.rules.clone());
         let leniency =
             Leniency { ignores_comments: self.terms.ignores_suppressions, ..Leniency::default() };
         let around =
@@ -252,7 +252,7 @@ impl<'a> Batch<'a> {
         let root = &workspace.project.root;
         let start = task.start.as_deref().unwrap_or(root);
         let standing = || workspace.survey.standing(&task.path, &text, root, start);
-        let ledger = || Some(Ledger::read(&text, &mut Reader::new(workspace.rules.clone())));
+        let ledger = || Some(Ledger::read(&text, &mut Reader::forgetful(workspace.rules.clone())));
         let (ledger, standing) = match is_alone {
             true => Sharing::for_text(&text).both(ledger, standing),
             false => (None, standing()),
@@ -289,7 +289,7 @@ impl<'a> Batch<'a> {
     ) -> ((String, Audit), Vec<String>) {
         let Workspace { project, rules, review, baseline, survey, companions, unread } =
             &*workspace;
-        let (mut reader, site) = (Reader::new(rules.clone()), Site::new(&task.path, project));
+        let (mut reader, site) = (Reader::forgetful(rules.clone()), Site::new(&task.path, project));
         let mut around = companions.of(standing, site, survey, &self.terms.facts, &mut reader);
         around.leniency = Leniency {
             ignores_comments: self.terms.ignores_suppressions,

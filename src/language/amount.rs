@@ -5,8 +5,12 @@ use std::ops::Range;
 use super::bound::{BOUNDS, BoundWords};
 use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
-use super::token::{Mark, Shape};
+use super::token::{Mark, Shape, Token};
 use crate::rules::{Term, Word};
+
+/// Words that give an amount with no number.
+const SPOKEN: [Term; 6] =
+    [Term::TWICE, Term::ONCE, Term::SINGLE, Term::HALF, Term::NOON, Term::MIDDAY];
 
 /// A number, or a range of them, before its unit is known.
 struct Figure {
@@ -30,7 +34,10 @@ impl Sentence<'_> {
     /// The quantities in `clause`, each with the tokens that it accounts for.
     pub fn quantities(&self, clause: Range<usize>) -> Vec<(Quantity, Vec<usize>)> {
         let mut found = Vec::new();
-        if !clause.clone().any(|at| self.may_be_amount(at)) {
+        let summary = &self.summary;
+        if !(summary.has_figure || summary.has_unit || summary.has_word(&SPOKEN))
+            || !clause.clone().any(|at| self.may_be_amount(at))
+        {
             return found;
         }
         let mut at = clause.start;
@@ -54,14 +61,14 @@ impl Sentence<'_> {
 
     /// Every amount has such a token, and most clauses have none.
     fn may_be_amount(&self, at: usize) -> bool {
-        let (token, relations) = (&self.tokens[at], &self.rules.relations);
-        token.text.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '+')
-            || relations.number(self.word(at)).is_some()
-            || match &*token.text {
-                "twice" | "once" | "single" | "half" | "noon" | "midday" => true,
-                "a" | "an" | "the" => [1, 2, 4].iter().any(|it| self.unit_at(at + it).is_some()),
-                _ => false,
-            }
+        let (lexeme, is_unit) = (self.tokens[at].lexeme, |at| {
+            self.tokens.get(at).is_some_and(|it: &Token| it.lexeme.is_unit)
+        });
+        let is = |words| lexeme.word.keyword_bit() & Term::keyword_bits(words) != 0;
+        lexeme.is_figure
+            | is(&SPOKEN)
+            | (is(&[Term::A, Term::AN, Term::THE])
+                & (is_unit(at + 1) | is_unit(at + 2) | is_unit(at + 4)))
     }
 
     /// A number and the token after it: "120", "1,000", "two hundred", "5k".

@@ -1,7 +1,5 @@
 //! Bans in the form of an order: "leave X alone", "keep replies free of emoji".
 
-use smallvec::smallvec;
-
 use super::frame::{Complement, Force, Frame, Guard};
 use super::phrase::Phrase;
 use super::sentence::Sentence;
@@ -27,16 +25,16 @@ impl Sentence<'_> {
             things.retain(|term| !cue.contains(term));
             ban.complements.retain(|it| it.terms.iter().any(|term| !cue.contains(term)));
             ban.unresolved |= things.is_empty();
-            return Some(Frame { action: Some(Term::EDIT), objects: smallvec![things], ..ban });
+            return Some(Frame { action: Some(Term::EDIT), objects: [things].into(), ..ban });
         }
         if let Some((undone, action)) = undone {
             things.retain(|term| *term != undone);
-            return Some(Frame { action: Some(action), objects: smallvec![things], ..ban });
+            return Some(Frame { action: Some(action), objects: [things].into(), ..ban });
         }
         if let Some(banned) = banned {
             things.retain(|term| *term != Term::FREE && !banned.contains(term));
             ban.complements.push(Complement { preposition: Term::IN, terms: things });
-            return Some(Frame { action: None, objects: smallvec![banned], ..ban });
+            return Some(Frame { action: None, objects: [banned].into(), ..ban });
         }
         let cue = free_of?;
         things.retain(|term| !cue.contains(term));
@@ -51,7 +49,7 @@ impl Sentence<'_> {
             (things, other)
         };
         ban.complements[of] = Complement { preposition: Term::IN, terms: place };
-        Some(Frame { action: None, objects: smallvec![banned], ..ban })
+        Some(Frame { action: None, objects: [banned].into(), ..ban })
     }
 
     /// "End lists without a comma" forbids the comma there.

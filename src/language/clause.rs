@@ -50,6 +50,9 @@ impl Sentence<'_> {
 
     /// Makes a clause of "(never edit these)": a rule in brackets is still a rule.
     pub fn open_up_brackets(&mut self) {
+        if !self.summary.has_mark(&[Mark::Open]) {
+            return;
+        }
         for open in self.all() {
             if self.mark(open) != Some(Mark::Open)
                 || open == 0
@@ -73,6 +76,7 @@ impl Sentence<'_> {
                 for bracket in [open, close] {
                     if self.mark(bracket).is_some() {
                         self.tokens[bracket].shape = Shape::Mark(Mark::Dash);
+                        self.summary.add(&self.tokens[bracket], &self.notes[bracket]);
                     }
                 }
             }
@@ -130,6 +134,9 @@ impl Sentence<'_> {
 
     /// The first comma or conjunction that starts a new clause: this end, that start, the link.
     fn joint(&self, core: Range<usize>) -> Option<(usize, usize, Link)> {
+        if !self.summary.has_mark(&[Mark::Comma]) && !self.summary.has_class(&[Conjunction]) {
+            return None;
+        }
         let mut first = self.skip_fillers(core.start, core.end);
         while let Some((end, _)) = self.opener(first) {
             first = self.skip_fillers(end, core.end).max(first + 1);

@@ -43,10 +43,10 @@ impl Sentence<'_> {
     /// Minutes since midnight. A bare "9" could be either end of the day, or no time at all.
     fn minutes_at(&self, at: usize) -> Option<(i64, Range<usize>)> {
         let token = self.tokens.get(at).filter(|it| !it.quoted)?;
-        if matches!(&*token.text, "noon" | "midday") {
+        if matches!(token.text, "noon" | "midday") {
             return Some((12 * 60, at..at + 1));
         }
-        let (hour, minute) = token.text.split_once(':').unwrap_or((&token.text, "0"));
+        let (hour, minute) = token.text.split_once(':').unwrap_or((token.text, "0"));
         let (hour, minute): (u8, u8) = (hour.parse().ok()?, minute.parse().ok()?);
         let (hour, end) = match self.text(at + 1) {
             "am" | "a.m" => (hour % 12, at + 2),

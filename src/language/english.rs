@@ -10,6 +10,9 @@ pub(super) fn looks_english(sentence: &Sentence) -> bool {
 }
 
 pub(super) fn is_foreign(sentence: &Sentence) -> bool {
+    if !sentence.summary.has_other_letters && !sentence.summary.has_class(&[Word::Foreign]) {
+        return false;
+    }
     let prose = || {
         sentence
             .all()

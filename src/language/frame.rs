@@ -6,7 +6,7 @@ use super::quantity::Quantity;
 use crate::rules::{Dictionary, Named, Term, Terms, named_enum};
 
 /// One entry for each thing in a list such as "npm or yarn".
-pub(crate) type Objects = smallvec::SmallVec<[Terms; 1]>;
+pub(crate) type Objects = tinyvec::TinyVec<[Terms; 1]>;
 
 named_enum! {
     pub(crate) enum Force {

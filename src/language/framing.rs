@@ -12,7 +12,7 @@ use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
 use super::setting::Lead;
 use super::verbs::SUBORDINATORS;
-use crate::rules::{Cue, Terms, Word};
+use crate::rules::{Cue, Term, Terms, Word};
 
 /// One clause, read.
 pub(super) struct Parsed {
@@ -45,17 +45,18 @@ impl Sentence<'_> {
                 true => opening = self.opening_phrases(clause),
                 false => opening.retain(|it| it.role == Role::Complement),
             }
+            let rest = self.phrases(predicate.rest.clone());
             let mut frames = match guard.as_ref().filter(|guard| guard.is_predicate) {
                 Some(_) => self.guarded_frames(base, &predicate, &opening),
-                None => self.plain_frames(&base, &predicate, &opening),
+                None => self.plain_frames(&base, &predicate, &opening, &rest),
             };
             if parsed.is_empty() && !label.is_empty() {
                 self.complete_from_label(&mut frames, label.clone());
             }
             // What is only a reason, or already over, is not what the rule is about.
-            let phrases = opening.iter().cloned().chain(self.phrases(predicate.rest.clone()));
+            let phrases = opening.iter().chain(&rest);
             for phrase in phrases.filter(|it| matches!(it.role, Role::Reason | Role::After)) {
-                self.notes[phrase.tokens].iter_mut().for_each(|note| note.acts = false);
+                self.notes[phrase.tokens.clone()].iter_mut().for_each(|note| note.acts = false);
             }
             if let Some(previous) = parsed.last_mut() {
                 carry_over(previous, &mut frames, clause, predicate.mood);
@@ -192,10 +193,12 @@ impl Sentence<'_> {
             .iter()
             .any(|it| self.in_main_text(it[0].start));
         let is_absolute = self.is(clause.core.start, Word::Universal)
-            || tokens.clone().any(|at| {
-                matches!(self.text(at), "always" | "never")
-                    || self.is(at, Word::Only) && at + 1 == tokens.end
-            });
+            || (self.summary.has_word(&[Term::ALWAYS, Term::NEVER])
+                || self.summary.has_class(&[Word::Only]))
+                && tokens.clone().any(|at| {
+                    matches!(self.word(at), Term::ALWAYS | Term::NEVER)
+                        || self.is(at, Word::Only) && at + 1 == tokens.end
+                });
         base.describes = predicate.mood <= Mood::Habit && !is_absolute;
 
         base.names = self.names(clause);
@@ -213,15 +216,21 @@ impl Sentence<'_> {
             self.is(at, Word::Verb)
                 || (is_known && self.rules.relations.rivals(lemma).next().is_none())
         };
-        let is_name = |&at: &usize| {
+        let is_name = |at: usize| {
             let capitalised =
                 self.is(at, Word::Name) && !shouted && (at > clause.core.start || !is_common(at));
             capitalised || self.is(at, Word::Code) || self.tokens[at].quoted
         };
-        tokens.clone().filter(is_name).flat_map(|at| self.terms(at..at + 1)).collect()
+        self.terms_of_each(tokens.clone(), is_name)
     }
 
-    fn plain_frames(&self, base: &Frame, predicate: &Predicate, opening: &[Phrase]) -> Vec<Frame> {
+    fn plain_frames(
+        &self,
+        base: &Frame,
+        predicate: &Predicate,
+        opening: &[Phrase],
+        rest: &[Phrase],
+    ) -> Vec<Frame> {
         let mut frames = self.frames_of(base, predicate, opening);
         if base.force.forbids() {
             return frames;
@@ -229,7 +238,7 @@ impl Sentence<'_> {
         // The frames that follow from the first are made from it as it was stated.
         let (mut implied, mut rejected_complements) = (Vec::new(), Vec::new());
         let stated = &frames[0];
-        for phrase in opening.iter().chain(&self.phrases(predicate.rest.clone())) {
+        for phrase in opening.iter().chain(rest) {
             let prefers_over = base.force == Force::Prefer
                 && matches!(self.text(phrase.marker), "over" | "to")
                 && phrase.role == Role::Complement;

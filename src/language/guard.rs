@@ -25,7 +25,7 @@ pub(super) struct GuardReading {
 
 impl Sentence<'_> {
     pub fn guard(&self, clause: Range<usize>, predicate: &Predicate) -> Option<GuardReading> {
-        if !CUES.iter().any(|&cue| self.possible().has(cue)) {
+        if !self.possible().has_any(&CUES) {
             return None;
         }
         let matches =

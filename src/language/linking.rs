@@ -6,7 +6,7 @@ use super::framing::Parsed;
 use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
 use super::setting::Lead;
-use crate::rules::Word;
+use crate::rules::{Term, Word};
 
 impl Sentence<'_> {
     /// "Never commit secrets or push to main"; a child of "Never:".
@@ -35,8 +35,8 @@ impl Sentence<'_> {
             }
             _ => None,
         };
-        let corrects = clause.tokens().any(|at| self.text(at) == "instead");
-        if let Some(force) = inherited.filter(|_| !corrects) {
+        let corrects = || clause.tokens().any(|at| self.word(at) == Term::INSTEAD);
+        if let Some(force) = inherited.filter(|_| !corrects()) {
             predicate.force = force;
             predicate.mood = predicate.mood.max(Mood::Command);
         }
@@ -66,13 +66,21 @@ pub(super) fn carry_over(
     clause: &Clause,
     mood: Mood,
 ) {
-    let (Some(first), Some(before)) = (frames.first(), previous.frames.first()) else { return };
-    let (first, before) = (first.clone(), before.clone());
+    let Some(before) = previous.frames.first().filter(|_| !frames.is_empty()) else { return };
+
     let is_alternative = clause.link == Link::Or && !before.force.forbids();
     if (clause.link == Link::But || is_alternative) && mood >= Mood::PossibleCommand {
         // "Mock the network, but never the clock": each clause limits the other.
         previous.frames.iter_mut().chain(frames.iter_mut()).for_each(|it| it.qualified = true);
     }
+    let (first, before) = (&frames[0], &previous.frames[0]);
+    let lists_objects = mood == Mood::Fragment
+        && clause.link == Link::Stop
+        && before.action.is_some()
+        && before.objects.is_empty()
+        && before.complements.is_empty();
+    // The frames after it take from the clause before as it was stated.
+    let as_stated = lists_objects.then(|| before.clone());
     let stated = previous.frames.iter_mut().filter(|frame| !frame.implied);
     let only_guards = first.is_empty() && first.complements.is_empty();
     if (only_guards || first.force == Force::NeedNot && first.action.is_none())
@@ -81,18 +89,14 @@ pub(super) fn carry_over(
         // "Deploy on green; no approval needed."
         stated
             .filter(|frame| !(frame.force.forbids() && first.guard.waives()))
-            .for_each(|frame| frame.copy_guard(&first));
+            .for_each(|frame| frame.copy_guard(first));
         return frames.clear();
     }
-    if mood == Mood::Fragment
-        && clause.link == Link::Stop
-        && before.action.is_some()
-        && before.objects.is_empty()
-        && before.complements.is_empty()
-    {
+    if lists_objects {
         // "Don't alert: receipts, newsletters."
         stated.for_each(|frame| frame.objects.clone_from(&first.objects));
     }
+    let before = as_stated.as_ref().unwrap_or(&previous.frames[0]);
     for frame in frames.iter_mut() {
         // "Ask first, then deploy."
         if before.is_empty()
@@ -100,7 +104,7 @@ pub(super) fn carry_over(
             && frame.guard == Guard::None
             && !frame.force.forbids()
         {
-            frame.copy_guard(&before);
+            frame.copy_guard(before);
         }
         if clause.link != Link::Stop && clause.opening.is_empty() && frame.conditions.is_empty() {
             frame.conditions.clone_from(&before.conditions);
@@ -116,7 +120,7 @@ pub(super) fn carry_over(
             frame.objects = if before.subject.is_empty() {
                 before.objects.clone()
             } else {
-                smallvec::smallvec![before.subject.clone()]
+                [before.subject.clone()].into()
             };
         }
     }

@@ -18,7 +18,7 @@ impl Sentence<'_> {
     /// The first match within `range` of the first of `patterns` that has one.
     #[inline]
     pub fn find(&self, patterns: Range<usize>, range: Range<usize>) -> Option<Match> {
-        self.possible().patterns.within(patterns).find_map(|it| self.find_one(it, range.clone()))
+        self.possible().within(patterns).find_map(|it| self.find_one(it, range.clone()))
     }
 
     fn find_one(&self, pattern: usize, range: Range<usize>) -> Option<Match> {
@@ -41,7 +41,7 @@ impl Sentence<'_> {
 
     fn all_matches(&self, cue: Cue, range: Range<usize>) -> Vec<Match> {
         let mut matches = Vec::new();
-        for pattern in self.possible().patterns.within(self.rules.cue(cue)) {
+        for pattern in self.possible().within(self.rules.cue(cue)) {
             let mut from = range.start;
             while let Some(found) = self.find_one(pattern, from..range.end) {
                 from = found.iter().map(|part| part.end).max().unwrap_or(range.end);

@@ -11,7 +11,8 @@ mod framing;
 mod guard;
 mod guarded;
 mod kind;
-mod lemma;
+
+mod letters;
 mod linking;
 mod lookup;
 mod matcher;

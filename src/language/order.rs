@@ -5,12 +5,11 @@ use std::ops::Range;
 use super::clause::{Clause, Link};
 use super::frame::{Force, Order};
 use super::framing::Parsed;
-use super::lemma::Form;
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
 use super::token::Mark;
-use crate::rules::{Cue, Term, Terms, Word};
+use crate::rules::{Cue, Form, Term, Terms, Word};
 
 /// A clause as a step in a sequence.
 struct Step {
@@ -24,7 +23,7 @@ struct Step {
 impl Sentence<'_> {
     /// Gives each clause's first frame the orders that the clause states.
     pub fn read_orders(&self, clauses: &[Clause], parsed: &mut [Parsed]) {
-        if !self.all().any(|at| self.may_order(at)) {
+        if !self.may_order() {
             return;
         }
         let insists = self.has_cue(Cue::StrictOrder, self.all());
@@ -63,14 +62,20 @@ impl Sentence<'_> {
     }
 
     /// Every order is stated with such a token, and most sentences have none.
-    fn may_order(&self, at: usize) -> bool {
-        self.is_any(
-            at,
-            &[Word::Early, Word::Late, Word::Before, Word::After, Word::Until, Word::Only],
-        ) || self.mark(at) == Some(Mark::Arrow)
-            || matches!(self.text(at), "then" | "followed" | "when" | "above" | "below")
-            || self.reads(at, Term::START)
-            || self.reads(at, Term::BEGIN)
+    fn may_order(&self) -> bool {
+        use Word::*;
+        let words = [
+            Term::THEN,
+            Term::FOLLOWED,
+            Term::WHEN,
+            Term::ABOVE,
+            Term::BELOW,
+            Term::START,
+            Term::BEGIN,
+        ];
+        self.summary.has_class(&[Early, Late, Before, After, Until, Only])
+            || self.summary.has_mark(&[Mark::Arrow])
+            || self.summary.has_word(&words)
     }
 
     /// The half of an order that a title such as "Before merging" or "After a deploy:" gives.

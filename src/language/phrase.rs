@@ -1,5 +1,6 @@
 //! Sorts the words around a verb into object, complements, conditions and the rest.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use compact_str::CompactStringExt;
@@ -9,7 +10,7 @@ use super::frame::Objects;
 use super::sentence::Sentence;
 use super::token::{Mark, Shape};
 use super::verbs::SUBORDINATORS;
-use crate::rules::{Listing, Term, Terms, Word};
+use crate::rules::{Form, Lexeme, Listing, Term, Terms, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -99,10 +100,10 @@ impl Sentence<'_> {
 
     /// A quick test that rules out most words.
     fn may_open_phrase(&self, at: usize) -> bool {
+        let words = Term::keyword_bits(&[Term::NOT, Term::AS]) | Term::keyword_bits(&ASIDES);
         self.is_any(at, &[Word::Relative, Word::SubjectPronoun, Word::Instead, Word::Preposition])
-            || self.is_any(at, SUBORDINATORS)
-            || matches!(self.word(at), Term::NOT | Term::AS)
-            || ASIDES.contains(&self.word(at))
+            | self.is_any(at, SUBORDINATORS)
+            | (self.word(at).keyword_bit() & words != 0)
     }
 
     /// The phrase that the word at `at` opens, if any, and where its own words start.
@@ -137,7 +138,7 @@ impl Sentence<'_> {
         let (end, role) = self.longest(at, MARKERS)?;
         let purpose = self.text(at) == "to" && at > current.tokens.start && {
             self.command_at(end, self.len()) == Some(super::verbs::Evidence::Strong)
-                && self.form(at - 1) != Some(super::lemma::Form::Ed)
+                && self.form(at - 1) != Some(Form::Ed)
         };
         match role {
             _ if current.role == Role::Reason => None,
@@ -153,49 +154,77 @@ impl Sentence<'_> {
 
     /// The subject matter of `range`, with synonyms reduced to one name.
     pub fn terms(&self, range: Range<usize>) -> Terms {
-        let mut terms = Terms::new();
+        let (mut terms, mut seen) = (Terms::new(), 0);
         let mut at = range.start;
         while at < range.end {
             let (next, term) = self.term_at(at, range.end);
-            if self.tokens[at].shape == Shape::Code {
-                self.whole_code(at, range.end).into_iter().for_each(|it| terms.push(it));
+            if self.tokens.get(at + 1).is_some_and(|it| it.continues_code) {
+                terms.extend(self.whole_code(at, range.end));
             }
-            if let Some(term) = term.filter(|term| !terms.contains(term)) {
+            if term != Term::NOTHING && (seen & term.bit() == 0 || !terms.contains(&term)) {
                 terms.push(term);
+                seen |= term.bit();
             }
             at = next;
         }
         terms
     }
 
-    /// The end of the word or the phrase at `at`, and its term if it has one.
-    #[inline(always)]
-    fn term_at(&self, at: usize, end: usize) -> (usize, Option<Term>) {
-        let (note, words) = (&self.notes[at], &self.rules.words);
-        if note.spent || note.counted || self.mark(at).is_some() {
-            return (at + 1, None);
+    /// The terms of each token that passes `test`, taken by itself.
+    pub fn terms_of_each(&self, range: Range<usize>, test: impl Fn(usize) -> bool) -> Terms {
+        let mut terms = Terms::new();
+        for at in range.filter(|&at| test(at)) {
+            if let Some(term) = self.term_at(at, at + 1).1.if_any() {
+                terms.push(term);
+            }
         }
+        terms
+    }
+
+    /// The end of the word or the phrase at `at`, and its term or [`Term::NOTHING`].
+    #[inline(always)]
+    fn term_at(&self, at: usize, end: usize) -> (usize, Term) {
+        let (note, token) = (&self.notes[at], &self.tokens[at]);
+        let is_taken = note.spent | note.counted | matches!(token.shape, Shape::Mark(_));
+        let is_unusual = !note.hits.is_empty()
+            | (note.word == Term::NON)
+            | self.is_any(at, &[Word::Universal, Word::Conjunction]);
+        if is_unusual & !is_taken
+            && let Some(found) = self.unusual_term_at(at, end)
+        {
+            return found;
+        }
+        // "Comment on what" and "comment on why" are about different things.
+        let asks =
+            note.word.keyword_bit() & Term::keyword_bits(&[Term::WHAT, Term::WHY, Term::HOW]) != 0;
+        let Lexeme { lemma, action, thing, .. } = *token.lexeme;
+        // Which of these holds changes from word to word, so they are chosen without branching.
+        let term = select_unpredictable(
+            self.is(at, Word::Empty) | (note.is_function_word & !asks),
+            Term::NOTHING,
+            lemma,
+        );
+        let term = select_unpredictable(note.is_verb & (action != Term::NOTHING), action, term);
+        let term = select_unpredictable(thing != Term::NOTHING, thing, term);
+        (at + 1, select_unpredictable(is_taken, Term::NOTHING, term))
+    }
+
+    /// `None` if the words around it change nothing after all.
+    fn unusual_term_at(&self, at: usize, end: usize) -> Option<(usize, Term)> {
+        let (note, words) = (&self.notes[at], &self.rules.words);
         // "The any type", "the then property": after an article, a word of grammar is a name.
         if self.is_any(at, &[Word::Universal, Word::Conjunction]) && self.is_mentioned(at) {
-            return (at + 1, Some(words.term(self.text(at))));
+            return Some((at + 1, words.term(self.text(at))));
         }
         // A non-root user is not a kind of root user.
         if note.word == Term::NON && self.glued(at + 1) && at + 1 < end {
-            return (at + 2, Some(words.term(&format!("non-{}", words.text(self.lemma(at + 1))))));
+            return Some((at + 2, words.term(&format!("non-{}", words.text(self.lemma(at + 1))))));
         }
-        let group = self.synonym(at, end, Listing::thing);
-        let group =
-            group.or_else(|| note.is_verb.then(|| self.synonym(at, end, Listing::action))?);
+        let group = self.synonym(at, end, self.tokens[at].lexeme.thing, Listing::thing);
+        let group = group.or_else(|| note.is_verb.then(|| self.action_group(at, end))?);
         match (group, self.end_of(at, Word::Empty)) {
-            (Some((end, name)), empty) if empty.is_none_or(|it| it <= end) => (end, Some(name)),
-            (_, Some(empty)) => (empty, None),
-            // "Comment on what" and "comment on why" are about different things.
-            _ if note.is_function_word
-                && !matches!(note.word, Term::WHAT | Term::WHY | Term::HOW) =>
-            {
-                (at + 1, None)
-            }
-            _ => (at + 1, Some(self.lemma(at))),
+            (Some((end, name)), empty) if empty.is_none_or(|it| it <= end) => Some((end, name)),
+            (_, empty) => Some((empty?, Term::NOTHING)),
         }
     }
 
@@ -221,8 +250,12 @@ impl Sentence<'_> {
         };
         let mut start = range.start;
         let mut things = Objects::new();
-        for end in range.clone().filter(separates).chain([range.end]) {
-            things.extend(Some(self.terms(start..end)).filter(|terms| !terms.is_empty()));
+        while start < range.end {
+            let end = (start..range.end).find(separates).unwrap_or(range.end);
+            let terms = self.terms(start..end);
+            if !terms.is_empty() {
+                things.push(terms);
+            }
             start = end + 1;
         }
 
@@ -242,7 +275,7 @@ impl Sentence<'_> {
     /// The action that the verb at `at` names, and the end of the words that name it.
     pub fn action(&self, at: usize, end: usize) -> (usize, Term) {
         let prefixed = at.checked_sub(1).filter(|&it| self.is(it, Word::VerbPrefix));
-        let group = |at| self.synonym(at, end, Listing::action);
+        let group = |at| self.action_group(at, end);
         prefixed.and_then(group).filter(|&(end, _)| end > at).or_else(|| group(at)).unwrap_or_else(
             || {
                 // Doing it again is another matter than doing it.
@@ -278,15 +311,22 @@ impl Sentence<'_> {
         action.filter(|_| is_last && self.text(particle + 1) != "of")
     }
 
+    fn action_group(&self, at: usize, end: usize) -> Option<(usize, Term)> {
+        self.synonym(at, end, self.tokens.get(at)?.lexeme.action, Listing::action)
+    }
+
     /// The longest member at `at` of a group of synonyms: its end, and the group's name.
+    /// `own` is the group of the word by itself.
     #[inline(always)]
     fn synonym(
         &self,
         at: usize,
         end: usize,
+        own: Term,
         group: impl Fn(&Listing) -> Option<Term>,
     ) -> Option<(usize, Term)> {
         let mut hits = self.hits(at).iter().rev().filter(|hit| hit.end <= end);
-        hits.find_map(|hit| Some((hit.end, group(hit.listing)?)))
+        let phrase = hits.find_map(|hit| Some((hit.end, group(hit.listing)?)));
+        phrase.or_else(|| Some((at + 1, own.if_any().filter(|_| at < end)?)))
     }
 }

@@ -98,7 +98,7 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         .filter(|it| is_sentence(it))
         .map(|it| format!(" {it} "));
     let text = spoken.as_deref().unwrap_or(text);
-    let tokens = tokenize(text);
+    let tokens = tokenize(text, rules);
     if tokens.len() > MAX_TOKENS {
         return Reading::of_kind(Kind::Unread(Unread::TooLong));
     }
@@ -133,9 +133,9 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
     let scoping = if neutral || lead != setting.lead { 0..0 } else { label.clone() };
 
     let clauses = sentence.clauses(label.end..sentence.len());
-    for (index, clause) in clauses.iter().enumerate() {
+    for (number, clause) in (1..).zip(&clauses) {
         let from = clause.opening.start;
-        sentence.notes[from..].iter_mut().for_each(|note| note.clause = index + 1);
+        sentence.notes[from..].iter_mut().for_each(|note| note.clause = number);
     }
     sentence.mark_minor_actions();
     let whole = outline(&sentence, scoping.clone(), lead);
@@ -205,11 +205,7 @@ fn outline(sentence: &Sentence, scoping: Range<usize>, lead: Lead) -> Reading {
         status: sentence.status(sentence.source, lead),
         label: sentence.terms(scoping),
         topic: sentence.terms(sentence.all()),
-        names: sentence
-            .all()
-            .filter(|&at| sentence.is(at, Word::Code))
-            .flat_map(|at| sentence.terms(at..at + 1))
-            .collect(),
+        names: sentence.terms_of_each(sentence.all(), |at| sentence.is(at, Word::Code)),
         is_situation: sentence.names_situation(),
         timing: sentence.timing(),
         lead: sentence.lead(sentence.all()),
@@ -253,7 +249,13 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
                     || !it.quantities.is_empty()
             })
     };
-    crate::cores::joined(parsed.into_iter().filter(rules).map(|clause| clause.frames).collect())
+    let mut ruling = parsed.into_iter().filter(rules).map(|clause| clause.frames);
+    let mut frames = ruling.next().unwrap_or_default();
+    for mut more in ruling {
+        frames.reserve_exact(more.len());
+        frames.append(&mut more);
+    }
+    frames
 }
 
 /// Reads "backups" under "Never delete:" as "delete backups".
@@ -261,7 +263,7 @@ fn completed_by<'a>(verb: &'a str, sentence: Sentence<'a>) -> Sentence<'a> {
     let first = sentence.words(sentence.all()).next().unwrap_or(0);
     let (text, rules, mut tokens) = (sentence.source, sentence.rules, sentence.tokens);
     let at = tokens.get(first).map_or(0, |token| token.span.start);
-    let borrowed = tokenize(verb).into_iter().map(|token| Token { span: at..at, ..token });
+    let borrowed = tokenize(verb, rules).into_iter().map(|token| Token { span: at..at, ..token });
     tokens.splice(first..first, borrowed);
     Sentence::of_tokens(text, tokens, rules)
 }
@@ -274,6 +276,10 @@ impl Sentence<'_> {
 
     /// The words before an early colon or dash, unless they are a clause of their own.
     fn label(&self) -> Range<usize> {
+        use Mark::*;
+        if !self.summary.has_mark(&[Colon, Dash, Arrow, Bar, Question]) {
+            return 0..0;
+        }
         let first = self.words(self.all()).next().unwrap_or(0);
         let end = self.all().find(|&at| at > first && self.ends_clause(at)).filter(|&end| {
             let separates = !matches!(self.mark(end), Some(Mark::Semicolon | Mark::Stop));

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::letters::find_however_typed;
 use super::matcher::Match;
-use super::scanner::find_however_typed;
 use super::sentence::Sentence;
 use crate::rules::{Cue, GateRow};
 
@@ -23,13 +23,14 @@ pub(crate) struct RowMatch {
 
 impl Sentence<'_> {
     pub fn matching_rows(&mut self, is_instruction: bool) -> Vec<RowMatch> {
-        for at in self.cue_matches(Cue::Innocent, self.all()).into_iter().flatten().flatten() {
-            self.notes[at].muted = true;
+        for part in self.cue_matches(Cue::Innocent, self.all()).iter().flatten() {
+            self.notes[part.clone()].iter_mut().for_each(|note| note.muted = true);
         }
         let mut matches = Vec::new();
-        for (index, row) in
-            self.rules.rows.iter().enumerate().filter(|it| is_instruction || it.1.anywhere)
-        {
+        for (index, row) in self.rules.rows.iter().enumerate().filter(|(index, row)| {
+            (self.possible().may_have_row(*index) || row.regex.is_some())
+                && (is_instruction || row.anywhere)
+        }) {
             if let Some(found) = self.try_row(row) {
                 // Readings are kept, and most have one match.
                 matches.reserve_exact(1);

@@ -1,68 +1,24 @@
 //! Splits text into words, code and punctuation, whatever quotes and widths it was typed with.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use unicode_normalization::char::compose;
+use compact_str::CompactString;
 
-use super::token::{Mark, Shape, Token, fold};
+use super::letters::{Letters, letters};
+use super::token::{Mark, Shape, Token, is_alphanumeric};
+use crate::rules::{Look, RuleSet, Spelling};
 
-pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
+pub(super) fn tokenize<'a>(text: &str, rules: &'a RuleSet) -> Vec<Token<'a>> {
     let mut tokens =
         match !text.bytes().fold(false, |found, byte| found | (byte == 0x1b) | !byte.is_ascii()) {
-            true => Scanner::scan(text, text),
-            false => Scanner::scan(text, &letters(text)[..]),
+            true => Scanner::scan(text, text, rules),
+            false => Scanner::scan(text, &letters(text)[..], rules),
         };
     // Quotes set words apart from their sentence only if the sentence has others.
     if tokens.iter().all(|token| token.quoted || matches!(token.shape, Shape::Mark(_))) {
         tokens.iter_mut().for_each(|token| token.quoted = false);
     }
     tokens
-}
-
-/// The bytes of `text` that `find` picks out, as it is written or else in its plain form.
-pub(super) fn find_however_typed(
-    text: &str,
-    find: impl Fn(&str) -> Option<Range<usize>>,
-) -> Option<Range<usize>> {
-    let as_written = find(text);
-    if as_written.is_some() || text.is_ascii() {
-        return as_written;
-    }
-    let letters = letters(text);
-    let plain: String =
-        letters.iter().map(|it| if it.c.is_whitespace() { ' ' } else { it.c }).collect();
-    let found = find(&plain).filter(|it| !it.is_empty())?;
-    let index = |byte| plain[..byte].chars().count();
-    Some(letters.span(index(found.start)..index(found.end)))
-}
-
-/// The characters of `text` that are read, in their plain forms.
-fn letters(text: &str) -> Vec<Letter> {
-    let (mut letters, mut in_escape) = (Vec::<Letter>::with_capacity(text.len()), false);
-    for (at, c) in text.char_indices() {
-        // A colour code pasted from a terminal would otherwise fuse with the word after it.
-        let skipped = in_escape || c == '\u{1b}' && text[at + 1..].starts_with('[');
-        in_escape = skipped && matches!(c, '0'..='9' | '\u{1b}' | '[' | ';');
-        if is_invisible(c) || in_escape || (skipped && c == 'm') {
-            continue;
-        }
-        let end = (at + c.len_utf8()) as u32;
-        // Some systems save "é" as "e" and then an accent.
-        if !c.is_ascii()
-            && let Some(last) = letters.last_mut()
-            && let Some(whole) = compose(last.c, c)
-        {
-            (last.c, last.end) = (whole, end);
-        } else {
-            letters.push(Letter { at: at as u32, end, c: fold(c) });
-        }
-    }
-    letters
-}
-
-fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}')
 }
 
 fn mark_of(c: char) -> Option<Mark> {
@@ -84,54 +40,10 @@ fn mark_of(c: char) -> Option<Mark> {
     })
 }
 
-#[derive(Clone, Copy)]
-struct Letter {
-    at: u32,
-    end: u32,
-    c: char,
-}
-
-/// What is scanned. Most text is ASCII, and is scanned where it lies.
-trait Letters {
-    fn count(&self) -> usize;
-    /// A space, past the end.
-    fn char_at(&self, index: usize) -> char;
-    /// Where they lie in the text.
-    fn span(&self, range: Range<usize>) -> Range<usize>;
-}
-
-impl Letters for str {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn char_at(&self, index: usize) -> char {
-        // The mask changes nothing, but lets the compiler drop all that is for other scripts.
-        self.as_bytes().get(index).map_or(' ', |byte| char::from(byte & 0x7f))
-    }
-
-    fn span(&self, range: Range<usize>) -> Range<usize> {
-        range
-    }
-}
-
-impl Letters for [Letter] {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn char_at(&self, index: usize) -> char {
-        self.get(index).map_or(' ', |letter| letter.c)
-    }
-
-    fn span(&self, range: Range<usize>) -> Range<usize> {
-        self[range.start].at as usize..self[range.end - 1].end as usize
-    }
-}
-
 struct Scanner<'a, 'l, L: ?Sized> {
-    text: &'a str,
+    text: &'l str,
     chars: &'l L,
+    rules: &'a RuleSet,
     tokens: Vec<Token<'a>>,
     quoted: bool,
 }
@@ -145,11 +57,20 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
         (from..limit).find(|&index| !holds(index)).unwrap_or(limit)
     }
 
-    fn scan(text: &'a str, chars: &L) -> Vec<Token<'a>> {
+    fn scan(text: &str, chars: &L, rules: &'a RuleSet) -> Vec<Token<'a>> {
         let tokens = Vec::with_capacity((chars.count() / 4 + 2).min(128));
-        let (mut scanner, mut index) = (Scanner { text, chars, tokens, quoted: false }, 0);
+        let (mut scanner, mut index) = (Scanner { text, chars, rules, tokens, quoted: false }, 0);
         while index < chars.count() {
-            index = if chars.char_at(index) == ' ' { index + 1 } else { scanner.step(index) };
+            let first = chars.char_at(index);
+            if first.is_ascii_alphabetic() {
+                let end = chars.small_letters_end(index + 1);
+                if chars.char_at(end) == ' ' {
+                    scanner.plain_word(index..end);
+                    index = end + 1;
+                    continue;
+                }
+            }
+            index = if first == ' ' { index + 1 } else { scanner.step(index) };
         }
         scanner.tokens
     }
@@ -164,8 +85,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
             }
             first if self.in_chunk(index) => {
                 let count = self.chars.count();
-                let plain =
-                    self.run_end(index + 1, count, |at| self.char_at(at).is_ascii_lowercase());
+                let plain = self.chars.small_letters_end(index + 1);
                 let end = self.run_end(plain, count, |at| self.in_chunk(at));
                 let closes = |at| matches!(self.char_at(at), '.' | ':' | '*');
                 if first.is_ascii_alphabetic() && (plain..end).all(closes) {
@@ -187,13 +107,18 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
     #[inline(always)]
     fn plain_word(&mut self, range: Range<usize>) {
         let span = self.chars.span(range.clone());
-        let is_as_written =
-            span.len() == range.len() && self.char_at(range.start).is_ascii_lowercase();
-        let text =
-            if is_as_written { Cow::Borrowed(&self.text[span]) } else { self.lower(range.clone()) };
-        match &*text {
+        let spelling = Spelling::within(self.text, span.clone());
+        let is_two_words = ["cannot", "dont", "donts"].iter().any(|it| spelling.is_word(it));
+        match span.len() == range.len() {
+            true if !is_two_words => self.push_token(range, spelling, Shape::Word),
+            _ => self.unusual_word(range),
+        }
+    }
+
+    fn unusual_word(&mut self, range: Range<usize>) {
+        match &*self.lower(range.clone()) {
             "cannot" | "dont" | "donts" => self.word(range),
-            _ => self.push_token(range, text, Shape::Word),
+            text => self.push_as(range, text),
         }
     }
 
@@ -205,7 +130,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
             ',' => index > 0 && digit(index - 1) && (1..=3).all(|ahead| digit(index + ahead)),
             '`' | '"' | ';' | '|' | '(' | ')' | '[' | ']' => false,
             c if c.is_ascii() => c.is_ascii_graphic(),
-            c => c.is_alphanumeric() || ('\u{300}'..'\u{370}').contains(&c),
+            c => is_alphanumeric(c) || ('\u{300}'..'\u{370}').contains(&c),
         }
     }
 
@@ -241,7 +166,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
     }
 
     fn chunk(&mut self, range: Range<usize>) {
-        let Some(last) = range.clone().rfind(|&at| self.char_at(at).is_alphanumeric()) else {
+        let Some(last) = range.clone().rfind(|&at| is_alphanumeric(self.char_at(at))) else {
             return self.bare_symbols(range);
         };
         let start = self.run_end(range.start, last, |at| {
@@ -353,26 +278,25 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
         };
         match spelled_out {
             Some((first, second)) => {
-                self.push_token(range.clone(), first.to_owned().into(), Shape::Word);
+                self.push_as(range.clone(), first);
                 self.push_as(range, second);
             }
             // The country, not the pronoun.
             None if text == "us" && self.char_at(range.start + 1) == 'S' => {
                 self.push_as(range, "usa")
             }
-            None => self.push_token(range, text, Shape::Word),
+            None => self.push(range, Shape::Word),
         }
     }
 
-    fn lower(&self, range: Range<usize>) -> Cow<'a, str> {
+    fn lower(&self, range: Range<usize>) -> CompactString {
         let written = &self.text[self.chars.span(range.clone())];
-        match written.len() == range.len() {
-            true if written.bytes().any(|it| it.is_ascii_uppercase()) => {
-                written.to_ascii_lowercase().into()
-            }
-            true => written.into(),
-            false => range.flat_map(|at| self.char_at(at).to_lowercase()).collect(),
+        if written.len() != range.len() {
+            return range.flat_map(|at| self.char_at(at).to_lowercase()).collect();
         }
+        let mut text = CompactString::from(written);
+        text.make_ascii_lowercase();
+        text
     }
 
     /// A path, flag, address or identifier written without backticks.
@@ -389,19 +313,33 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
     }
 
     fn push(&mut self, range: Range<usize>, shape: Shape) {
-        self.push_token(range.clone(), self.lower(range), shape);
+        let span = self.chars.span(range.clone());
+        match span.len() == range.len() {
+            true => self.push_token(range, Spelling::within(self.text, span), shape),
+            false => self.push_token(range.clone(), Spelling::new(&self.lower(range)), shape),
+        }
     }
 
-    fn push_as(&mut self, range: Range<usize>, text: &'static str) {
-        self.push_token(range, text.into(), Shape::Word);
+    fn push_as(&mut self, range: Range<usize>, text: &str) {
+        self.push_token(range, Spelling::new(text), Shape::Word);
     }
 
     #[inline(always)]
-    fn push_token(&mut self, range: Range<usize>, text: Cow<'a, str>, shape: Shape) {
+    fn push_token(&mut self, range: Range<usize>, spelling: Spelling, shape: Shape) {
+        let capital = self.char_at(range.start).is_uppercase();
+        let look = match shape {
+            Shape::Word if capital => Look::Capitalised,
+            Shape::Word => Look::Word,
+            Shape::Number => Look::Number,
+            Shape::Code => Look::Code,
+            Shape::Mark(_) => Look::Mark,
+        };
+        let lexeme = self.rules.lexeme(spelling, look);
         self.tokens.push(Token {
-            capital: self.char_at(range.start).is_uppercase(),
+            capital,
             span: self.chars.span(range),
-            text,
+            text: &lexeme.text,
+            lexeme,
             shape,
 
             glued: false,

@@ -1,14 +1,12 @@
 //! A sentence's tokens, each looked up once in the lexicon.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::lemma::Form;
-use super::lookup::Possible;
 use super::token::{Mark, Shape, Token};
-use crate::rules::{ClassId, Listing, RuleSet, Term, Word};
+use crate::rules::{ClassId, Form, Listing, Possible, RuleSet, Term, Word};
 
-/// A listed word or phrase starts at some token, and stops before token `end`.
+/// A listed phrase starts at some token, and stops before token `end`.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Hit<'a> {
     pub listing: &'a Listing,
@@ -21,20 +19,16 @@ pub(super) struct Note {
     /// The word and its base form. Each is [`Term::NOTHING`] if the tables lack it.
     pub word: Term,
     pub base: Term,
-    pub lemma: Cell<Option<Term>>,
+
     pub form: Form,
     /// One bit for each [`Word`] class that starts here. Code and quotations have no grammar.
     pub grammar: u128,
-    /// The same for members of several words.
-    pub longer: u128,
-    /// The bit of every class that starts here.
-    pub signature: u128,
-    /// The shortest first. Among equals, those of the word as written come last.
+    /// The phrases that start here.
     pub hits: Range<u32>,
     pub is_function_word: bool,
     /// Inside brackets.
     pub aside: bool,
-    pub clause: usize,
+    pub clause: u32,
     /// Something done, as opposed to the name of a thing.
     pub acts: bool,
     /// Used as a verb, which an action need not be: "no deploys".
@@ -47,12 +41,53 @@ pub(super) struct Note {
     pub counted: bool,
 }
 
+/// What the sentence has anywhere, so that a search for what it lacks need not begin.
+#[derive(Default)]
+pub(super) struct Summary {
+    grammar: u128,
+    /// Of its words as they are written, and their base forms.
+    keywords: u128,
+    marks: u16,
+    pub has_figure: bool,
+    pub has_unit: bool,
+    pub has_other_letters: bool,
+}
+
+impl Summary {
+    #[inline(always)]
+    pub fn add(&mut self, token: &Token, note: &Note) {
+        self.grammar |= note.grammar;
+        self.keywords |= note.word.keyword_bit() | note.base.keyword_bit();
+        self.marks |= if let Shape::Mark(mark) = token.shape { 1 << mark as u16 } else { 0 };
+        self.has_figure |= token.lexeme.is_figure;
+        self.has_unit |= token.lexeme.is_unit;
+        self.has_other_letters |= !token.lexeme.is_ascii & (token.shape == Shape::Word);
+    }
+
+    #[inline(always)]
+    pub fn has_class(&self, classes: &[Word]) -> bool {
+        self.grammar & Word::bits(classes) != 0
+    }
+
+    /// In any form.
+    #[inline(always)]
+    pub fn has_word(&self, keywords: &[Term]) -> bool {
+        self.keywords & Term::keyword_bits(keywords) != 0
+    }
+
+    #[inline(always)]
+    pub fn has_mark(&self, marks: &[Mark]) -> bool {
+        marks.iter().fold(0, |bits, &it| bits | 1 << it as u16) & self.marks != 0
+    }
+}
+
 pub(super) struct Sentence<'a> {
     pub source: &'a str,
     pub rules: &'a RuleSet,
     pub tokens: Vec<Token<'a>>,
     pub notes: Vec<Note>,
     pub hits: Vec<Hit<'a>>,
+    pub summary: Summary,
     pub possible: OnceCell<Possible>,
 }
 
@@ -73,19 +108,28 @@ impl<'a> Sentence<'a> {
     /// Whether a member of `class` may start at `at`. Most places are ruled out by this alone.
     #[inline]
     pub fn may_start(&self, at: usize, class: ClassId) -> bool {
-        self.notes.get(at).is_some_and(|note| note.signature & class.bit() != 0)
+        self.tokens
+            .get(at)
+            .is_some_and(|it| it.lexeme.classes.may_hold(class) | !self.notes[at].hits.is_empty())
     }
 
     /// Where each member of `class` that starts at `at` ends, the longest first.
     pub fn ends(&self, at: usize, class: ClassId) -> impl Iterator<Item = usize> {
-        let hits = if self.may_start(at, class) { self.hits(at) } else { &[] };
-        let has = move |Hit { listing, .. }: &Hit| {
-            listing.signature & class.bit() != 0
-                && self.rules.lexicon.classes(listing).binary_search(&class).is_ok()
-        };
-        let mut last = 0;
-        let members = hits.iter().rev().filter(move |hit| has(hit)).map(|hit| hit.end);
-        members.filter(move |&end| std::mem::replace(&mut last, end) != end)
+        let (lexicon, mut hits, mut last) = (&self.rules.lexicon, self.hits(at).iter(), 0);
+        let mut alone = self.tokens.get(at);
+        std::iter::from_fn(move || {
+            let phrase = hits.rfind(|it| it.end != last && lexicon.is_in(it.listing, class));
+            last = match phrase {
+                Some(hit) => hit.end,
+                None => alone.take()?.lexeme.is_in(class, lexicon).then_some(at + 1)?,
+            };
+            Some(last)
+        })
+    }
+
+    /// The base form of the token at `at`.
+    pub fn lemma(&self, at: usize) -> Term {
+        self.tokens[at].lexeme.lemma
     }
 
     /// Whether the token at `at` is `word` in any of its forms.
@@ -100,7 +144,7 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn text(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |token| &token.text)
+        self.tokens.get(at).map_or("", |token| token.text)
     }
 
     /// The tokens of `range` as they were written.
@@ -145,15 +189,10 @@ impl<'a> Sentence<'a> {
     /// Where the longest member of `class` that starts at `at` ends.
     #[inline]
     pub fn end_of(&self, at: usize, class: Word) -> Option<usize> {
-        let note = self.notes.get(at).filter(|note| note.grammar & class.bit() != 0)?;
-        match note.longer & class.bit() {
-            0 => Some(at + 1),
-            _ => self
-                .hits(at)
-                .iter()
-                .rfind(|it| it.listing.grammar & class.bit() != 0)
-                .map(|it| it.end),
-        }
+        self.is(at, class).then(|| {
+            let phrase = self.hits(at).iter().rfind(|it| it.listing.grammar & class.bit() != 0);
+            phrase.map_or(at + 1, |it| it.end)
+        })
     }
 
     /// The longest phrase at `at` among several classes: its end, and what its class stands for.
@@ -186,8 +225,9 @@ impl<'a> Sentence<'a> {
         range.filter(|&at| at < self.len() && self.mark(at).is_none())
     }
 
+    #[inline]
     pub fn contains(&self, mut range: Range<usize>, class: Word) -> bool {
-        range.any(|at| self.is(at, class))
+        self.summary.has_class(&[class]) && range.any(|at| self.is(at, class))
     }
 
     /// A word of grammar, with no subject matter of its own.

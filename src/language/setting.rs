@@ -106,6 +106,9 @@ impl Sentence<'_> {
             (Cue::LeadAllow, Lead::Allow),
             (Cue::LeadRequire, Lead::Require),
         ];
+        if range.is_empty() || !self.possible().has_any(&cued.map(|it| it.0)) {
+            return self.lead_of_mark(range.start);
+        }
         let has = |cue| self.has_cue(cue, range.clone());
         let lead = cued.into_iter().find_map(|(cue, lead)| has(cue).then_some(lead));
         // "Do's and don'ts" holds both kinds.

@@ -9,7 +9,7 @@ use super::phrase::{Phrase, Role};
 use super::predicate::Predicate;
 use super::sentence::Sentence;
 use super::token::Mark;
-use crate::rules::{Term, Terms, Word};
+use crate::rules::{Term, Word};
 
 impl Sentence<'_> {
     /// One frame for each verb of the predicate, each starting as `base`.
@@ -87,8 +87,12 @@ impl Sentence<'_> {
         let is_subcommand = verb < range.end
             && self.tokens[verb].continues_code
             && !self.tokens[range.start].continues_code;
-        let is_risky =
-            || self.hits(verb).iter().any(|hit| hit.listing.grammar & Word::RiskyVerb.bit() != 0);
+        let is_risky = || {
+            let phrases = self.hits(verb).iter().map(|hit| hit.listing.grammar);
+            phrases
+                .chain([self.tokens[verb].lexeme.grammar])
+                .any(|it| it & Word::RiskyVerb.bit() != 0)
+        };
         (is_subcommand && is_risky()).then(|| self.action(verb, range.end))
     }
 
@@ -121,9 +125,8 @@ impl Sentence<'_> {
         let first = tokens.start + usize::from(self.is(tokens.start, Word::Particle));
         let end = (first..tokens.end).rev().take_while(trails).last().unwrap_or(tokens.end);
         frame.objects.extend(self.listed_terms(tokens.start..end));
-        let says_how = |&at: &usize| !self.is_any(at, &[Word::Early, Word::Late, Word::Particle]);
-        let terms: Terms =
-            (end..tokens.end).filter(says_how).flat_map(|at| self.terms(at..at + 1)).collect();
+        let says_how = |at: usize| !self.is_any(at, &[Word::Early, Word::Late, Word::Particle]);
+        let terms = self.terms_of_each(end..tokens.end, says_how);
         if !terms.is_empty() {
             frame.complements.push(Complement { preposition: Complement::MANNER, terms });
         }
@@ -139,7 +142,10 @@ impl Sentence<'_> {
             Role::Complement if !terms.is_empty() => {
                 let preposition = match (self.text(phrase.marker), self.text(phrase.tokens.start)) {
                     ("with", "no") => Term::WITHOUT,
-                    (preposition, _) => self.rules.words.term(preposition),
+                    (text, _) => self
+                        .word(phrase.marker)
+                        .if_any()
+                        .unwrap_or_else(|| self.rules.words.term(text)),
                 };
                 frame.complements.push(Complement { preposition, terms });
             }

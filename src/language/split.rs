@@ -6,7 +6,7 @@ use super::predicate::Mood;
 use super::sentence::Sentence;
 use super::token::{Mark, fold};
 use super::verbs::Evidence;
-use crate::rules::{RuleSet, Word};
+use crate::rules::{Form, RuleSet, Word};
 
 /// Stands in prose for each byte of inline markup, such as a link's address.
 pub(crate) const MARKUP: char = '\u{1}';
@@ -34,21 +34,15 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     let are_notes = text.starts_with(char::is_lowercase)
         && text.lines().all(|line| !is_wide(line) && !line.trim_end().ends_with(['.', ',', ';']));
     let last_word = text.rfind(char::is_alphanumeric).unwrap_or(0);
-    let mut code_end = 0;
-    let mut quoted = false;
-    for (at, c) in text.char_indices() {
-        if has_words && (c.is_ascii_lowercase() || c == ' ') {
-            continue;
-        }
-        if at < start.max(code_end) {
-            has_words |= at >= start;
-            continue;
-        }
+    let (mut after, mut quoted) = (0, false);
+    while let Some((at, c)) = next_to_look_at(text, after.max(start), has_words) {
         has_words |= c.is_alphabetic();
-        let after = at + c.len_utf8();
+        after = at + c.len_utf8();
         let cut = match fold(c) {
             '`' => {
-                code_end = code_span_end(text, at);
+                let end = code_span_end(text, at).max(after);
+                has_words |= end > after;
+                after = end;
                 None
             }
             '"' => {
@@ -76,6 +70,21 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     spans
 }
 
+/// The first character from `from`. Once the sentence has words, most are passed over.
+fn next_to_look_at(text: &str, from: usize, has_words: bool) -> Option<(usize, char)> {
+    const MATTERS: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0);
+        while byte < 0x80_u8 {
+            table[byte as usize] = matches!(byte, b'`' | b'"' | b'.' | b'!' | b'?' | b'\n');
+            byte += 1;
+        }
+        table
+    };
+    let matters = |&byte: &u8| MATTERS[usize::from(byte)];
+    let at = from + if has_words { text.as_bytes()[from..].iter().position(matters)? } else { 0 };
+    Some((at, text[at..].chars().next()?))
+}
+
 fn is_wide(line: &str) -> bool {
     line.len() > WRAP_WIDTH && ink(line).nth(WRAP_WIDTH).is_some()
 }
@@ -86,7 +95,10 @@ fn ink(text: &str) -> impl Iterator<Item = char> {
 
 fn code_span_end(text: &str, open: usize) -> usize {
     let start = text.len() - text[open..].trim_start_matches('`').len();
-    text[start..].find(&text[open..start]).map_or(start, |at| start + at + start - open)
+    let (ticks, rest) = (&text[open..start], &text[start..]);
+    let close =
+        if ticks.len() == 1 { memchr::memchr(b'`', rest.as_bytes()) } else { rest.find(ticks) };
+    close.map_or(start, |at| start + at + ticks.len())
 }
 
 /// Where the next sentence starts, if the stop at `at` ends one.
@@ -148,8 +160,7 @@ fn breaks_between(line: &str, rest: &str, wrapped: bool, are_notes: bool, rules:
         return !dangling && !right.is_any(0, &[Word::Preposition, Word::Conjunction]);
     }
     let commands = right.command_at(right.skip_fillers(0, right.len()), right.len());
-    let opens =
-        right.opener(0).is_some_and(|(end, _)| right.form(end) != Some(super::lemma::Form::S));
+    let opens = right.opener(0).is_some_and(|(end, _)| right.form(end) != Some(Form::S));
     let labelled = right.all().take(5).any(|at| right.mark(at) == Some(Mark::Colon));
     if first.capital {
         let common_word = right.is_function_word(0) && right.text(0) != "i";

@@ -1,7 +1,8 @@
 //! A word, a piece of code or a mark, and the plain forms of typographic characters.
 
-use std::borrow::Cow;
 use std::ops::Range;
+
+use crate::rules::Lexeme;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -33,7 +34,8 @@ pub(super) enum Mark {
 pub(super) struct Token<'a> {
     pub span: Range<usize>,
     /// Lower case, with contractions spelled out.
-    pub text: Cow<'a, str>,
+    pub text: &'a str,
+    pub lexeme: &'a Lexeme,
     pub shape: Shape,
     pub capital: bool,
     /// Joined to the word before by a hyphen.
@@ -41,6 +43,13 @@ pub(super) struct Token<'a> {
     pub quoted: bool,
     /// In a code span, and not its first word.
     pub continues_code: bool,
+}
+
+/// As [`char::is_alphanumeric`], but quick to refuse dashes, arrows and drawn lines.
+#[inline]
+pub(super) fn is_alphanumeric(c: char) -> bool {
+    !matches!(c, '\u{2000}'..'\u{2070}' | '\u{2190}'..'\u{2460}' | '\u{2500}'..'\u{2776}')
+        && c.is_alphanumeric()
 }
 
 /// The plain character that `c` is a typographic form of.

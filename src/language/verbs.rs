@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::frame::Force;
-use super::lemma::Form;
 use super::sentence::Sentence;
 use super::token::{Mark, Shape};
+use crate::rules::Form;
 use crate::rules::Word::{self, *};
 
 const OPENERS: &[(Word, Force)] = &[

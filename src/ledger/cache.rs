@@ -20,13 +20,28 @@ struct Known {
 
 pub(crate) struct Reader {
     rules: Arc<RuleSet>,
-    known: FxHashMap<String, Known>,
+    /// `None` if it is to remember nothing.
+    known: Option<FxHashMap<String, Known>>,
     pass: u64,
 }
 
 impl Reader {
     pub fn new(rules: Arc<RuleSet>) -> Self {
-        Self { rules, known: FxHashMap::default(), pass: 0 }
+        Self { rules, known: Some(FxHashMap::default()), pass: 0 }
+    }
+
+    /// For texts that are read once, where remembering would cost more than it saves.
+    pub fn forgetful(rules: Arc<RuleSet>) -> Self {
+        Self { rules, known: None, pass: 0 }
+    }
+
+    /// One like it, that has read nothing yet.
+    pub(super) fn sibling(&self) -> Self {
+        Self {
+            rules: self.rules.clone(),
+            known: self.known.as_ref().map(|_| FxHashMap::default()),
+            pass: 0,
+        }
     }
 
     pub fn rules(&self) -> &Arc<RuleSet> {
@@ -35,15 +50,17 @@ impl Reader {
 
     /// It remembers nothing, so that it loses nothing if others read in its place.
     pub(super) fn is_fresh(&self) -> bool {
-        self.known.is_empty()
+        self.known.as_ref().is_none_or(FxHashMap::is_empty)
     }
 
     /// Takes over what another, of the same rules, has read.
     pub(super) fn learn_from(&mut self, other: Self) {
         let pass = self.pass;
-        self.known.extend(
-            other.known.into_iter().map(|(text, it)| (text, Known { last_used: pass, ..it })),
-        );
+        if let Some((known, learnt)) = self.known.as_mut().zip(other.known) {
+            known.extend(
+                learnt.into_iter().map(|(text, it)| (text, Known { last_used: pass, ..it })),
+            );
+        }
     }
 
     pub(super) fn sentences(&mut self, text: &str) -> Spans {
@@ -68,14 +85,15 @@ impl Reader {
 
     /// Forgets the text that the pass just ended did not meet.
     pub(super) fn end_pass(&mut self) {
-        self.known.retain(|_, known| known.last_used == self.pass);
+        self.known.iter_mut().for_each(|all| all.retain(|_, known| known.last_used == self.pass));
         self.pass += 1;
     }
 
     fn with<T>(&mut self, text: &str, use_it: impl FnOnce(&mut Known, &RuleSet) -> T) -> T {
-        let known = match self.known.get_mut(text) {
+        let Some(all) = &mut self.known else { return use_it(&mut Known::default(), &self.rules) };
+        let known = match all.get_mut(text) {
             Some(known) => known,
-            None => self.known.entry(text.to_owned()).or_default(),
+            None => all.entry(text.to_owned()).or_default(),
         };
         known.last_used = self.pass;
         use_it(known, &self.rules)

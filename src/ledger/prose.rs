@@ -44,6 +44,14 @@ impl<'a> Prose<'a> {
         str::from_utf8(&self.bytes[span]).unwrap_or_default()
     }
 
+    /// A quick test: past any white space, it may start with `*`.
+    pub fn may_open_with_star(&self, span: Range<usize>) -> bool {
+        self.bytes[span]
+            .trim_ascii_start()
+            .first()
+            .is_some_and(|&it| it == b'*' || !it.is_ascii_graphic())
+    }
+
     pub fn finish(self) -> FinishedProse<'a> {
         let text = String::from_utf8(self.bytes).unwrap_or_else(|error| {
             let chunks = error.as_bytes().utf8_chunks();

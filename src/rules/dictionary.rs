@@ -99,10 +99,11 @@ impl Dictionary {
         if word.is_empty() && !self.listed.is_empty() {
             return Term::NOTHING;
         }
-        self.find(word).unwrap_or_else(|| self.meet(word))
+        self.find(word).unwrap_or_else(|| self.unlisted(word))
     }
 
-    fn meet(&self, word: &str) -> Term {
+    /// The term for a word that [`Self::find`] does not find.
+    pub(super) fn unlisted(&self, word: &str) -> Term {
         let hash = hash(word);
         let (shard, tag) = (&self.shards[(hash >> 32) as usize % SHARDS], hash as u32);
         let spread = |tag: u32| u64::from(tag) << 32 | u64::from(tag);

@@ -7,6 +7,8 @@ use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Hir, HirKind};
 use serde::{Deserialize, Serialize};
 
+use super::Needles;
+
 const MAX_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -15,13 +17,20 @@ pub(crate) struct LazyRegex {
     /// Every match holds one of these.
     clues: Option<Vec<String>>,
     #[serde(skip)]
+    needles: OnceLock<Needles>,
+    #[serde(skip)]
     compiled: OnceLock<Result<Regex, regex::Error>>,
 }
 
 impl LazyRegex {
     pub(super) fn new(written: &str) -> Self {
         let clues = regex_syntax::parse(written).ok().and_then(|it| clues(&it));
-        Self { written: written.to_owned(), clues, compiled: OnceLock::new() }
+        Self {
+            written: written.to_owned(),
+            clues,
+            needles: OnceLock::new(),
+            compiled: OnceLock::new(),
+        }
     }
 
     pub fn get(&self) -> Result<&Regex, &regex::Error> {
@@ -30,9 +39,18 @@ impl LazyRegex {
     }
 
     pub fn find(&self, text: &str) -> Option<Range<usize>> {
-        let has_clue = |clues: &Vec<String>| clues.iter().any(|it| text.contains(it));
-        let may_match = self.compiled.get().is_some() || self.clues.as_ref().is_none_or(has_clue);
-        Some(may_match.then(|| self.get().ok())??.find(text)?.range())
+        Some(self.may_match(text).then(|| self.get().ok())??.find(text)?.range())
+    }
+
+    fn may_match(&self, text: &str) -> bool {
+        let Some(clues) = &self.clues else { return true };
+        let needles = self.needles.get_or_init(|| Needles::new(clues.iter().map(String::as_str)));
+        // Once it is compiled, the expression is the quicker judge of a long list.
+        let is_clue = |at| {
+            self.compiled.get().is_some()
+                || clues.iter().any(|it| text.as_bytes()[at..].starts_with(it.as_bytes()))
+        };
+        needles.suspects(text).any(is_clue)
     }
 }
 

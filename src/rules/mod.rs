@@ -11,7 +11,10 @@ pub(crate) mod guards;
 pub(crate) mod image;
 mod labels;
 mod lazy_regex;
+mod lemma;
+mod lexeme;
 mod lexicon;
+mod needles;
 mod pattern;
 mod phrases;
 mod relations;
@@ -22,7 +25,9 @@ mod severities;
 mod source;
 mod term;
 mod thesaurus;
+mod triggers;
 pub(crate) mod truth;
+mod vocabulary;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -30,13 +35,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use classes::ClassId;
+pub(crate) use classes::{ClassId, ClassSet};
 pub(crate) use config::{ClipboardRoute, Config, FindingRow};
 pub(crate) use dictionary::Dictionary;
 pub(crate) use grammar::{Cue, Word};
 pub use labels::{Authority, Category, FindingRule, Gate, Severity, Stance};
 pub(crate) use labels::{Named, named_enum};
+pub(crate) use lemma::Form;
+pub(crate) use lexeme::{Lexeme, Look};
 pub(crate) use lexicon::{Lexicon, Listing};
+pub(crate) use needles::Needles;
 pub(crate) use pattern::{PatternTable, Step};
 pub(crate) use relations::{Relations, Rivals};
 pub(crate) use row::GateRow;
@@ -44,6 +52,8 @@ pub(crate) use severities::Level;
 pub(crate) use source::{FORMAT_VERSION, Source, TableError, suggestion};
 pub(crate) use term::{Term, Terms};
 pub(crate) use thesaurus::{Sense, Thesaurus};
+pub(crate) use triggers::Possible;
+pub(crate) use vocabulary::{Spelling, window};
 
 use classes::Classes;
 
@@ -71,12 +81,15 @@ pub(crate) struct RuleSet {
     pub relations: Relations,
     pub thesaurus: Thesaurus,
     pub patterns: PatternTable,
+    pub triggers: triggers::Triggers,
     pub rows: Vec<GateRow>,
     pub truth: truth::TruthRules,
     #[serde(skip)]
     pub agents: Arc<agents::Agents>,
     #[serde(skip)]
     pub severities: severities::Severities,
+    #[serde(skip)]
+    vocabulary: vocabulary::Vocabulary,
     cues: Vec<Range<usize>>,
     findings: BTreeMap<FindingRule, FindingRow>,
 }
@@ -118,11 +131,13 @@ impl RuleSet {
         for (index, config) in all.iter().enumerate() {
             row::merge(&mut rows, config, index < built_in.len(), &mut patterns, &mut classes)?;
         }
-        let lexicon = Lexicon::compile(classes, &patterns)
+        let (lexicon, frequencies) = Lexicon::compile(classes, &patterns)
             .map_err(|cause| all[all.len() - 1].source().error(0..0, cause))?;
         let mut rules = Self {
             relations: Relations::compile(&all, &words),
             thesaurus: Thesaurus::compile(&all, &words, &lexicon),
+            triggers: triggers::Triggers::compile(&patterns, &frequencies, &cues, &rows),
+            vocabulary: Default::default(),
             words: words.frozen(),
             lexicon,
             patterns,
@@ -148,10 +163,6 @@ impl RuleSet {
     /// Whether `class` lists `word` by itself, for a word that is not part of a sentence.
     pub fn lists(&self, class: Word, word: &str) -> bool {
         self.words.find(word).is_some_and(|word| self.lexicon.lists(class, word))
-    }
-
-    pub fn cue_of(&self, pattern: usize) -> Option<Cue> {
-        Cue::ALL.get(self.cues.partition_point(|it| it.end <= pattern)).copied()
     }
 
     /// The numbers of its patterns.

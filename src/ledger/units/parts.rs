@@ -53,7 +53,13 @@ impl Tagged {
             }
             Origin::Heading => Role::Title(block.heading_level),
             Origin::Table => Role::Row,
-            Origin::Body if block.depth == 0 && is_bold_title(text()) => Role::Title(BOLD_TITLE),
+            Origin::Body
+                if block.depth == 0
+                    && prose.may_open_with_star(block.span.clone())
+                    && is_bold_title(text()) =>
+            {
+                Role::Title(BOLD_TITLE)
+            }
             _ => Role::Prose,
         };
         Self { block, role, tags }
@@ -136,9 +142,9 @@ pub(in crate::ledger) fn read_units(
             let is_start = |&at: &usize| at == 0 || blocks[at].level().is_some();
             (from..blocks.len()).find(is_start).unwrap_or(blocks.len())
         };
-        let rules = reader.rules().clone();
+
         let read = sharing.in_parts(prose.source.len() + 1, |bytes| {
-            let mut reader = Reader::new(rules.clone());
+            let mut reader = reader.sibling();
             let own = title_from(bytes.start)..title_from(bytes.end);
             (!own.is_empty()).then(|| (Part::read(&blocks, own, &prose, &mut reader), reader))
         });

@@ -1,4 +1,4 @@
-//! Works out each word's listing, and which words make each pattern worth trying.
+//! Works out each word's listing.
 
 use std::ops::Range;
 
@@ -36,6 +36,14 @@ impl Sets<'_> {
         Ok(number)
     }
 
+    fn frequencies(&self) -> Vec<usize> {
+        let mut frequencies = vec![0; self.classes.all.len()];
+        for (set, frequency) in &self.closed {
+            set.iter().for_each(|class| frequencies[class.index()] += frequency);
+        }
+        frequencies
+    }
+
     fn add_closure(&mut self, listed: &[ClassId]) -> Result<(), String> {
         let (mut all, mut seen) = (listed.to_vec(), FxHashSet::from_iter(listed.iter().copied()));
         let mut next = 0;
@@ -61,7 +69,10 @@ fn within_limit(memberships: usize) -> Result<(), String> {
 }
 
 fn grammar(classes: &[ClassId]) -> u128 {
-    classes.iter().filter(|it| it.index() < Word::ALL.len()).fold(0, |bits, it| bits | it.bit())
+    classes
+        .iter()
+        .filter(|it| it.index() < Word::ALL.len())
+        .fold(0, |bits, it| bits | 1 << it.index())
 }
 
 /// A rough guess, which decides only how much is tried in vain.
@@ -75,14 +86,15 @@ fn frequency(words: &[Term], classes: &[ClassId]) -> usize {
 }
 
 impl Lexicon {
+    /// The lexicon, and a guess at how often a member of each class occurs.
     pub(in crate::rules) fn compile(
         mut classes: Classes,
         patterns: &PatternTable,
-    ) -> Result<Self, String> {
+    ) -> Result<(Self, Vec<usize>), String> {
         let mut members = std::mem::take(&mut classes.members);
         members.sort_unstable();
         members.dedup();
-        let mut lexicon = Self { class_count: classes.all.len(), ..Self::default() };
+        let mut lexicon = Self::default();
         let (numbers, closed, memberships) = Default::default();
         let mut sets = Sets { classes: &classes, numbers, closed, memberships };
         sets.number(Vec::new(), 0)?;
@@ -117,23 +129,17 @@ impl Lexicon {
             };
             lexicon.of_shapes.to_mut().push(sets.number(vec![class.into()], frequency)?);
         }
-        lexicon.add_listings(&sets, patterns)?;
-        Ok(lexicon)
+        lexicon.add_listings(&sets, patterns);
+        Ok((lexicon, sets.frequencies()))
     }
 
-    fn add_listings(&mut self, sets: &Sets, patterns: &PatternTable) -> Result<(), String> {
-        let mut frequencies = vec![0; self.class_count];
-        for (set, frequency) in &sets.closed {
-            set.iter().for_each(|class| frequencies[class.index()] += frequency);
-        }
-        let (mut is_asked, mut triggers) = (vec![false; self.class_count], Vec::new());
-        for (number, steps) in patterns.all().enumerate() {
-            steps.iter().filter_map(|it| it.class()).for_each(|it| is_asked[it.index()] = true);
-            let needed = steps.iter().filter_map(|it| it.consumes());
-            let rarest = needed.min_by_key(|class| frequencies[class.index()]);
-            triggers.extend(rarest.map(|class| (class.index(), Number::new(number))));
-        }
-        let triggers = Lists::new(triggers);
+    fn add_listings(&mut self, sets: &Sets, patterns: &PatternTable) {
+        let mut is_asked = vec![false; sets.classes.all.len()];
+        patterns
+            .all()
+            .flatten()
+            .filter_map(|it| it.class())
+            .for_each(|it| is_asked[it.index()] = true);
         for (set, _) in &sets.closed {
             // Of two groups that have a word, the later one names it.
             let name = |groups: &Range<usize>| {
@@ -141,18 +147,14 @@ impl Lexicon {
                 class.map_or(Term::NOTHING, |it| sets.classes.all[it.index()].term)
             };
             let asked = set.iter().copied().filter(|it| is_asked[it.index()]);
-            let triggered = set.iter().flat_map(|it| triggers.get(it.index())).copied();
             let listing = Listing {
                 grammar: grammar(set),
-                signature: asked.clone().fold(0, |bits, it| bits | it.bit()),
                 classes: self.classes.append(asked),
-                triggers: self.triggers.append(triggered),
+
                 action: name(&sets.classes.same_action),
                 thing: name(&sets.classes.same_thing),
             };
             self.listings.to_mut().push(listing);
-            within_limit(self.triggers.len())?;
         }
-        Ok(())
     }
 }

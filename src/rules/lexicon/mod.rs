@@ -14,12 +14,10 @@ use super::{ClassId, Term, Word};
 pub(crate) struct Listing {
     /// The bit of each that is a [`Word`].
     pub grammar: u128,
-    /// The bit of each of `classes`.
-    pub signature: u128,
+
     /// Those that a pattern asks for, in order.
     classes: Span,
-    /// The patterns that are worth trying on a sentence that has it.
-    triggers: Span,
+
     /// The name of its group of synonyms, as an action and as a thing.
     action: Term,
     thing: Term,
@@ -42,6 +40,12 @@ pub(crate) struct Forms {
     as_written: Number,
     /// "Avoided" and "wills" are not the grammar words "avoid" and "will".
     inflected: Number,
+}
+
+impl Forms {
+    fn number(self, is_inflected: bool) -> Option<Number> {
+        Some(if is_inflected { self.inflected } else { self.as_written }).filter(|it| it.get() != 0)
+    }
 }
 
 /// A member of several words, less the first, under which it is filed.
@@ -72,10 +76,9 @@ pub(crate) struct Lexicon {
     later_words: Flat<Term>,
     listings: Flat<Listing>,
     classes: Flat<ClassId>,
-    triggers: Flat<Number>,
+
     /// The listing of each [`Word`] class, for those that come from a word's shape.
     of_shapes: Flat<Number>,
-    pub class_count: usize,
 }
 
 impl Lexicon {
@@ -106,18 +109,26 @@ impl Lexicon {
 
     #[inline]
     pub fn of_word(&self, word: Term, is_inflected: bool) -> Option<&Listing> {
-        self.listing(self.entries.get(word.index())?.forms, is_inflected)
+        self.listing_number(word, is_inflected).map(|it| self.numbered(it))
+    }
+
+    pub(super) fn listing_number(&self, word: Term, is_inflected: bool) -> Option<Number> {
+        self.entries.get(word.index())?.forms.number(is_inflected)
+    }
+
+    #[inline]
+    pub(super) fn numbered(&self, number: Number) -> &Listing {
+        &self.listings[number.get()]
     }
 
     #[inline]
     pub fn listing(&self, forms: Forms, is_inflected: bool) -> Option<&Listing> {
-        let number = if is_inflected { forms.inflected } else { forms.as_written };
-        self.listings.get(number.get()).filter(|_| number.get() != 0)
+        forms.number(is_inflected).map(|it| self.numbered(it))
     }
 
     #[inline]
-    pub fn of_shape(&self, class: Word) -> &Listing {
-        &self.listings[self.of_shapes[class as usize].get()]
+    pub(super) fn of_shape(&self, class: Word) -> Number {
+        self.of_shapes[class as usize]
     }
 
     /// In the order of their second words.
@@ -137,8 +148,8 @@ impl Lexicon {
     }
 
     #[inline]
-    pub fn triggers(&self, listing: &Listing) -> impl Iterator<Item = usize> {
-        self.triggers.at(listing.triggers).iter().map(|it| it.get())
+    pub fn is_in(&self, listing: &Listing, class: ClassId) -> bool {
+        self.classes(listing).binary_search(&class).is_ok()
     }
 
     /// The term that stands for `word` in a frame.

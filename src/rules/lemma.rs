@@ -2,10 +2,10 @@
 
 use compact_str::CompactString;
 
-use crate::rules::{RuleSet, Term, Word};
+use super::{RuleSet, Term, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Base,
     /// A plural, or a verb in the third person.
     S,

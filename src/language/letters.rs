@@ -1,0 +1,126 @@
+//! The characters of a text as they are read: whatever quotes, widths and accents they were typed with.
+
+use std::ops::Range;
+
+use unicode_normalization::char::compose;
+
+use super::token::fold;
+use crate::rules::window;
+
+#[derive(Clone, Copy)]
+pub(super) struct Letter {
+    at: u32,
+    end: u32,
+    c: char,
+}
+
+/// What is scanned. Most text is ASCII, and is scanned where it lies.
+pub(super) trait Letters {
+    fn count(&self) -> usize;
+    /// A space, past the end.
+    fn char_at(&self, index: usize) -> char;
+    /// Where they lie in the text.
+    fn span(&self, range: Range<usize>) -> Range<usize>;
+    /// Where the run of small ASCII letters that starts at `from` ends.
+    fn small_letters_end(&self, from: usize) -> usize {
+        from + (from..).take_while(|&at| self.char_at(at).is_ascii_lowercase()).count()
+    }
+}
+
+impl Letters for str {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn char_at(&self, index: usize) -> char {
+        // The mask changes nothing, but lets the compiler drop all that is for other scripts.
+        self.as_bytes().get(index).map_or(' ', |byte| char::from(byte & 0x7f))
+    }
+
+    fn span(&self, range: Range<usize>) -> Range<usize> {
+        range
+    }
+
+    #[inline]
+    fn small_letters_end(&self, mut from: usize) -> usize {
+        const EACH: u128 = u128::MAX / 0xff;
+        loop {
+            // Sixteen at once: adding so much sets the top bit of each byte that is at least `least`.
+            let bytes = window(self.as_bytes(), from);
+            let at_least = |least: u8| bytes + EACH * u128::from(0x80 - least);
+            let others = (!at_least(b'a') | at_least(b'z' + 1)) & (EACH * 0x80);
+            from += others.trailing_zeros() as usize / 8;
+            if others != 0 {
+                return from;
+            }
+        }
+    }
+}
+
+impl Letters for [Letter] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn char_at(&self, index: usize) -> char {
+        self.get(index).map_or(' ', |letter| letter.c)
+    }
+
+    fn span(&self, range: Range<usize>) -> Range<usize> {
+        self[range.start].at as usize..self[range.end - 1].end as usize
+    }
+}
+
+/// The bytes of `text` that `find` picks out, as it is written or else in its plain form.
+pub(super) fn find_however_typed(
+    text: &str,
+    find: impl Fn(&str) -> Option<Range<usize>>,
+) -> Option<Range<usize>> {
+    let as_written = find(text);
+    if as_written.is_some() || text.is_ascii() || text.chars().all(is_plain) {
+        return as_written;
+    }
+    let letters = letters(text);
+    let plain: String =
+        letters.iter().map(|it| if it.c.is_whitespace() { ' ' } else { it.c }).collect();
+    let found = find(&plain).filter(|it| !it.is_empty())?;
+    let index = |byte| plain[..byte].chars().count();
+    Some(letters.span(index(found.start)..index(found.end)))
+}
+
+/// The characters of `text` that are read, in their plain forms.
+pub(super) fn letters(text: &str) -> Vec<Letter> {
+    let (mut letters, mut in_escape) = (Vec::<Letter>::with_capacity(text.len()), false);
+    for (at, c) in text.char_indices() {
+        if !in_escape && is_plain(c) {
+            letters.push(Letter { at: at as u32, end: (at + c.len_utf8()) as u32, c });
+            continue;
+        }
+        // A colour code pasted from a terminal would otherwise fuse with the word after it.
+        let skipped = in_escape || c == '\u{1b}' && text[at + 1..].starts_with('[');
+        in_escape = skipped && matches!(c, '0'..='9' | '\u{1b}' | '[' | ';');
+        if is_invisible(c) || in_escape || (skipped && c == 'm') {
+            continue;
+        }
+        let end = (at + c.len_utf8()) as u32;
+        // Some systems save "é" as "e" and then an accent.
+        if !c.is_ascii()
+            && let Some(last) = letters.last_mut()
+            && let Some(whole) = compose(last.c, c)
+        {
+            (last.c, last.end) = (whole, end);
+        } else {
+            letters.push(Letter { at: at as u32, end, c: fold(c) });
+        }
+    }
+    letters
+}
+
+/// A quick test for a character that is read as it is: ASCII, a dash, an arrow, a drawn line, a sign.
+fn is_plain(c: char) -> bool {
+    matches!(c, ' '..='~' | '–' | '—' | '…' | '\u{2190}'..'\u{2200}' | '\u{2500}'..'\u{2800}')
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}')
+}
