@@ -1,8 +1,10 @@
 //! `duplicate`: an instruction that says what another already does.
 
-use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
 
-use super::conflict::{self, Section};
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::conflict::{self, Sections};
 use super::{Finding, Subject};
 use crate::ledger::{Origin, Unit};
 use crate::rules::FindingRule;
@@ -16,18 +18,32 @@ pub(crate) fn examines(unit: &Unit) -> bool {
         && !unit.introduces()
 }
 
+/// The same for any two copies, and for few other pairs.
+fn outline(unit: &Unit) -> u64 {
+    let mut hasher = FxHasher::default();
+    unit.reading
+        .frames
+        .iter()
+        .for_each(|frame| frame.terms().for_each(|term| term.hash(&mut hasher)));
+    hasher.finish()
+}
+
 pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
-    let mut copies: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    for (index, unit, _) in subject.gated_units().filter(|(_, unit, _)| examines(unit)) {
-        let frames = &unit.reading.frames;
-        // "Keep it short" means something else in each place.
-        if frames.iter().any(|frame| frame.unresolved) || unit.reading.topic.len() < 2 {
-            continue;
-        }
-        let meaning: Vec<_> = frames.iter().map(|frame| frame.meaning()).collect();
+    // "Keep it short" means something else in each place.
+    let is_whole = |unit: &Unit| {
+        unit.reading.topic.len() > 1 && unit.reading.frames.iter().all(|it| !it.unresolved)
+    };
+    let examined = subject.gated_units().filter(|(_, unit, _)| examines(unit) && is_whole(unit));
+    let mut outlines: Vec<_> = examined.map(|(index, unit, _)| (outline(unit), index)).collect();
+    outlines.sort_unstable();
+    let suspects = outlines.chunk_by(|one, other| one.0 == other.0).filter(|it| it.len() > 1);
+    let (mut copies, mut sections) = (FxHashMap::<_, Vec<usize>>::default(), Sections::of(subject));
+    for &(_, index) in suspects.flatten() {
+        let unit = &subject.ledger.units[index];
+        let meaning: Vec<_> = unit.reading.frames.iter().map(|frame| frame.meaning()).collect();
         let mut terms = unit.reading.names.clone();
         terms.sort_unstable();
-        copies.entry((meaning, terms, Section::of(subject, index).scope)).or_default().push(index);
+        copies.entry((meaning, terms, sections.at(index).scope)).or_default().push(index);
     }
     let repeated = copies.into_values().filter(|units| units.len() > 1);
     repeated

@@ -1,9 +1,11 @@
 //! Notes what the tables say of each token, and of the phrases that it starts.
 
 use super::scanner::tokenize;
+use smallvec::SmallVec;
+
 use super::sentence::{Hit, Note, Sentence, Summary};
 use super::token::{Mark, Shape, Token};
-use crate::rules::{ClassSet, Lexeme, Lexicon, Possible, RuleSet, Term, Word};
+use crate::rules::{Lexeme, Lexicon, ListingId, Possible, RuleSet, Term, Word};
 
 /// Words of grammar, with no subject matter of their own.
 const FUNCTION_WORDS: u128 = {
@@ -16,7 +18,13 @@ const FUNCTION_WORDS: u128 = {
 impl Note {
     /// `longer` has the grammar of the phrases that start here, which are `hits`.
     #[inline(always)]
-    fn new(token: &Token, aside: bool, hits: std::ops::Range<u32>, longer: u128) -> Self {
+    fn new(
+        token: &Token,
+        aside: bool,
+        hits: std::ops::Range<u32>,
+        longer: u128,
+        signature: u128,
+    ) -> Self {
         let Lexeme { word, base, form, grammar, .. } = *token.lexeme;
         let has_grammar = (token.shape != Shape::Code) & !token.quoted;
         let grammar = (grammar | longer) & if has_grammar { u128::MAX } else { Word::Code.bit() };
@@ -25,6 +33,7 @@ impl Note {
             base,
             form,
             grammar,
+            signature,
             hits,
             is_function_word: grammar & !longer & FUNCTION_WORDS != 0,
             aside,
@@ -53,9 +62,13 @@ fn add_phrases<'a>(tokens: &[Token], at: usize, lexicon: &'a Lexicon, hits: &mut
             if word != Term::NOTHING
                 && later.len() <= rest.len()
                 && later.iter().zip(rest).all(|(&word, token)| reads(token, word))
-                && let Some(listing) = lexicon.listing(phrase.forms, is_inflected)
+                && let Some(number) = phrase.forms.number(is_inflected)
             {
-                hits.push(Hit { listing, end: at + 2 + later.len() });
+                hits.push(Hit {
+                    number,
+                    listing: lexicon.numbered(number),
+                    end: at + 2 + later.len(),
+                });
             }
         }
     }
@@ -73,12 +86,14 @@ impl<'a> Sentence<'a> {
             depth += usize::from(token.shape == Shape::Mark(Mark::Open));
             let aside = depth > 0;
             depth = depth.saturating_sub(usize::from(token.shape == Shape::Mark(Mark::Close)));
-            let (first, mut longer) = (hits.len(), 0);
+            let (first, mut longer, mut signature) = (hits.len(), 0, token.lexeme.signature);
             if tokens.get(at + 1).is_some_and(|next| token.lexeme.may_lead(next.lexeme)) {
                 add_phrases(&tokens[at..], at, &rules.lexicon, &mut hits);
-                longer = hits[first..].iter().fold(0, |bits, it| bits | it.listing.grammar);
+                for Hit { listing, .. } in &hits[first..] {
+                    (longer, signature) = (longer | listing.grammar, signature | listing.signature);
+                }
             }
-            let note = Note::new(token, aside, first as u32..hits.len() as u32, longer);
+            let note = Note::new(token, aside, first as u32..hits.len() as u32, longer, signature);
             summary.add(token, &note);
             note
         });
@@ -89,12 +104,23 @@ impl<'a> Sentence<'a> {
     #[inline]
     pub fn possible(&self) -> &Possible {
         self.possible.get_or_init(|| {
-            let mut present = ClassSet::default();
-            self.tokens.iter().for_each(|token| present.add_all(&token.lexeme.classes));
-            self.hits
-                .iter()
-                .for_each(|hit| present.extend(self.rules.lexicon.classes(hit.listing)));
-            self.rules.triggers.possible(&present)
+            let RuleSet { lexicon, triggers, .. } = self.rules;
+            let mut listings =
+                SmallVec::<[ListingId; 128]>::from_elem(ListingId::new(0), self.len() * 2);
+            let (room, mut count, mut shapes) = (&mut listings[..], 0, 0);
+            for Token { lexeme, .. } in &self.tokens {
+                shapes |= lexeme.shapes;
+                for listing in lexeme.listings {
+                    room[count] = listing;
+                    count += usize::from(listing.get() != 0);
+                }
+            }
+            listings.truncate(count);
+            lexicon
+                .of_shapes(shapes)
+                .chain(self.hits.iter().map(|it| it.number))
+                .for_each(|it| listings.push(it));
+            triggers.possible(&listings, lexicon)
         })
     }
 }

@@ -84,7 +84,10 @@ impl Search<'_> {
             Step::Word(class) => self.word(class, false, rest, at),
             Step::Action(class) => self.word(class, true, rest, at),
             Step::Not(class) if self.taken.len() == self.before => {
-                let ends_here = |start| sentence.ends(start, class).any(|end| end == at);
+                let ends_here = |start| {
+                    sentence.may_start(start, class)
+                        && sentence.ends(start, class).any(|end| end == at)
+                };
                 !(at.saturating_sub(LONGEST_PHRASE)..at).any(ends_here) && self.steps(rest, at)
             }
             Step::Not(class) => sentence.ends(at, class).next().is_none() && self.steps(rest, at),
@@ -112,6 +115,9 @@ impl Search<'_> {
 
     fn word(&mut self, class: ClassId, action: bool, rest: &[Step], at: usize) -> bool {
         let sentence = self.sentence;
+        if !sentence.may_start(at, class) {
+            return false;
+        }
         for end in sentence.ends(at, class) {
             let notes = &sentence.notes[at..end];
             let overlaps = |part: &Range<usize>| part.start < end && at < part.end;

@@ -161,9 +161,9 @@ impl Sentence<'_> {
             if self.tokens.get(at + 1).is_some_and(|it| it.continues_code) {
                 terms.extend(self.whole_code(at, range.end));
             }
-            if term != Term::NOTHING && (seen & term.bit() == 0 || !terms.contains(&term)) {
+            if term != Term::NOTHING && (seen & term.short_bit() == 0 || !terms.contains(&term)) {
                 terms.push(term);
-                seen |= term.bit();
+                seen |= term.short_bit();
             }
             at = next;
         }

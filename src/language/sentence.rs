@@ -4,11 +4,12 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::token::{Mark, Shape, Token};
-use crate::rules::{ClassId, Form, Listing, Possible, RuleSet, Term, Word};
+use crate::rules::{ClassId, Form, Listing, ListingId, Possible, RuleSet, Term, Word};
 
 /// A listed phrase starts at some token, and stops before token `end`.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Hit<'a> {
+    pub number: ListingId,
     pub listing: &'a Listing,
     pub end: usize,
 }
@@ -23,6 +24,8 @@ pub(super) struct Note {
     pub form: Form,
     /// One bit for each [`Word`] class that starts here. Code and quotations have no grammar.
     pub grammar: u128,
+    /// The bit of every class that starts here.
+    pub signature: u128,
     /// The phrases that start here.
     pub hits: Range<u32>,
     pub is_function_word: bool,
@@ -108,9 +111,7 @@ impl<'a> Sentence<'a> {
     /// Whether a member of `class` may start at `at`. Most places are ruled out by this alone.
     #[inline]
     pub fn may_start(&self, at: usize, class: ClassId) -> bool {
-        self.tokens
-            .get(at)
-            .is_some_and(|it| it.lexeme.classes.may_hold(class) | !self.notes[at].hits.is_empty())
+        self.notes.get(at).is_some_and(|note| note.signature & class.bit() != 0)
     }
 
     /// Where each member of `class` that starts at `at` ends, the longest first.

@@ -22,51 +22,9 @@ impl ClassId {
         self.0 as usize
     }
 
-    /// Its place in a [`ClassSet`], which a few classes share.
-    pub(super) fn place(self) -> u16 {
-        (self.0 % ClassSet::PLACES) as u16
-    }
-}
-
-/// Holds every class that was put in, and may seem to hold a few others.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct ClassSet([u64; 8]);
-
-impl ClassSet {
-    const PLACES: u32 = 8 * u64::BITS;
-
-    #[inline]
-    pub fn may_hold(&self, class: ClassId) -> bool {
-        self.has_place(class.place())
-    }
-
-    #[inline]
-    pub(super) fn has_place(&self, place: u16) -> bool {
-        self.0[usize::from(place / 64) % 8] >> (place % 64) & 1 == 1
-    }
-
-    pub fn extend(&mut self, classes: &[ClassId]) {
-        classes
-            .iter()
-            .map(|it| it.place())
-            .for_each(|it| self.0[usize::from(it / 64)] |= 1 << (it % 64));
-    }
-
-    #[inline]
-    pub fn add_all(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(mine, theirs)| *mine |= theirs);
-    }
-
-    /// Gives `take` each place that both have.
-    #[inline]
-    pub(super) fn each_shared(&self, other: &Self, mut take: impl FnMut(usize)) {
-        for (index, (mine, theirs)) in self.0.iter().zip(other.0).enumerate() {
-            let mut left = mine & theirs;
-            while left != 0 {
-                take(index * 64 + left.trailing_zeros() as usize);
-                left &= left - 1;
-            }
-        }
+    /// One of 128 bits, which many classes share.
+    pub fn bit(self) -> u128 {
+        1 << (self.0 % u128::BITS)
     }
 }
 

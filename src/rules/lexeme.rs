@@ -1,12 +1,9 @@
 //! All that the tables say of one token, worked out the first time that it is met.
 
 use compact_str::CompactString;
-use smallvec::SmallVec;
 
-use super::classes::ClassSet;
-use super::flat::Number;
 use super::lemma::{Form, Lemma, lemma};
-use super::{ClassId, Lexicon, RuleSet, Term, Word};
+use super::{ClassId, Lexicon, ListingId, RuleSet, Term, Word};
 
 /// What a token's characters show, before it is looked up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +27,8 @@ pub(crate) struct Lexeme {
     pub form: Form,
     /// The bit of each [`Word`] class that it is in by itself.
     pub grammar: u128,
-    pub classes: ClassSet,
+    /// The bit of each class that it is in by itself, of those that patterns ask for.
+    pub signature: u128,
     /// The names of its groups of synonyms, or [`Term::NOTHING`].
     pub action: Term,
     pub thing: Term,
@@ -41,12 +39,10 @@ pub(crate) struct Lexeme {
     pub is_figure: bool,
     pub is_unit: bool,
     pub is_ascii: bool,
-    listings: SmallVec<[Number; 5]>,
-}
-
-fn bit(term: Term) -> u64 {
-    let bit = term.bit();
-    bit as u64 | (bit >> 64) as u64
+    /// The bit of each [`Word`] class that its shape puts it in.
+    pub shapes: u32,
+    /// Of its base form and of the word itself.
+    pub listings: [ListingId; 2],
 }
 
 impl Lexeme {
@@ -72,7 +68,7 @@ impl Lexeme {
             lemma,
             form,
             grammar: 0,
-            classes: ClassSet::default(),
+            signature: 0,
             action: Term::NOTHING,
             thing: Term::NOTHING,
             bits: 0,
@@ -81,7 +77,8 @@ impl Lexeme {
                 || relations.number(word).is_some(),
             is_unit: relations.unit(word).or(relations.unit(base)).is_some(),
             is_ascii: text.is_ascii(),
-            listings: SmallVec::new(),
+            shapes: 0,
+            listings: [ListingId::new(0); 2],
             text,
         };
         lexeme.add_shapes(look, lexicon);
@@ -109,30 +106,32 @@ impl Lexeme {
             (Word::Gerund, self.form == Form::Ing),
             (Word::Any, look != Look::Mark),
         ];
-        for (class, _) in shapes.into_iter().filter(|it| it.1) {
-            self.add_listing(lexicon.of_shape(class), lexicon);
-        }
+        self.shapes = shapes
+            .into_iter()
+            .fold(0, |bits, (class, holds)| bits | u32::from(holds) << class as u32);
+        lexicon.of_shapes(self.shapes).for_each(|it| self.add_listing(it, lexicon));
     }
 
     fn add_word(&mut self, word: Term, is_inflected: bool, lexicon: &Lexicon) {
         if word == Term::NOTHING {
             return;
         }
-        self.bits |= bit(word);
-        self.followers |= lexicon.phrases(word).iter().fold(0, |bits, it| bits | bit(it.second));
+        self.bits |= word.short_bit();
+        self.followers |=
+            lexicon.phrases(word).iter().fold(0, |bits, it| bits | it.second.short_bit());
         if let Some(number) = lexicon.listing_number(word, is_inflected) {
+            self.listings[usize::from(!is_inflected)] = number;
             self.add_listing(number, lexicon);
         }
     }
 
     /// A later listing has the last word on synonyms.
-    fn add_listing(&mut self, number: Number, lexicon: &Lexicon) {
+    fn add_listing(&mut self, number: ListingId, lexicon: &Lexicon) {
         let listing = lexicon.numbered(number);
         self.grammar |= listing.grammar;
-        self.classes.extend(lexicon.classes(listing));
+        self.signature |= listing.signature;
         self.action = listing.action().unwrap_or(self.action);
         self.thing = listing.thing().unwrap_or(self.thing);
-        self.listings.push(number);
     }
 
     /// Whether a listed phrase may start with these two.
@@ -144,7 +143,11 @@ impl Lexeme {
     /// Whether it is by itself in `class`, which is one that some pattern asks for.
     #[inline]
     pub fn is_in(&self, class: ClassId, lexicon: &Lexicon) -> bool {
-        self.classes.may_hold(class)
-            && self.listings.iter().any(|&it| lexicon.is_in(lexicon.numbered(it), class))
+        self.signature & class.bit() != 0
+            && self
+                .listings
+                .into_iter()
+                .chain(lexicon.of_shapes(self.shapes))
+                .any(|it| lexicon.is_in(lexicon.numbered(it), class))
     }
 }

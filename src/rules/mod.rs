@@ -35,7 +35,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use classes::{ClassId, ClassSet};
+pub(crate) use classes::ClassId;
 pub(crate) use config::{ClipboardRoute, Config, FindingRow};
 pub(crate) use dictionary::Dictionary;
 pub(crate) use grammar::{Cue, Word};
@@ -43,7 +43,7 @@ pub use labels::{Authority, Category, FindingRule, Gate, Severity, Stance};
 pub(crate) use labels::{Named, named_enum};
 pub(crate) use lemma::Form;
 pub(crate) use lexeme::{Lexeme, Look};
-pub(crate) use lexicon::{Lexicon, Listing};
+pub(crate) use lexicon::{Lexicon, Listing, ListingId};
 pub(crate) use needles::Needles;
 pub(crate) use pattern::{PatternTable, Step};
 pub(crate) use relations::{Relations, Rivals};
@@ -131,12 +131,13 @@ impl RuleSet {
         for (index, config) in all.iter().enumerate() {
             row::merge(&mut rows, config, index < built_in.len(), &mut patterns, &mut classes)?;
         }
-        let (lexicon, frequencies) = Lexicon::compile(classes, &patterns)
-            .map_err(|cause| all[all.len() - 1].source().error(0..0, cause))?;
+        let too_many = |cause| all[all.len() - 1].source().error(0..0, cause);
+        let (lexicon, frequencies) = Lexicon::compile(classes, &patterns).map_err(too_many)?;
         let mut rules = Self {
             relations: Relations::compile(&all, &words),
             thesaurus: Thesaurus::compile(&all, &words, &lexicon),
-            triggers: triggers::Triggers::compile(&patterns, &frequencies, &cues, &rows),
+            triggers: triggers::Triggers::compile(&patterns, &lexicon, &frequencies, &cues, &rows)
+                .map_err(too_many)?,
             vocabulary: Default::default(),
             words: words.frozen(),
             lexicon,

@@ -11,14 +11,26 @@ pub(crate) struct Term(u32);
 pub(crate) type Terms = TinyVec<[Term; 7]>;
 
 const HAS_SPACES: u32 = 1 << 31;
+const IS_PUNCTUATED: u32 = 1 << 30;
 
 impl Term {
-    pub(super) fn new(index: usize, text: &str) -> Self {
-        Self(index as u32 | if text.contains(' ') { HAS_SPACES } else { 0 })
+    pub(super) const fn new(index: usize, text: &str) -> Self {
+        let (mut number, mut bytes) = (index as u32, text.as_bytes());
+        while let [byte, rest @ ..] = bytes {
+            number |= if *byte == b' ' { HAS_SPACES } else { 0 }
+                | if byte.is_ascii_punctuation() { IS_PUNCTUATED } else { 0 };
+            bytes = rest;
+        }
+        Self(number)
     }
 
-    pub(super) fn index(self) -> usize {
-        (self.0 & !HAS_SPACES) as usize
+    pub(super) const fn index(self) -> usize {
+        (self.0 & !(HAS_SPACES | IS_PUNCTUATED)) as usize
+    }
+
+    /// It has ASCII punctuation, as code and compounds do.
+    pub fn is_punctuated(self) -> bool {
+        self.0 & IS_PUNCTUATED != 0
     }
 
     /// It is a whole code span, whose words are terms too.
@@ -34,7 +46,7 @@ impl Term {
     /// For a term that the code names, a bit that no other term has. Most others have none.
     #[inline]
     pub const fn keyword_bit(self) -> u128 {
-        1_u128.unbounded_shl(self.0)
+        1_u128.unbounded_shl(self.index() as u32)
     }
 
     #[inline(always)]
@@ -50,6 +62,11 @@ impl Term {
     pub fn bit(self) -> u128 {
         1 << (self.0.wrapping_mul(0x9E37_79B9) >> 25)
     }
+
+    /// The same, of 64.
+    pub fn short_bit(self) -> u64 {
+        1 << (self.0.wrapping_mul(0x9E37_79B9) >> 26)
+    }
 }
 
 const _: () = assert!(Term::KEYWORDS.len() <= u128::BITS as usize);
@@ -61,7 +78,7 @@ macro_rules! keywords {
         enum Position { $($name),* }
 
         impl Term {
-            $($(#[$doc])* pub const $name: Self = Self(Position::$name as u32);)*
+            $($(#[$doc])* pub const $name: Self = Self::new(Position::$name as usize, $text);)*
             pub(super) const KEYWORDS: &[&str] = &[$($text),*];
         }
     };

@@ -6,9 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-use super::classes::ClassSet;
 use super::flat::{Lists, Number};
-use super::{Cue, GateRow, Named, PatternTable};
+use super::lexicon::within_limit;
+use super::{ClassId, Cue, GateRow, Lexicon, ListingId, Named, PatternTable};
 
 /// Cues have the bits below this one. Rows take turns with those above it.
 const NO_OWNER: u8 = 63;
@@ -18,12 +18,19 @@ fn owner_of_row(row: usize) -> u8 {
     NO_OWNER + 1 + (row % 64) as u8
 }
 
+/// The built-in classes have one each in a set of so many. A config with more has them share.
+const PLACES: usize = 4096;
+
+fn place(class: ClassId) -> u16 {
+    (class.index() % PLACES) as u16
+}
+
 /// A pattern, filed under the rarest class that it needs.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
 struct Trigger {
     pattern: Number,
-    /// The places of the next rarest.
+    /// The [`place`] of each of the next rarest.
     needs: [u16; 3],
     owner: u8,
 }
@@ -31,8 +38,7 @@ struct Trigger {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Triggers {
-    by_place: Lists<Trigger>,
-    filed: ClassSet,
+    by_listing: Lists<Trigger>,
     patterns: usize,
 }
 
@@ -47,43 +53,54 @@ impl Triggers {
     /// `frequencies` guesses how often a member of each class occurs.
     pub(super) fn compile(
         patterns: &PatternTable,
+        lexicon: &Lexicon,
         frequencies: &[usize],
         cues: &[Range<usize>],
         rows: &[GateRow],
-    ) -> Self {
+    ) -> Result<Self, String> {
         let mut owners = vec![NO_OWNER; patterns.count()];
         (0..).zip(cues).for_each(|(cue, own)| owners[own.clone()].fill(cue));
         for (index, row) in rows.iter().enumerate() {
             owners[row.when.compiled.clone()].fill(owner_of_row(index));
         }
-        let (mut filed, mut triggers) = (ClassSet::default(), Vec::new());
+        let mut triggers = Vec::new();
         for (number, (steps, owner)) in patterns.all().zip(owners).enumerate() {
             let mut needed: Vec<_> = steps.iter().filter_map(|it| it.consumes()).collect();
             needed.sort_by_key(|class| frequencies[class.index()]);
             let Some(&rarest) = needed.first() else { continue };
-            let needs = [1, 2, 3].map(|at| needed.get(at).unwrap_or(&rarest).place());
-            filed.extend(&[rarest]);
-            triggers.push((
-                rarest.place().into(),
-                Trigger { pattern: Number::new(number), needs, owner },
-            ));
+            let needs = [1, 2, 3].map(|at| place(*needed.get(at).unwrap_or(&rarest)));
+
+            triggers.push((rarest.index(), Trigger { pattern: Number::new(number), needs, owner }));
         }
-        Self { by_place: Lists::new(triggers), filed, patterns: patterns.count() }
+        let (by_class, mut filed) = (Lists::new(triggers), Vec::new());
+        for (number, listing) in lexicon.listings().iter().enumerate() {
+            let own = lexicon.classes(listing).iter().flat_map(|it| by_class.get(it.index()));
+            filed.extend(own.map(|&it| (number, it)));
+            within_limit(filed.len())?;
+        }
+        Ok(Self { by_listing: Lists::new(filed), patterns: patterns.count() })
     }
 
-    /// `present` has every class of which the sentence has a member.
-    pub fn possible(&self, present: &ClassSet) -> Possible {
-        let (mut patterns, mut owners) = (smallvec![0; self.patterns / 64 + 1], [0; 2]);
-        let bits: &mut [u64] = &mut patterns;
-        present.each_shared(&self.filed, |place| {
-            for &Trigger { pattern, needs, owner } in self.by_place.get(place) {
-                let is_met =
-                    u64::from(needs.iter().fold(true, |all, &it| all & present.has_place(it)));
-                bits[pattern.get() / 64] |= is_met << (pattern.get() % 64);
-                owners[usize::from(owner / 64) % 2] |= is_met << (owner % 64);
+    /// `listings` are those of all that is in the sentence.
+    pub fn possible(&self, listings: &[ListingId], lexicon: &Lexicon) -> Possible {
+        let mut present = [0_u64; PLACES / 64];
+        for &listing in listings {
+            for at in lexicon.classes(lexicon.numbered(listing)).iter().map(|&it| place(it)) {
+                present[usize::from(at / 64)] |= 1 << (at % 64);
             }
-        });
-        Possible { patterns, owners }
+        }
+        let has = |at: u16| present[usize::from(at) % PLACES / 64] >> (at % 64);
+        let mut possible =
+            Possible { patterns: smallvec![0; self.patterns / 64 + 1], owners: [0; 2] };
+        let bits = &mut possible.patterns[..];
+        for listing in listings {
+            for &Trigger { pattern, needs, owner } in self.by_listing.get(listing.get()) {
+                let is_met = needs.into_iter().fold(1, |all, it| all & has(it));
+                bits[pattern.get() / 64] |= is_met << (pattern.get() % 64);
+                possible.owners[usize::from(owner / 64) % 2] |= is_met << (owner % 64);
+            }
+        }
+        possible
     }
 }
 

@@ -8,7 +8,7 @@ use super::{order, polarity};
 use crate::language::{Force, Frame, Guard};
 use crate::rules::{RuleSet, Term, Terms, Word};
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Claim<'a> {
     pub rules: &'a RuleSet,
     pub frame: &'a Frame,
@@ -23,7 +23,7 @@ pub(super) struct Claim<'a> {
     /// The terms of its complements and conditions.
     pub setting: Terms,
     /// All of its terms, and the broader ones that take them in.
-    said: Terms,
+    pub said: Terms,
     /// The bit of each term that it says, and of each that it mentions.
     said_bits: u128,
     mentioned_bits: u128,
@@ -61,86 +61,98 @@ impl<'a> Claim<'a> {
         };
         let action =
             opposite.or(frame.action).filter(|&it| !rules.lexicon.lists(Word::HollowVerb, it));
-        let (thing, setting) = Default::default();
-        let bare = Self {
-            rules,
-            frame,
-            force,
-            action,
-            thing,
-            noun_is_implied: false,
-            setting,
-            said: Terms::new(),
-            said_bits: 0,
-            mentioned_bits: 0,
-            section,
-            is_statement,
-            gist: Gist::default(),
-            steps: Vec::new(),
-            choices: Repertoire::default(),
-            sketch: Sketch::default(),
-            is_outright_ban: false,
+        let mut add = |force, action| {
+            let things = frame.objects.iter().map(|it| &it[..]);
+            for object in things.chain(frame.objects.is_empty().then_some(&[][..])) {
+                claims.push(Self {
+                    rules,
+                    frame,
+                    force,
+                    action,
+                    section,
+                    is_statement,
+                    thing: Terms::new(),
+                    noun_is_implied: false,
+                    setting: Terms::new(),
+                    said: Terms::new(),
+                    said_bits: 0,
+                    mentioned_bits: 0,
+                    gist: Gist::default(),
+                    steps: Vec::new(),
+                    choices: Repertoire::default(),
+                    sketch: Sketch::default(),
+                    is_outright_ban: false,
+                });
+                if let [earlier @ .., claim] = &mut claims[..] {
+                    claim.take_terms(object);
+                    claim.work_out(object, earlier.last());
+                }
+            }
         };
-
-        bare.add_for_each_thing(claims);
+        add(force, action);
         // "Never disable a test" means "keep it enabled", and also forbids whatever is like disabling.
         if opposite.is_some() && frame.force.forbids() {
-            Self { force: frame.force, action: frame.action, ..bare }.add_for_each_thing(claims);
+            add(frame.force, frame.action);
         }
     }
 
-    fn add_for_each_thing(&self, claims: &mut Vec<Self>) {
+    /// With no object, its thing is its subject.
+    fn take_terms(&mut self, object: &[Term]) {
         let frame = self.frame;
-        match frame.objects.is_empty() {
-            true => claims.push(self.clone().about(&frame.subject, &[])),
-            false => {
-                claims.extend(frame.objects.iter().map(|it| self.clone().about(it, &frame.subject)))
-            }
-        }
-    }
-
-    fn about(mut self, thing: &'a [Term], subject: &'a [Term]) -> Self {
-        let object = if self.frame.objects.is_empty() { &[] } else { thing };
-        let mut thing: Terms = thing.into();
+        let (mut thing, subject) = if frame.objects.is_empty() {
+            (&frame.subject[..], &[][..])
+        } else {
+            (object, &frame.subject[..])
+        };
         // "No deploys", "issue a refund": the noun is the action.
         let is_light =
             self.action.is_none_or(|it| self.is(Word::LightVerb, it) || it == Term::CREATE);
-        if is_light && thing.last().is_some_and(|&noun| self.is(Word::ActionNoun, noun)) {
-            self.action = thing.pop();
+        if is_light
+            && let [rest @ .., noun] = thing
+            && self.is(Word::ActionNoun, *noun)
+        {
+            (self.action, thing) = (Some(*noun), rest);
         }
-        let says_nothing = |term: Term| {
-            self.is(Word::Vague, term) || self.action == Some(term) || self.implies(term)
+        let (lexicon, action) = (&self.rules.lexicon, self.action);
+        let implied = action.map_or(&[][..], |it| self.rules.relations.implied(it));
+        let says_something = |term: &Term| {
+            !(lexicon.lists(Word::Vague, *term) | (action == Some(*term)) | implied.contains(term))
         };
-        let noun_is_implied = thing.last().is_some_and(|&noun| says_nothing(noun));
-        thing.retain(|term| !says_nothing(*term));
+        self.noun_is_implied = thing.last().is_some_and(|noun| !says_something(noun));
+        thing.iter().filter(|it| says_something(it)).for_each(|&it| self.thing.push(it));
         // "Lock files" and "print statements" are told apart by their first word.
-        while matches!(thing[..], [_, .., noun] if self.is(Word::GenericNoun, noun)) {
-            thing.pop();
+        while matches!(self.thing[..], [_, .., noun] if self.is(Word::GenericNoun, noun)) {
+            self.thing.pop();
         }
+        self.setting.extend_from_slice(subject);
+        self.setting.extend_from_slice(&frame.conditions);
+        for complement in &frame.complements {
+            self.setting.extend_from_slice(&complement.terms);
+            if matches!(complement.preposition, Term::WITHOUT | Term::OUTSIDE) {
+                self.setting.push(Term::NOT);
+            }
+        }
+        let is_alone = self.setting.len() == 1;
+        self.setting.retain(|term| {
+            says_something(term) & (is_alone | !lexicon.lists(Word::GenericNoun, *term))
+        });
+    }
 
-        let mut setting: Terms = subject.iter().chain(&self.frame.conditions).copied().collect();
-        for complement in &self.frame.complements {
-            setting.extend(complement.terms.iter().copied());
-            setting.extend(
-                matches!(complement.preposition, Term::WITHOUT | Term::OUTSIDE)
-                    .then_some(Term::NOT),
-            );
-        }
-        if setting.len() > 1 {
-            setting.retain(|term| !self.is(Word::GenericNoun, *term));
-        }
-        setting.retain(|term| !says_nothing(*term));
-        let mut claim = Self { thing, noun_is_implied, setting, ..self };
-        let subject = claim.frame.subject.iter().copied();
-        claim.said = claim.terms().chain(subject).chain(claim.broader()).collect();
-        claim.said_bits = claim.said.iter().fold(0, |bits, it| bits | it.bit());
-        claim.mentioned_bits = claim.unsaid().fold(claim.said_bits, |bits, it| bits | it.bit());
-        claim.gist = Gist::of(&claim, object);
-        claim.steps = claim.frame.orders.iter().map(|it| order::step_gists(&claim, it)).collect();
-        claim.sketch = Sketch::of(&claim.gist);
-        claim.choices = Repertoire::of(&claim);
-        claim.is_outright_ban = polarity::is_outright_ban(&claim);
-        claim
+    /// All that follows from its terms. It may share its context with the claim `before`.
+    fn work_out(&mut self, object: &'a [Term], before: Option<&Self>) {
+        let mut said = Terms::new();
+        self.terms()
+            .chain(self.frame.subject.iter().copied())
+            .chain(self.broader())
+            .for_each(|it| said.push(it));
+        self.said_bits = said.iter().fold(0, |bits, it| bits | it.bit());
+        self.said = said;
+        self.mentioned_bits = self.unsaid().fold(self.said_bits, |bits, it| bits | it.bit());
+        self.gist = Gist::of(self, object, before.map(|it| &it.gist));
+        self.steps = self.frame.orders.iter().map(|it| order::step_gists(self, it)).collect();
+        self.sketch = Sketch::of(&self.gist);
+        self.choices = Repertoire::of(self);
+        self.is_outright_ban = polarity::is_outright_ban(self);
     }
 
     /// The action that its verb names, where `action` may have come from a noun.
@@ -153,10 +165,6 @@ impl<'a> Claim<'a> {
 
     pub fn is(&self, class: Word, term: Term) -> bool {
         self.rules.lexicon.lists(class, term)
-    }
-
-    fn implies(&self, term: Term) -> bool {
-        self.action.is_some_and(|action| self.rules.relations.implied(action).contains(&term))
     }
 
     /// Its own terms, with the action first.

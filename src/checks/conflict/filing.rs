@@ -3,46 +3,137 @@
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+
+use super::brief::Brief;
 
 /// The number of a claim. There are millions of these in a long file's lists.
 pub(super) type Number = u32;
 
-pub(super) struct Filing<K>(FxHashMap<K, SmallVec<[Number; 4]>>);
+/// A bit for each of the lists under one key.
+pub(super) type Drawers = u8;
+const DRAWERS: usize = Drawers::BITS as usize;
 
-impl<K: Hash + Eq> Filing<K> {
-    pub fn with_capacity(keys: usize) -> Self {
-        Self(FxHashMap::with_capacity_and_hasher(keys, Default::default()))
-    }
+/// Takes claims in order. A long file has thousands of short lists, so they share one vector.
+pub(super) struct Clerk<K> {
+    /// The number of each key, and where its last entry is.
+    keys: FxHashMap<K, (u32, u32)>,
+    entries: Vec<Entry>,
+}
 
-    /// Claims must be added in order.
-    pub fn add(&mut self, key: K, claim: usize) {
-        let members = self.0.entry(key).or_default();
-        if members.last() != Some(&(claim as Number)) {
-            members.push(claim as Number);
+struct Entry {
+    key: u32,
+    claim: Number,
+    drawers: Drawers,
+}
+
+impl Entry {
+    fn each_list(&self, mut take: impl FnMut(usize)) {
+        let mut left = self.drawers;
+        while left != 0 {
+            take(self.key as usize * DRAWERS + left.trailing_zeros() as usize);
+            left &= left - 1;
         }
-    }
-
-    pub fn get(&self, key: &K) -> &[Number] {
-        self.0.get(key).map_or(&[], |it| it)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&K, &[Number])> {
-        self.0.iter().map(|(key, members)| (key, &members[..]))
     }
 }
 
-/// For each claim, the later ones that it is paired with. A partner may come more than once.
-pub(super) struct Partners(pub Vec<Vec<Number>>);
+impl<K: Hash + Eq> Clerk<K> {
+    pub fn with_capacity(entries: usize) -> Self {
+        let keys = FxHashMap::with_capacity_and_hasher(entries / 2, Default::default());
+        Self { keys, entries: Vec::with_capacity(entries) }
+    }
 
-impl Partners {
-    pub fn among(claims: usize) -> Self {
-        Self(vec![Vec::new(); claims])
+    #[inline]
+    pub fn add(&mut self, key: K, drawers: Drawers, claim: usize) {
+        let (claim, new) = (claim as Number, self.keys.len() as u32);
+        let (key, last) = self.keys.entry(key).or_insert((new, u32::MAX));
+        match self.entries.get_mut(*last as usize).filter(|it| it.claim == claim) {
+            Some(entry) => entry.drawers |= drawers,
+            None => {
+                *last = self.entries.len() as u32;
+                self.entries.push(Entry { key: *key, claim, drawers });
+            }
+        }
+    }
+
+    pub fn finish(self) -> Filing<K> {
+        let mut starts = vec![0; self.keys.len() * DRAWERS + 1];
+        self.entries.iter().for_each(|entry| entry.each_list(|list| starts[list] += 1));
+        let mut total = 0;
+        for end in &mut starts {
+            total += *end;
+            *end = total;
+        }
+        // Each list is filled from its end, which leaves its start.
+        let mut members = vec![0; total as usize];
+        for entry in self.entries.iter().rev() {
+            entry.each_list(|list| {
+                starts[list] -= 1;
+                members[starts[list] as usize] = entry.claim;
+            });
+        }
+        Filing { keys: self.keys, starts, members }
+    }
+}
+
+pub(super) struct Filing<K> {
+    keys: FxHashMap<K, (u32, u32)>,
+    starts: Vec<u32>,
+    members: Vec<Number>,
+}
+
+/// The lists under one key.
+#[derive(Clone, Copy)]
+pub(super) struct Lists<'f> {
+    starts: &'f [u32],
+    members: &'f [Number],
+}
+
+impl<'f> Lists<'f> {
+    /// `drawer` has one bit.
+    #[inline]
+    pub fn get(self, drawer: Drawers) -> &'f [Number] {
+        let at = drawer.trailing_zeros() as usize;
+        &self.members[self.starts[at] as usize..self.starts[at + 1] as usize]
+    }
+}
+
+impl<K: Hash + Eq> Filing<K> {
+    fn lists(&self, key: usize) -> Lists<'_> {
+        Lists { starts: &self.starts[key * DRAWERS..][..=DRAWERS], members: &self.members }
+    }
+
+    pub fn get(&self, key: &K, drawer: Drawers) -> &[Number] {
+        self.keys.get(key).map_or(&[], |it| self.lists(it.0 as usize).get(drawer))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Lists<'_>> {
+        (0..self.keys.len()).map(|key| self.lists(key))
+    }
+}
+
+/// For each claim, the later ones that it may oppose. A partner may come more than once.
+pub(super) struct Partners<'b> {
+    briefs: &'b [Brief],
+    later: Vec<Vec<Number>>,
+}
+
+impl<'b> Partners<'b> {
+    pub fn among(briefs: &'b [Brief]) -> Self {
+        Self { briefs, later: vec![Vec::new(); briefs.len()] }
     }
 
     pub fn add(&mut self, one: Number, others: &[Number]) {
-        let (earlier, later) = others.split_at(others.partition_point(|&it| it < one));
-        earlier.iter().for_each(|&it| self.0[it as usize].push(one));
-        self.0[one as usize].extend(later.strip_prefix(&[one]).unwrap_or(later));
+        let brief = &self.briefs[one as usize];
+        for &other in others {
+            if brief.may_oppose(&self.briefs[other as usize]) & (one != other) {
+                let partners = &mut self.later[one.min(other) as usize];
+                partners.reserve(if partners.is_empty() { 16 } else { 1 });
+                partners.push(one.max(other));
+            }
+        }
+    }
+
+    pub fn of(&self, claim: usize) -> &[Number] {
+        &self.later[claim]
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::claim::Claim;
-use super::{Section, Site, commands, examines, rarity, steps};
+use super::{Section, Sections, Site, commands, examines, rarity, steps};
 use crate::checks::Subject;
 use crate::cores::Sharing;
 use crate::language::{Frame, Place};
@@ -56,11 +56,12 @@ pub(super) fn statements<'a>(
         frames.retain(|&(unit, _)| units[unit].place == Place::Code || examines(&units[unit]));
         let mut known = HashTable::<(u64, usize)>::with_capacity(frames.len());
         statements.reserve(frames.len());
+        let mut sections = Sections::of(subject);
         for of_unit in frames.chunk_by(|one, other| one.0 == other.0) {
             let site = Site { file, unit: of_unit[0].0 };
             let is_fact =
                 units[site.unit].place != Place::Code && !units[site.unit].is_instruction();
-            let section = Section::of(subject, site.unit);
+            let section = sections.at(site.unit);
             for &(_, frame) in of_unit {
                 let hash = FxBuildHasher.hash_one((frame, &section));
                 let is_copy = |&(other, at): &(u64, usize)| {

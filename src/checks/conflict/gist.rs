@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::claim::Claim;
 use crate::language::Complement;
 use crate::rules::{RuleSet, Sense, Term, Word};
@@ -71,8 +73,8 @@ impl<'a> Idea<'a> {
             () => FULL,
         };
         let mut wider = Cow::Borrowed(rules.relations.broader_roots(term));
-        let text = if is_name { rules.words.text(term) } else { "" };
-        if !text.starts_with("non-") && text.bytes().any(|it| it.is_ascii_punctuation()) {
+        let text = if is_name && term.is_punctuated() { rules.words.text(term) } else { "" };
+        if !text.is_empty() && !text.starts_with("non-") {
             let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| it.len() > 2);
             let root = |word| rules.words.root(rules.lexicon.term_for(rules.words.term(word)));
             wider.to_mut().extend(words.take(4).map(root));
@@ -155,32 +157,31 @@ pub(super) struct Gist<'a> {
 
 impl<'a> Gist<'a> {
     /// `object` is the one of the frame's objects that the claim is about.
-    pub fn of(claim: &Claim<'a>, object: &'a [Term]) -> Self {
+    /// The gist `before` often has the same context.
+    pub fn of(claim: &Claim<'a>, object: &'a [Term], before: Option<&Self>) -> Self {
         let (frame, rules) = (claim.frame, claim.rules);
-        let placed = |terms: &'a [Term], part| terms.iter().map(move |it| (*it, part));
-        let complements = frame.complements.iter().flat_map(|it| {
-            // "Next to the source" says where, as "in `tests/`" does.
-            let part = Part::Complement(it.preposition);
-            let beside = matches!(it.preposition, Term::NEXT | Term::BESIDE | Term::ALONGSIDE);
-            beside.then_some((Term::BESIDE, part)).into_iter().chain(placed(&it.terms, part))
-        });
-        let action = claim.stated_action().map(|it| (it, Part::Action));
         // "Reporting currency: EUR" is about what its label names.
         let is_labelled =
             frame.subject.is_empty() && (frame.action.is_none() || frame.objects.is_empty());
-        let subject = if is_labelled { claim.section.label } else { &frame.subject };
-        let words = placed(subject, Part::Subject)
-            .chain(action)
-            .chain(placed(object, Part::Thing))
-            .chain(complements)
-            .chain(placed(&frame.conditions, Part::Condition))
-            .chain(placed(
-                if frame.unresolved { claim.section.antecedent } else { &[] },
-                Part::Condition,
-            ));
-        let mut ideas = ideas_of(words, &frame.names, rules);
+        let mut words = Words::default();
+        words.add(if is_labelled { claim.section.label } else { &frame.subject }, Part::Subject);
+        words.add(claim.stated_action().as_slice(), Part::Action);
+        words.add(object, Part::Thing);
+        for Complement { preposition, terms } in &frame.complements {
+            // "Next to the source" says where, as "in `tests/`" does.
+            if matches!(*preposition, Term::NEXT | Term::BESIDE | Term::ALONGSIDE) {
+                words.add(&[Term::BESIDE], Part::Complement(*preposition));
+            }
+            words.add(terms, Part::Complement(*preposition));
+        }
+        words.add(&frame.conditions, Part::Condition);
+        if frame.unresolved {
+            words.add(claim.section.antecedent, Part::Condition);
+        }
+        let mut ideas = words.ideas(&frame.names, rules);
         // A force-push is not just any push.
-        let is_compound = |action| rules.words.text(action).contains('-');
+        let is_compound =
+            |action: Term| action.is_punctuated() && rules.words.text(action).contains('-');
         let verb = frame.verb.filter(|_| claim.force == frame.force).map(|it| rules.words.root(it));
         if let Some((action, verb)) = ideas.iter_mut().find(|it| it.part == Part::Action).zip(verb)
             && verb != action.root
@@ -192,15 +193,21 @@ impl<'a> Gist<'a> {
         }
         // Merging CSS rules is not merging pull requests.
         let goes_unsaid = claim.action.filter(|_| claim.thing.is_empty() || claim.noun_is_implied);
-        let implied = goes_unsaid.into_iter().flat_map(|it| rules.relations.implied(it)).copied();
-        let context = implied.chain(claim.section.terms()).map(|it| (it, Part::Condition));
-        Self { ideas, context: ideas_of(context, &[], rules).into() }
+        words.0.clear();
+        words.add(goes_unsaid.map_or(&[], |it| rules.relations.implied(it)), Part::Condition);
+        claim.section.terms().for_each(|term| words.add(&[term], Part::Condition));
+        let is_same = |context: &&Arc<[Idea]>| {
+            context.iter().map(|it| it.term).eq(words.0.iter().map(|it| it.0))
+        };
+        let known = before.map(|it| &it.context).filter(is_same).cloned();
+        Self { ideas, context: known.unwrap_or_else(|| words.ideas(&[], rules).into()) }
     }
 
     /// The gist of a few of the claim's words: a step, a unit.
     pub fn of_terms(claim: &Claim<'a>, terms: &[Term]) -> Self {
-        let words = terms.iter().map(|&it| (it, Part::Condition));
-        Self { ideas: ideas_of(words, &claim.frame.names, claim.rules), context: Arc::default() }
+        let mut words = Words::default();
+        words.add(terms, Part::Condition);
+        Self { ideas: words.ideas(&claim.frame.names, claim.rules), context: Arc::default() }
     }
 
     pub fn telling(&self) -> impl Iterator<Item = &Idea<'a>> + Clone {
@@ -229,23 +236,29 @@ impl<'a> Gist<'a> {
     }
 }
 
-fn ideas_of<'a>(
-    words: impl Iterator<Item = (Term, Part)>,
-    names: &[Term],
-    rules: &'a RuleSet,
-) -> Vec<Idea<'a>> {
-    let (least, most) = words.size_hint();
-    let mut ideas: Vec<Idea> = Vec::with_capacity(most.unwrap_or(least + 4).min(MOST_IDEAS));
-    words.take(MOST_IDEAS).for_each(|(term, part)| ideas.push(Idea::new(term, part, names, rules)));
-    for at in 1..ideas.len() {
-        for sense in rules.thesaurus.senses_of_phrase(ideas[at - 1].root, ideas[at].root) {
-            for idea in &mut ideas[at - 1..=at] {
-                // "Knowledge base" is one idea, however many words it takes.
-                idea.senses.to_mut().push(sense);
-                idea.weight = FULL * 0.6;
-                idea.sign();
+/// The words of a gist that is being made.
+#[derive(Default)]
+struct Words(SmallVec<[(Term, Part); MOST_IDEAS]>);
+
+impl Words {
+    #[inline]
+    fn add(&mut self, terms: &[Term], part: Part) {
+        terms.iter().take(MOST_IDEAS - self.0.len()).for_each(|&term| self.0.push((term, part)));
+    }
+
+    fn ideas<'a>(&self, names: &[Term], rules: &'a RuleSet) -> Vec<Idea<'a>> {
+        let mut ideas: Vec<_> =
+            self.0.iter().map(|&(term, part)| Idea::new(term, part, names, rules)).collect();
+        for at in 1..ideas.len() {
+            for sense in rules.thesaurus.senses_of_phrase(ideas[at - 1].root, ideas[at].root) {
+                for idea in &mut ideas[at - 1..=at] {
+                    // "Knowledge base" is one idea, however many words it takes.
+                    idea.senses.to_mut().push(sense);
+                    idea.weight = FULL * 0.6;
+                    idea.sign();
+                }
             }
         }
+        ideas
     }
-    ideas
 }

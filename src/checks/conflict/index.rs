@@ -1,7 +1,8 @@
 //! Finds the pairs of claims worth comparing, so that cost stays near linear.
 
+use super::brief::Brief;
 use super::claim::Claim;
-use super::filing::{Filing, Number, Partners};
+use super::filing::{Clerk, Drawers, Filing, Number, Partners};
 use super::{choice, order, threshold};
 use crate::rules::Term;
 
@@ -11,83 +12,85 @@ const SAMPLE: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
-    /// Of claims that forbid or guard, and of claims that do not.
-    HeldBack(Term),
-    Act(Term),
+    Term(Term),
     Rivals(Number),
-    Slot(Term),
-    Limit(Term),
-    Step(Term),
 }
+
+/// Under a term: claims that forbid or guard, claims that do not, and those that choose, limit or order.
+const HELD_BACK: Drawers = 1;
+const ACT: Drawers = 1 << 1;
+const SLOT: Drawers = 1 << 2;
+const LIMIT: Drawers = 1 << 3;
+const STEP: Drawers = 1 << 4;
 
 fn holds_back(claim: &Claim) -> bool {
     claim.refuses() || claim.frame.guard.needs()
 }
 
 /// Gives `file` each key that `claim` is filed under.
-fn keys(claim: &Claim, mut file: impl FnMut(Key)) {
+fn keys(claim: &Claim, mut file: impl FnMut(Key, Drawers)) {
     let (chooses, has_amounts) = (claim.choices.chooses, !claim.frame.quantities.is_empty());
-    let act = if holds_back(claim) { Key::HeldBack } else { Key::Act };
-    claim.terms().chain(claim.section.terms()).chain(claim.broader()).for_each(|term| {
-        file(act(term));
-        if chooses {
-            file(Key::Slot(term));
-        }
-        if has_amounts {
-            file(Key::Limit(term));
-        }
-    });
+    let drawers = if holds_back(claim) { HELD_BACK } else { ACT }
+        | if chooses { SLOT } else { 0 }
+        | if has_amounts { LIMIT } else { 0 };
+    claim
+        .terms()
+        .chain(claim.section.terms())
+        .chain(claim.broader())
+        .for_each(|term| file(Key::Term(term), drawers));
     if chooses {
-        choice::families(claim).for_each(|it| file(Key::Rivals(it.number as Number)));
+        choice::families(claim).for_each(|it| file(Key::Rivals(it.number as Number), SLOT));
     }
-    claim.frame.quantities.iter().for_each(|it| file(Key::Limit(it.dimension)));
+    claim.frame.quantities.iter().for_each(|it| file(Key::Term(it.dimension), LIMIT));
     for order in &claim.frame.orders {
-        order::step(claim, &order.then).into_iter().for_each(|term| file(Key::Step(term)));
+        order::step(claim, &order.then).into_iter().for_each(|term| file(Key::Term(term), STEP));
     }
 }
 
 /// Gives `meet` each list of claims that `claim` is to be compared with.
 /// A pair can conflict only if one claim's terms are all among the other's, so the rarest finds it.
 fn search<'i>(claim: &Claim, index: &'i Filing<Key>, mut meet: impl FnMut(&'i [Number])) {
-    let rarest = |key: fn(Term) -> Key, terms: &[Term]| {
-        terms.iter().map(|&it| index.get(&key(it))).min_by_key(|it| it.len()).unwrap_or_default()
+    let under = |drawer, term| index.get(&Key::Term(term), drawer);
+    let rarest = |drawer, terms: &[Term]| {
+        terms.iter().map(|&it| under(drawer, it)).min_by_key(|it| it.len()).unwrap_or_default()
     };
     let anchors = if claim.thing.is_empty() { claim.action.as_slice() } else { &claim.thing };
-    meet(rarest(if holds_back(claim) { Key::Act } else { Key::HeldBack }, anchors));
+    meet(rarest(if holds_back(claim) { ACT } else { HELD_BACK }, anchors));
     if claim.choices.chooses {
-        choice::families(claim).for_each(|it| meet(index.get(&Key::Rivals(it.number as Number))));
+        choice::families(claim)
+            .for_each(|it| meet(index.get(&Key::Rivals(it.number as Number), SLOT)));
         if let Some([name, _]) = choice::version(claim) {
-            meet(index.get(&Key::Slot(name.term)));
+            meet(under(SLOT, name.term));
         }
         if let Some(label) = claim.section.titles.first().filter(|_| claim.frame.action.is_none()) {
-            meet(rarest(Key::Slot, label));
+            meet(rarest(SLOT, label));
         }
         // The value is either the thing or in the setting; the rest is shared.
         if !claim.setting.is_empty() {
-            meet(rarest(Key::Slot, &claim.thing));
-            meet(rarest(Key::Slot, &claim.setting));
+            meet(rarest(SLOT, &claim.thing));
+            meet(rarest(SLOT, &claim.setting));
         }
     }
     if !claim.frame.quantities.is_empty() {
         let measured = threshold::measured(claim);
         if measured.is_empty() {
             let dimensions: Vec<_> = claim.frame.quantities.iter().map(|it| it.dimension).collect();
-            meet(rarest(Key::Limit, &dimensions));
+            meet(rarest(LIMIT, &dimensions));
         }
-        measured.into_iter().take(3).for_each(|term| meet(index.get(&Key::Limit(term))));
+        measured.into_iter().take(3).for_each(|term| meet(under(LIMIT, term)));
     }
     for order in &claim.frame.orders {
-        order::step(claim, &order.first).into_iter().for_each(|it| meet(index.get(&Key::Step(it))));
+        order::step(claim, &order.first).into_iter().for_each(|it| meet(under(STEP, it)));
     }
 }
 
 /// The pairs, and the claims that had too many candidates to be compared with all.
-pub(super) fn candidates(claims: &[Claim]) -> (Partners, Vec<usize>) {
-    let mut index = Filing::with_capacity(claims.len() * 3);
+pub(super) fn candidates<'b>(claims: &[Claim], briefs: &'b [Brief]) -> (Partners<'b>, Vec<usize>) {
+    let mut clerk = Clerk::with_capacity(claims.len() * 10);
     for (number, claim) in claims.iter().enumerate() {
-        keys(claim, |key| index.add(key, number));
+        keys(claim, |key, drawers| clerk.add(key, drawers, number));
     }
-    let (mut partners, mut crowded) = (Partners::among(claims.len()), Vec::new());
+    let (index, mut partners, mut crowded) = (clerk.finish(), Partners::among(briefs), Vec::new());
     for (number, claim) in claims.iter().enumerate() {
         search(claim, &index, |others| {
             let is_crowded = others.len() > MOST_CANDIDATES;

@@ -1,6 +1,7 @@
 //! `conflict`: two instructions that apply to one situation and cannot both be followed.
 
 mod approval;
+mod brief;
 mod choice;
 mod claim;
 mod commands;
@@ -26,12 +27,13 @@ mod trigger;
 use std::collections::BTreeMap;
 
 pub(crate) use findings::check;
-pub(super) use section::Section;
+pub(super) use section::{Section, Sections};
 
 use super::Subject;
 use crate::cores::Sharing;
 use crate::language::{Place, Status};
 use crate::ledger::Unit;
+use brief::Brief;
 use claim::Claim;
 use evidence::{Opposition, Pair};
 use gather::Statement;
@@ -83,10 +85,11 @@ fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
     let statements = gather::statements(files, &laid_out);
     let (compared, left_out) = gather::within_limit(&statements);
     let (claims, sources) = gather::claims(compared, &files[0], sharing);
-    let ((alike, mut crowded), related) =
-        sharing.both(|| index::candidates(&claims), || neighbours::pairs(&claims));
+    let briefs: Vec<_> = claims.iter().map(Brief::of).collect();
+    let ((alike, mut crowded), related) = sharing
+        .both(|| index::candidates(&claims, &briefs), || neighbours::pairs(&claims, &briefs));
     let oppositions_of = |one: usize| {
-        let mut others = [&alike.0[one][..], &related.0[one]].concat();
+        let mut others = [alike.of(one), related.of(one)].concat();
         others.sort_unstable();
         others.dedup();
         let (claims, sources) = (&claims, &sources);

@@ -6,23 +6,27 @@ use super::claim::Claim;
 use crate::rules::Term;
 
 /// A word's rarity, by the most clauses that it can be in and still have it.
-const RARITY: [(usize, f32); 3] = [(3, 1.3), (8, 1.0), (20, 0.8)];
+const RARITY: [(u32, f32); 3] = [(3, 1.3), (8, 1.0), (20, 0.8)];
 const COMMON: f32 = 0.6;
 
 pub(super) fn weigh(claims: &mut [Claim]) {
-    let mut uses: FxHashMap<Term, (usize, usize)> = FxHashMap::default();
+    let mut uses = FxHashMap::<Term, (u32, u32)>::with_capacity_and_hasher(
+        claims.len() * 3,
+        Default::default(),
+    );
     // The claims of one clause repeat its words.
     let clauses = claims.chunk_by(|one, other| std::ptr::eq(one.frame, other.frame));
     for (clause, number) in clauses.zip(1..) {
         for idea in clause.iter().flat_map(|it| &it.gist.ideas) {
             let (count, last_in) = uses.entry(idea.root).or_default();
-            *count += usize::from(std::mem::replace(last_in, number) != number);
+            *count += u32::from(std::mem::replace(last_in, number) != number);
         }
     }
     let gists =
         claims.iter_mut().flat_map(|it| it.steps.iter_mut().flatten().chain([&mut it.gist]));
     for idea in gists.flat_map(|gist| &mut gist.ideas) {
         let count = uses.get(&idea.root).map_or(0, |it| it.0);
-        idea.rarity = RARITY.iter().find(|it| count <= it.0).map_or(COMMON, |it| it.1);
+        idea.rarity =
+            RARITY.iter().rfold(COMMON, |rarity, it| if count <= it.0 { it.1 } else { rarity });
     }
 }

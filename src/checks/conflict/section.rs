@@ -23,7 +23,7 @@ pub(crate) struct Section<'a> {
     pub titles: Vec<&'a [Term]>,
     scoping_titles: Vec<&'a [Term]>,
     /// The bit of the last term of each of those that has several.
-    kinds: u128,
+    kinds: u64,
     /// What "it" can stand for: the terms of the sentence before.
     pub antecedent: &'a [Term],
     /// Every term of the sentence itself, unless it rejects some of them.
@@ -53,17 +53,47 @@ impl<'a> Title<'a> {
             let is = |classes| rules.lexicon.lists_any(classes, term);
             let in_family = || rules.relations.names_situation(term) && !is(&[Word::Topic]);
             let names_subject = || is(&SUBJECT_WORDS) || is_abstract(term);
-            self.scopes
-                && !is(&[Word::Vague])
-                && (self.is_situation || in_family() || !names_subject())
+            !is(&[Word::Vague]) && (self.is_situation || in_family() || !names_subject())
         })
     }
 }
 
+/// Gives each unit its section. Neighbours mostly stand under the same titles, which are read once.
+pub(crate) struct Sections<'a> {
+    subject: Subject<'a>,
+    parent: Option<usize>,
+    /// What the titles from `parent` upwards say.
+    above: Section<'a>,
+}
+
+impl<'a> Sections<'a> {
+    pub fn of(subject: &Subject<'a>) -> Self {
+        Self { subject: *subject, parent: None, above: Section::default() }
+    }
+
+    pub fn at(&mut self, unit: usize) -> Section<'a> {
+        let Subject { ledger, rules, .. } = self.subject;
+        let (parent, own) = (ledger.units[unit].parent, &ledger.units[unit].reading);
+        if parent != self.parent {
+            (self.parent, self.above) = (parent, Section::above(&self.subject, unit));
+        }
+        let mut section = Section {
+            label: &own.label,
+            sentence: if own.frames.iter().any(|it| it.force.forbids()) { &[] } else { &own.topic },
+            antecedent: antecedent(ledger, unit),
+            ..self.above.clone()
+        };
+        section.add_nearer(
+            &Title { terms: &own.label, is_situation: own.is_situation, scopes: true },
+            rules,
+        );
+        section
+    }
+}
+
 impl<'a> Section<'a> {
-    pub fn of(subject: &Subject<'a>, unit: usize) -> Self {
+    fn above(subject: &Subject<'a>, unit: usize) -> Self {
         let (ledger, rules) = (subject.ledger, subject.rules);
-        let own = &ledger.units[unit].reading;
         let ancestors =
             || ledger.ancestors(unit).take(MOST_ANCESTORS).map(|parent| &ledger.units[parent]);
         let header = ancestors().find(|parent| parent.place == Place::TableRow);
@@ -86,23 +116,24 @@ impl<'a> Section<'a> {
                 || (!subject.has_one_title && (!in_subsection || names_a_case));
             Title { terms, is_situation: reading.is_situation, scopes }
         });
-        let label = Title { terms: &own.label, is_situation: own.is_situation, scopes: true };
-        let mut section = Self {
-            label: &own.label,
-            sentence: if own.frames.iter().any(|it| it.force.forbids()) { &[] } else { &own.topic },
-            columns: header.map_or(&[], |it| &it.reading.topic),
-            antecedent: antecedent(ledger, unit),
-            ..Self::default()
-        };
-        for title in [label].into_iter().chain(above).filter(|it| !it.terms.is_empty()) {
-            section.scope.extend(title.scope(rules));
-            section.titles.push(title.terms);
-            section.scoping_titles.extend(title.scopes.then_some(title.terms));
-            if let ([_, .., noun], true) = (title.terms, title.scopes) {
-                section.kinds |= noun.bit();
+        let mut section =
+            Self { columns: header.map_or(&[], |it| &it.reading.topic), ..Self::default() };
+        above.collect::<Vec<_>>().iter().rev().for_each(|title| section.add_nearer(title, rules));
+        section
+    }
+
+    fn add_nearer(&mut self, title: &Title<'a>, rules: &RuleSet) {
+        if title.terms.is_empty() {
+            return;
+        }
+        self.titles.insert(0, title.terms);
+        if title.scopes {
+            title.scope(rules).enumerate().for_each(|(at, term)| self.scope.insert(at, term));
+            self.scoping_titles.insert(0, title.terms);
+            if let [_, .., noun] = title.terms {
+                self.kinds |= noun.short_bit();
             }
         }
-        section
     }
 
     /// The terms that can name a situation.

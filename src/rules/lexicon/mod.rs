@@ -2,6 +2,8 @@
 
 mod compile;
 
+pub(super) use compile::within_limit;
+
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +17,8 @@ pub(crate) struct Listing {
     /// The bit of each that is a [`Word`].
     pub grammar: u128,
 
+    /// The bit of each of `classes`.
+    pub signature: u128,
     /// Those that a pattern asks for, in order.
     classes: Span,
 
@@ -33,7 +37,10 @@ impl Listing {
     }
 }
 
-/// The listings of a word or a phrase, by how its first word was met. Number 0 is the empty one.
+/// The number of a listing. Number 0 is the empty one.
+pub(crate) type ListingId = Number;
+
+/// The listings of a word or a phrase, by how its first word was met.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
 pub(crate) struct Forms {
@@ -43,7 +50,7 @@ pub(crate) struct Forms {
 }
 
 impl Forms {
-    fn number(self, is_inflected: bool) -> Option<Number> {
+    pub fn number(self, is_inflected: bool) -> Option<Number> {
         Some(if is_inflected { self.inflected } else { self.as_written }).filter(|it| it.get() != 0)
     }
 }
@@ -117,18 +124,13 @@ impl Lexicon {
     }
 
     #[inline]
-    pub(super) fn numbered(&self, number: Number) -> &Listing {
+    pub fn numbered(&self, number: Number) -> &Listing {
         &self.listings[number.get()]
     }
 
     #[inline]
     pub fn listing(&self, forms: Forms, is_inflected: bool) -> Option<&Listing> {
         forms.number(is_inflected).map(|it| self.numbered(it))
-    }
-
-    #[inline]
-    pub(super) fn of_shape(&self, class: Word) -> Number {
-        self.of_shapes[class as usize]
     }
 
     /// In the order of their second words.
@@ -149,7 +151,21 @@ impl Lexicon {
 
     #[inline]
     pub fn is_in(&self, listing: &Listing, class: ClassId) -> bool {
-        self.classes(listing).binary_search(&class).is_ok()
+        listing.signature & class.bit() != 0 && self.classes(listing).binary_search(&class).is_ok()
+    }
+
+    pub(super) fn listings(&self) -> &[Listing] {
+        &self.listings
+    }
+
+    /// The listings of the [`Word`] classes, among `shapes`, that come from a word's shape.
+    #[inline]
+    pub fn of_shapes(&self, mut shapes: u32) -> impl Iterator<Item = ListingId> {
+        std::iter::from_fn(move || {
+            let listing = self.of_shapes.get(shapes.trailing_zeros() as usize)?;
+            shapes &= shapes - 1;
+            Some(*listing)
+        })
     }
 
     /// The term that stands for `word` in a frame.

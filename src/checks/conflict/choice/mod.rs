@@ -1,10 +1,12 @@
 //! Two rules fill the same slot with different things.
 
 mod contraries;
+mod offer;
 mod rivals;
 mod values;
 mod versions;
 
+pub(super) use offer::Offer;
 pub(super) use rivals::families;
 pub(super) use versions::version;
 
@@ -26,10 +28,14 @@ pub(super) struct Repertoire {
     version: Option<usize>,
     /// A bit for each family of rivals that it names a member of, and for each set of contraries.
     families: u64,
-    questions: u128,
+    questions: u64,
 }
 
 impl Repertoire {
+    pub fn takes_sides(&self) -> bool {
+        self.questions != 0
+    }
+
     pub fn of(claim: &Claim) -> Self {
         let frame = claim.frame;
         if !matches!(claim.force, Force::Must | Force::Prefer) || frame.implied || frame.additive {
@@ -42,7 +48,7 @@ impl Repertoire {
             has_a_slot: values::has_a_slot(claim),
             version: versions::find(claim),
             families: rivals::named(claim).fold(0, |bits, it| bits | 1 << (it.number % 64)),
-            questions: questions.fold(0, |bits, it| bits | 1 << (it % u128::BITS)),
+            questions: questions.fold(0, |bits, it| bits | 1 << (it % u64::BITS)),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::rules::{Rivals, Term, Terms, Word};
 
 /// `kebab-case.ts` shows a casing, where `next.js` is a name.
 fn without_extension(claim: &Claim, term: Term) -> Term {
-    let text = claim.text(term);
+    let text = if term.is_punctuated() { claim.text(term) } else { return term };
     let stem = text.bytes().position(|byte| byte == b'.').map(|dot| &text[..dot]);
     stem.filter(|it| it.ends_with("case")).map_or(term, |it| claim.rules.words.term(it))
 }

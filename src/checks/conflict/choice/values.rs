@@ -50,6 +50,10 @@ fn slot(claim: &Claim, value: &Terms) -> Option<Slot> {
     }
 }
 
+pub(super) fn may_hold_a_value(preposition: Term) -> bool {
+    preposition == Term::AS || MEANS.contains(&preposition) || PLACES.contains(&preposition)
+}
+
 /// What a claim has that the other lacks, when all of that is in one slot.
 struct Value<'c, 'a> {
     claim: &'c Claim<'a>,
