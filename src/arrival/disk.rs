@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::strip::Stripped;
@@ -78,6 +78,8 @@ pub(crate) struct Disk {
     real_files: Memo<OsString, Option<PathBuf>>,
     /// The names in each folder that is small enough to list.
     listings: Memo<OsString, Option<Arc<[OsString]>>>,
+    is_git_root: Memo<OsString, bool>,
+    main_checkouts: Memo<OsString, Option<PathBuf>>,
 }
 
 impl Disk {
@@ -108,13 +110,29 @@ impl Disk {
             (names.len() <= MOST_LISTED).then_some(names)
         });
         let listing = listing.filter(|_| self.stand_in.is_none());
-        items.into_iter().filter(move |item| match (&listing, name(item).components().next()) {
+        items.into_iter().filter(move |item| {
+            let name = name(item).as_os_str().as_encoded_bytes();
+            let first = name.split(|&it| std::path::is_separator(it.into())).next().unwrap_or(name);
+            let is_plain = first.is_ascii() && !matches!(first, b"" | b"." | b".." | [.., b':']);
             // The file system may ignore letter case.
-            (Some(names), Some(Component::Normal(first))) if first.is_ascii() => {
-                names.iter().any(|it| it.eq_ignore_ascii_case(first))
-            }
-            _ => true,
+            let is_it = |it: &OsString| it.as_encoded_bytes().eq_ignore_ascii_case(first);
+            listing.as_ref().is_none_or(|names| names.iter().any(is_it) || !is_plain)
         })
+    }
+
+    pub(super) fn git_root<'a>(&self, folder: &'a Path) -> Option<&'a Path> {
+        folder.ancestors().find(|it| {
+            self.is_git_root
+                .get(it.as_os_str(), || self.may_hold(it, ".git") && it.join(".git").exists())
+        })
+    }
+
+    pub(super) fn main_checkout(&self, root: &Path) -> Option<PathBuf> {
+        self.main_checkouts.get(root.as_os_str(), || main_checkout(root))
+    }
+
+    pub(super) fn may_hold(&self, folder: &Path, name: &str) -> bool {
+        self.possible_in(folder, [name], |it| Path::new(it)).next().is_some()
     }
 
     /// The real path of `path`, if a file is there. A dead link is none.
@@ -182,12 +200,8 @@ pub(super) fn marked_root<'a>(folder: &'a Path, markers: &[impl AsRef<Path>]) ->
     folder.ancestors().find(|it| markers.iter().any(|marker| it.join(marker).exists()))
 }
 
-pub(super) fn git_root(folder: &Path) -> Option<&Path> {
-    marked_root(folder, &[".git"])
-}
-
 /// The main checkout, if `root` is a linked worktree.
-pub(super) fn main_checkout(root: &Path) -> Option<PathBuf> {
+fn main_checkout(root: &Path) -> Option<PathBuf> {
     let pointer = document::read_text(&root.join(".git")).ok()?;
     let own = root.join(pointer.strip_prefix("gitdir:")?.trim());
     let common = real_path(&own.join(document::read_text(&own.join("commondir")).ok()?.trim()));

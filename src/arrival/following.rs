@@ -31,10 +31,8 @@ impl Walker<'_> {
                 }
             }
             ImportSyntax::Inline => {
-                let bounds = source
-                    .real
-                    .parent()
-                    .map(|it| super::disk::git_root(it).unwrap_or(it).to_owned());
+                let bounds =
+                    source.real.parent().map(|it| self.disk.git_root(it).unwrap_or(it).to_owned());
                 let text = self.inline(index, &rules, &bounds.unwrap_or_default(), &mut Vec::new());
                 if self.load.sources[index].fate == Fate::Loaded {
                     self.load.sources[index].delivered = text.into();

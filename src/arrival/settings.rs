@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use globset::GlobSet;
 use serde_json::Value;
 
-use super::disk::{Disk, git_root, main_checkout, marked_root};
+use super::disk::{Disk, marked_root};
 use super::walk::Fallback;
 use crate::document::real_path;
 use crate::project::shown_path;
@@ -49,7 +49,7 @@ impl<'a> Setup<'a> {
     pub fn read(agent: &'a Agent, folder: &Path, disk: &'a Disk) -> Self {
         let mut setup = Self {
             agent: Cow::Borrowed(agent),
-            root: git_root(folder).unwrap_or(folder).into(),
+            root: disk.git_root(folder).unwrap_or(folder).into(),
             user_folder: user_folder(agent, disk),
             more_user_files: Vec::new(),
             index: None,
@@ -100,8 +100,9 @@ impl<'a> Setup<'a> {
     fn read_claude(&mut self, folder: &Path) {
         let user = self.user_table("settings.json");
         // Those at the top of the repository have no effect in a subfolder.
+        let own = self.disk.may_hold(folder, ".claude").then(|| folder.join(".claude"));
         let [shared, local] = ["settings.json", "settings.local.json"]
-            .map(|name| self.table(&folder.join(".claude").join(name)));
+            .map(|name| own.as_ref().map_or(Value::Null, |it| self.table(&it.join(name))));
         let layers = [&local, &shared, &user];
         for glob in layers.iter().flat_map(|layer| strings(&layer["claudeMdExcludes"])) {
             match globs::compile([glob], true) {
@@ -129,7 +130,7 @@ impl<'a> Setup<'a> {
             Some((_, Some(rest))) => self.disk.home.as_ref().map(|home| home.join(rest)),
             Some((path, None)) => Some(folder.join(path)),
             None => {
-                let slug = slug(&main_checkout(&self.root).unwrap_or(self.root.clone()));
+                let slug = slug(&self.disk.main_checkout(&self.root).unwrap_or(self.root.clone()));
                 self.user_folder.as_ref().map(|it| it.join("projects").join(slug).join("memory"))
             }
         };
@@ -138,7 +139,7 @@ impl<'a> Setup<'a> {
 
     fn read_codex(&mut self, folder: &Path) {
         let user = self.user_table("config.toml");
-        let repository = main_checkout(&self.root).unwrap_or(self.root.clone());
+        let repository = self.disk.main_checkout(&self.root).unwrap_or(self.root.clone());
         if user["project_root_markers"].is_array() {
             let markers: Vec<_> = strings(&user["project_root_markers"]).collect();
             self.root = marked_root(folder, &markers).unwrap_or(folder).into();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::disk::{Disk, main_checkout};
+use super::disk::Disk;
 use super::settings::Setup;
 use super::{Fate, Load, Loss, Role, Source, activation, budget};
 use crate::document::real_path;
@@ -283,7 +283,7 @@ impl<'a> Walker<'a> {
             (sources, self.in_slots(folder, &agent.fallback_files, Role::Project))
         };
         let mut found: Vec<_> = folders.iter().map(found).collect();
-        if let Some(main) = main_checkout(&root) {
+        if let Some(main) = self.disk.main_checkout(&root) {
             found
                 .iter_mut()
                 .flat_map(|(first, second)| [first, second])

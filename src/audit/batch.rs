@@ -10,7 +10,7 @@ use super::companions::MOST_COMPANIONS;
 use super::{Audit, Companions, Leniency, Rigour, Site, Surroundings};
 use crate::arrival::{Disk, Role, Standing, Survey, is_prose};
 use crate::cores::Sharing;
-use crate::document::{self, FileError, real_path};
+use crate::document::{self, real_path};
 use crate::ledger::{Ledger, Reader};
 use crate::project::{Facts, Footprint, Memo, Project, ProjectError, UserFolders, shown_path};
 use crate::rules::{FindingRule, RuleSet};
@@ -42,6 +42,8 @@ pub(crate) struct Batch<'a> {
     pub audits: Vec<(String, Audit)>,
     pub errors: Vec<String>,
     projects: Memo<Project, Result<Arc<Workspace>, String>>,
+    /// Whether each folder is the top of a project.
+    roots: Memo<PathBuf, bool>,
     queue: Vec<Task>,
     queued: FxHashSet<PathBuf>,
     /// What each file is compared with, so that a conflict between two is reported once.
@@ -83,9 +85,9 @@ fn counter(total: usize, progress: impl Fn(usize, usize) + Sync) -> impl Fn() + 
 
 impl<'a> Batch<'a> {
     pub fn new(user: &'a UserFolders, terms: Terms) -> Self {
-        let (audits, errors, projects, queue, queued, compared) = Default::default();
+        let (audits, errors, projects, roots, queue, queued, compared) = Default::default();
         let terms = Terms { facts: terms.facts.kept_for(user), ..terms };
-        Self { user, terms, audits, errors, projects, queue, queued, compared }
+        Self { user, terms, audits, errors, projects, roots, queue, queued, compared }
     }
 
     /// Each real file is audited once, under the first name given.
@@ -241,14 +243,24 @@ impl<'a> Batch<'a> {
     }
 
     fn open(&self, task: Task, is_alone: bool) -> Result<Opened, String> {
-        let text = match &self.terms.stand_in {
-            Some((path, bytes)) if real_path(path) == task.real => document::decode(bytes)
-                .map(|it| it.0)
-                .map_err(|cause| FileError::Decode(task.path.clone(), cause)),
-            _ => document::read_text(&task.path),
+        let stand_in = self.terms.stand_in.as_ref().filter(|it| real_path(&it.0) == task.real);
+        let read = || {
+            stand_in.map_or_else(
+                || document::read_text(&task.path),
+                |it| document::text_of(&it.1, &task.path),
+            )
         };
-        let text = text.map_err(|error| error.to_string())?;
-        let workspace = self.workspace(&Project::containing(&task.path))?;
+        let workspace = self.workspace(&Project::containing_by(&task.path, |folder| {
+            self.roots.get(folder, || Project::is_marked(folder))
+        }));
+        // The agents read the same bytes. If those cannot be had, a second try names the file as it was given.
+        let content = workspace
+            .as_ref()
+            .ok()
+            .map(|it| it.survey.disk.read(&task.real))
+            .filter(|it| it.error.is_none());
+        let text = content.map_or_else(read, |it| document::text_of(it.bytes(), &task.path));
+        let (text, workspace) = (text.map_err(|error| error.to_string())?, workspace?);
         let root = &workspace.project.root;
         let start = task.start.as_deref().unwrap_or(root);
         let standing = || workspace.survey.standing(&task.path, &text, root, start);

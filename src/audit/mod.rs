@@ -184,9 +184,9 @@ impl Audit {
         self.gates[unit].reason(&read.reading, &read.text, &self.rules)
     }
 
-    pub fn checked_by(&self, index: usize) -> Vec<Check> {
+    pub fn checked_by(&self, index: usize) -> impl Iterator<Item = Check> + use<> {
         let unit = &self.ledger.units[index];
-        [
+        let ran = [
             (Check::Gate, unit.unread().is_none()),
             (Check::Conflict, checks::conflict::examines(unit)),
             (Check::Duplicate, checks::duplicate::examines(unit)),
@@ -197,7 +197,8 @@ impl Audit {
         .into_iter()
         .filter_map(|(check, ran)| ran.then_some(check))
         .chain(checks::truth::checked_by(&self.probes, unit))
-        .collect()
+        .fold(0_u32, |bits, it| bits | 1 << it as u32);
+        Check::ALL.iter().copied().filter(move |&it| ran >> it as u32 & 1 == 1)
     }
 
     pub fn open_gaps(&self) -> impl Iterator<Item = &Gap> {

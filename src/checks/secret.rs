@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use std::ops::Range;
 
+use crate::document::first_where;
 use crate::rules::secrets::{Issuer, SECRETS};
 
 pub(super) const PRIVATE_KEY: &str = "a private key";
@@ -25,7 +26,7 @@ type Candidate = (Secret, bool);
 
 /// `text` with each credential replaced by as many `*`.
 pub(crate) fn masked(text: &str) -> Cow<'_, str> {
-    if suspects(text).next().is_none() && !text.contains(KEY_HEADER) {
+    if suspects(text).next().is_none() && !has_key_header(text) {
         return text.into();
     }
     // A line of a private key may be quoted without the header that gives it away.
@@ -40,6 +41,17 @@ pub(crate) fn masked(text: &str) -> Cow<'_, str> {
             && is_random(&text[run.clone()])
     });
     starred(text, find(text).into_iter().map(|secret| secret.span).chain(key_lines))
+}
+
+pub(crate) fn into_masked(text: String) -> String {
+    match masked(&text) {
+        Cow::Owned(changed) => changed,
+        Cow::Borrowed(_) => text,
+    }
+}
+
+fn has_key_header(text: &str) -> bool {
+    memchr::memchr_iter(b'Y', text.as_bytes()).any(|at| text[..=at].ends_with(KEY_HEADER))
 }
 
 /// `text` masked, along with any piece of a credential of `source`, in any letter case.
@@ -71,7 +83,7 @@ fn starred(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Cow<'_, str
 
 /// The credentials of `text`, in order and not overlapping.
 pub(super) fn find(text: &str) -> Vec<Secret> {
-    let mut found = if text.contains(KEY_HEADER) { private_keys(text) } else { Vec::new() };
+    let mut found = if has_key_header(text) { private_keys(text) } else { Vec::new() };
     for word in suspects(text) {
         let written = &text[word.clone()];
         found.extend(in_address(text, word.clone()));
@@ -103,33 +115,43 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
 /// The words that could hold a credential. Nearly every word is passed over, most of them unread.
 fn suspects(text: &str) -> impl Iterator<Item = Range<usize>> {
     const SHORTEST: usize = 8;
-    const IN_WORD: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], b'!');
-        while byte <= b'~' {
-            table[byte as usize] = !matches!(byte, b'"' | b'\'' | b'`' | b'<' | b'>' | b'|');
-            byte += 1;
-        }
-        table
+    let in_word = |byte: u8| {
+        byte.is_ascii_graphic() & !matches!(byte, b'"' | b'\'' | b'`' | b'<' | b'>' | b'|')
     };
-    let in_word = |&byte: &u8| IN_WORD[usize::from(byte)];
     let (bytes, mut start) = (text.as_bytes(), 0);
+    // A suspect has a digit or is long, and most words are neither.
+    let mut next_digit = None;
     std::iter::from_fn(move || {
         loop {
-            // Read from its end, a window with a break in it is left behind at once.
-            if let Some(at) =
-                bytes.get(start..start + SHORTEST)?.iter().rposition(|it| !in_word(it))
-            {
-                start += at + 1;
-                continue;
-            }
-            let rest = bytes[start + SHORTEST..].iter().take_while(|it| in_word(it)).count();
-            let word = start..start + SHORTEST + rest;
+            let digit = match next_digit {
+                Some(at) if at >= start => at,
+                _ => *next_digit.insert(
+                    first_where(&bytes[start..], |it| it.is_ascii_digit())
+                        .map_or(bytes.len(), |at| start + at),
+                ),
+            };
+            let inside = long_run(&bytes[start..digit], in_word).map_or(digit, |at| start + at);
+            bytes.get(inside)?;
+            let before = bytes[start..inside].iter().rev().take_while(|&&it| in_word(it)).count();
+            let word = inside - before
+                ..inside + bytes[inside..].iter().take_while(|&&it| in_word(it)).count();
             start = word.end;
-            if word.len() >= 20 || bytes[word.clone()].iter().any(u8::is_ascii_digit) {
+            if word.len() >= SHORTEST {
                 return Some(word);
             }
         }
     })
+}
+
+/// Where the first run of twenty `wanted` bytes starts.
+fn long_run(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    const LONG: usize = 20;
+    let mut start = 0;
+    // Read from its end, a window with a break in it is left behind at once.
+    while let Some(at) = bytes.get(start..start + LONG)?.iter().rposition(|&it| !wanted(it)) {
+        start += at + 1;
+    }
+    Some(start)
 }
 
 /// The longest stretches of `text` whose bytes are all `wanted`, which must be ASCII.
@@ -195,11 +217,10 @@ fn issued(text: &str, rest: Range<usize>) -> Option<Candidate> {
 
 /// A value that opens `rest` and follows the name of a credential: `API_KEY=…`, "the password is …".
 fn assigned(text: &str, rest: Range<usize>) -> Option<Candidate> {
+    let is_between = |c| matches!(c, ' ' | '\t' | '"' | '\'' | '`' | '*' | '=' | ':' | '|');
+    text[..rest.start].ends_with(is_between).then_some(())?;
     let before = &text[text.ceil_char_boundary(rest.start.saturating_sub(48))..rest.start];
-    let named = before.trim_end_matches([' ', '\t', '"', '\'', '`', '*', '=', ':', '|']);
-    if named.len() == before.len() {
-        return None;
-    }
+    let named = before.trim_end_matches(is_between);
     let named = named.strip_suffix(" is").unwrap_or(named).trim_end_matches('`');
     let backwards = named.bytes().rev().filter(|it| !matches!(it, b' ' | b'_' | b'-'));
     let backwards = backwards.map(|it| it.to_ascii_lowercase());

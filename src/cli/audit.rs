@@ -11,7 +11,7 @@ use super::output::{self, unless_closed};
 use super::progress::Progress;
 use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
-use crate::document::{FileError, read_limited, real_path};
+use crate::document::{FileError, assume_links_stay, read_limited, real_path};
 use crate::project::{self, Facts, Project, UserFolders, Watcher};
 use crate::report::{Layout, clock, github, json, markdown, sarif, text, written};
 use crate::rules::Severity;
@@ -176,6 +176,9 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
             watch(arguments, user)
         };
     }
+    if !arguments.fix.fix && !arguments.write_baseline {
+        assume_links_stay();
+    }
     let mut batch = if arguments.fix.fix {
         super::fix::run(&arguments.fix, &arguments.paths, || audited(arguments, user))?
     } else if arguments.write_baseline {
@@ -209,7 +212,7 @@ fn report(arguments: &Arguments, batch: &mut Batch) -> Result<Outcome, Error> {
         Format::Text => print(|out| run.write::<text::Text>(out))?,
         // It is by far the longest, so it is passed on as it comes unless a person is watching.
         Format::Json if !io::stdout().is_terminal() => {
-            let mut out = io::BufWriter::new(io::stdout().lock());
+            let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
             unless_closed(run.write::<json::Json>(&mut out).and_then(|()| out.flush()))?
         }
         Format::Json => print(|out| run.write::<json::Json>(out))?,

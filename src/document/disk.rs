@@ -2,14 +2,13 @@
 
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::FileError;
+use super::{FileError, real_path};
 
 pub(crate) const MAX_BYTES: u64 = 8 * 1024 * 1024;
-const MAX_LINK_HOPS: usize = 40;
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let file = open_regular(path)?;
@@ -48,45 +47,6 @@ fn read_into(mut bytes: Vec<u8>, source: impl Read, name: &Path) -> Result<Vec<u
         return Err(FileError::TooLarge(name.into()));
     }
     Ok(bytes)
-}
-
-/// The absolute path that a write to `path` would reach, even if that file does not exist yet.
-pub(crate) fn real_path(path: &Path) -> PathBuf {
-    // Elsewhere names may ignore case, and only the system knows the real spelling.
-    if cfg!(target_os = "linux")
-        && let Some(real) = plainly_under_working_folder(path)
-    {
-        return real;
-    }
-    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    for _ in 0..MAX_LINK_HOPS {
-        let Ok(target) = fs::read_link(&path) else { break };
-        path.pop();
-        path.push(target);
-    }
-    path.ancestors()
-        .find_map(|known| {
-            let rest = path.strip_prefix(known).ok()?;
-            Some(known.canonicalize().ok()?.components().chain(rest.components()).collect())
-        })
-        .unwrap_or(path)
-}
-
-/// `path` made absolute, if it lies under the working folder with no link on the way.
-/// Linux gives that folder's real path, so the folders above it need no look.
-fn plainly_under_working_folder(path: &Path) -> Option<PathBuf> {
-    let mut real = std::env::current_dir().ok().filter(|it| it.is_absolute())?;
-    for part in path.strip_prefix(&real).unwrap_or(path).components() {
-        match part {
-            Component::CurDir => {}
-            Component::Normal(name) => {
-                real.push(name);
-                fs::read_link(&real).is_err().then_some(())?;
-            }
-            _ => return None,
-        }
-    }
-    Some(real)
 }
 
 /// Replaces the file in one step, keeping its permissions. A symlink stays a symlink.

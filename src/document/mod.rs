@@ -3,17 +3,20 @@
 mod disk;
 mod encoding;
 mod lines;
+mod real;
+mod scan;
 mod visible;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use disk::{
-    MAX_BYTES, open_regular, read_bytes, read_limited, real_path, temporary_with, write_atomically,
-    write_new,
+    MAX_BYTES, open_regular, read_bytes, read_limited, temporary_with, write_atomically, write_new,
 };
 pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
 pub(crate) use lines::{LineIndex, line_ending};
+pub(crate) use real::{assume_links_stay, real_path};
+pub(crate) use scan::first_where;
 pub(crate) use visible::{Invisible, invisible, stand_in, stand_in_at, visible};
 
 /// Why a file could not be read or written.
@@ -43,7 +46,12 @@ pub(crate) enum FileError {
 
 /// Reads a text file in any supported encoding.
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
-    Document::open(path).map(|document| document.text)
+    text_of(&read_bytes(path)?, path)
+}
+
+/// The text of `bytes`, which are those of the file at `path`.
+pub(crate) fn text_of(bytes: &[u8], path: &Path) -> Result<String, FileError> {
+    Ok(decode(bytes).map_err(|cause| FileError::Decode(path.into(), cause))?.0)
 }
 
 /// Turns "no such file" into `None`, for files that need not exist.

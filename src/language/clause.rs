@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::sentence::Sentence;
 use super::token::{Mark, Shape};
 use super::verbs::{Evidence, SUBORDINATORS};
@@ -34,8 +36,8 @@ impl Clause {
 }
 
 impl Sentence<'_> {
-    pub fn clauses(&self, range: Range<usize>) -> Vec<Clause> {
-        let mut clauses = Vec::new();
+    pub fn clauses(&self, range: Range<usize>) -> SmallVec<[Clause; 4]> {
+        let mut clauses = SmallVec::new();
         let (mut start, mut link) = (range.start, Link::Stop);
         while let Some(first) = self.words(start..range.end).next() {
             let stop = (first..range.end).find(|&at| self.ends_clause(at)).unwrap_or(range.end);
@@ -85,7 +87,8 @@ impl Sentence<'_> {
 
     pub fn ends_clause(&self, at: usize) -> bool {
         use Mark::*;
-        self.in_main_text(at)
+        self.mark(at).is_some()
+            && self.in_main_text(at)
             && match self.mark(at) {
                 Some(Semicolon | Colon | Dash | Arrow | Bar | Question) => true,
                 Some(Stop) => at > 0 && !self.is(at - 1, Abbreviation) && !self.is(at - 1, Code),

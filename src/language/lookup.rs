@@ -1,6 +1,9 @@
 //! Notes what the tables say of each token, and of the phrases that it starts.
 
+use super::phrase::may_open_phrase;
 use super::scanner::tokenize;
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use super::sentence::{Hit, Note, Sentence, Summary};
@@ -25,17 +28,35 @@ impl Note {
         longer: u128,
         signature: u128,
     ) -> Self {
-        let Lexeme { word, base, form, grammar, .. } = *token.lexeme;
+        let Lexeme { word, base, lemma, thing, form, grammar, .. } = *token.lexeme;
         let has_grammar = (token.shape != Shape::Code) & !token.quoted;
         let grammar = (grammar | longer) & if has_grammar { u128::MAX } else { Word::Code.bit() };
+        let is_function_word = grammar & !longer & FUNCTION_WORDS != 0;
+        let is_any = |classes| grammar & Word::bits(classes) != 0;
+        // "Comment on what" and "comment on why" are about different things.
+        let asks = (word == Term::WHAT) | (word == Term::WHY) | (word == Term::HOW);
+        let is_mark = matches!(token.shape, Shape::Mark(_));
+        // Which of these holds changes from word to word, so they are chosen without branching.
+        let term = select_unpredictable(
+            is_any(&[Word::Empty]) | (is_function_word & !asks),
+            Term::NOTHING,
+            lemma,
+        );
+        let term = select_unpredictable(thing != Term::NOTHING, thing, term);
         Self {
+            term: select_unpredictable(is_mark, Term::NOTHING, term),
+            is_unusual: !is_mark
+                & (!hits.is_empty()
+                    | (word == Term::NON)
+                    | is_any(&[Word::Universal, Word::Conjunction])),
+            may_open_phrase: may_open_phrase(token, grammar),
             word,
             base,
             form,
             grammar,
             signature,
             hits,
-            is_function_word: grammar & !longer & FUNCTION_WORDS != 0,
+            is_function_word,
             aside,
             clause: 0,
             acts: false,

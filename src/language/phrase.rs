@@ -1,6 +1,5 @@
 //! Sorts the words around a verb into object, complements, conditions and the rest.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use compact_str::CompactStringExt;
@@ -8,9 +7,9 @@ use smallvec::SmallVec;
 
 use super::frame::Objects;
 use super::sentence::Sentence;
-use super::token::{Mark, Shape};
+use super::token::{Mark, Shape, Token};
 use super::verbs::SUBORDINATORS;
-use crate::rules::{Form, Lexeme, Listing, Term, Terms, Word};
+use crate::rules::{Form, Listing, Term, Terms, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -54,6 +53,18 @@ pub(super) type Phrases = SmallVec<[Phrase; 4]>;
 const ASIDES: [Term; 6] =
     [Term::E_G, Term::I_E, Term::VS, Term::VERSUS, Term::SUCH, Term::INCLUDING];
 
+/// A quick test that rules out most tokens.
+#[inline(always)]
+pub(super) fn may_open_phrase(token: &Token, grammar: u128) -> bool {
+    let classes =
+        Word::bits(&[Word::Relative, Word::SubjectPronoun, Word::Instead, Word::Preposition])
+            | Word::bits(SUBORDINATORS);
+    let words = Term::keyword_bits(&[Term::NOT, Term::AS]) | Term::keyword_bits(&ASIDES);
+    (grammar & classes != 0)
+        | (token.lexeme.word.keyword_bit() & words != 0)
+        | matches!(token.shape, Shape::Mark(Mark::Open | Mark::Close))
+}
+
 impl Sentence<'_> {
     pub fn phrases(&self, range: Range<usize>) -> Phrases {
         if range.is_empty() {
@@ -69,7 +80,12 @@ impl Sentence<'_> {
         let mut current = Phrase { role: Role::Object, marker: start, tokens: start..start };
         let mut outer = Role::Object;
         let mut at = start;
-        while at < range.end {
+        while let Some(skipped) = self
+            .notes
+            .get(at..range.end.min(self.len()))
+            .and_then(|it| it.iter().position(|it| it.may_open_phrase))
+        {
+            at += skipped;
             let opened = match self.mark(at) {
                 Some(Mark::Open) => {
                     outer = current.role;
@@ -80,8 +96,7 @@ impl Sentence<'_> {
                     }
                 }
                 Some(Mark::Close) => Some((at + 1, outer)),
-                _ if self.may_open_phrase(at) => self.phrase_at(at, &current),
-                _ => None,
+                _ => self.phrase_at(at, &current),
             };
             let Some((next, role)) = opened else {
                 at += 1;
@@ -96,14 +111,6 @@ impl Sentence<'_> {
         current.tokens.end = range.end.max(current.tokens.start);
         keep(current);
         phrases
-    }
-
-    /// A quick test that rules out most words.
-    fn may_open_phrase(&self, at: usize) -> bool {
-        let words = Term::keyword_bits(&[Term::NOT, Term::AS]) | Term::keyword_bits(&ASIDES);
-        self.is_any(at, &[Word::Relative, Word::SubjectPronoun, Word::Instead, Word::Preposition])
-            | self.is_any(at, SUBORDINATORS)
-            | (self.word(at).keyword_bit() & words != 0)
     }
 
     /// The phrase that the word at `at` opens, if any, and where its own words start.
@@ -184,29 +191,14 @@ impl Sentence<'_> {
     /// The end of the word or the phrase at `at`, and its term or [`Term::NOTHING`].
     #[inline(always)]
     fn term_at(&self, at: usize, end: usize) -> (usize, Term) {
-        let (note, token) = (&self.notes[at], &self.tokens[at]);
-        let is_taken = note.spent | note.counted | matches!(token.shape, Shape::Mark(_));
-        let is_unusual = !note.hits.is_empty()
-            | (note.word == Term::NON)
-            | self.is_any(at, &[Word::Universal, Word::Conjunction]);
-        if is_unusual & !is_taken
-            && let Some(found) = self.unusual_term_at(at, end)
-        {
-            return found;
+        let note = &self.notes[at];
+        if !(note.spent | note.counted | note.is_unusual | note.is_verb) {
+            return (at + 1, note.term);
         }
-        // "Comment on what" and "comment on why" are about different things.
-        let asks =
-            note.word.keyword_bit() & Term::keyword_bits(&[Term::WHAT, Term::WHY, Term::HOW]) != 0;
-        let Lexeme { lemma, action, thing, .. } = *token.lexeme;
-        // Which of these holds changes from word to word, so they are chosen without branching.
-        let term = select_unpredictable(
-            self.is(at, Word::Empty) | (note.is_function_word & !asks),
-            Term::NOTHING,
-            lemma,
-        );
-        let term = select_unpredictable(note.is_verb & (action != Term::NOTHING), action, term);
-        let term = select_unpredictable(thing != Term::NOTHING, thing, term);
-        (at + 1, select_unpredictable(is_taken, Term::NOTHING, term))
+        match note.spent || note.counted || self.mark(at).is_some() {
+            true => (at + 1, Term::NOTHING),
+            false => self.unusual_term_at(at, end).unwrap_or((at + 1, note.term)),
+        }
     }
 
     /// `None` if the words around it change nothing after all.

@@ -29,6 +29,12 @@ pub(super) struct Note {
     /// The phrases that start here.
     pub hits: Range<u32>,
     pub is_function_word: bool,
+    /// A bracket, or a word such as "to" or "unless".
+    pub may_open_phrase: bool,
+    /// Its term, or [`Term::NOTHING`], unless `is_unusual` or it is a verb.
+    pub term: Term,
+    /// Its term may depend on the words around it.
+    pub is_unusual: bool,
     /// Inside brackets.
     pub aside: bool,
     pub clause: u32,

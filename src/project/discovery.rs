@@ -1,8 +1,9 @@
 //! Finds the files that agents read.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+
+use rustc_hash::FxHashSet;
 
 use crate::document;
 use crate::rules::agents::Agents;
@@ -55,17 +56,19 @@ pub(crate) fn search(
             }
             Ok(entry)
                 if (is_memory_file(entry.path(), agents) || is_card(entry.path()))
-                    && !is_folder_or_dead_link(entry.path()) =>
+                    && (entry.file_type().is_some_and(|it| it.is_file())
+                        || !is_folder_or_dead_link(entry.path())) =>
             {
-                files.push(entry.into_path())
+                files.push((entry.depth(), entry.path_is_symlink(), entry.into_path()))
             }
             Ok(_) => {}
             Err(error) => errors.push(in_words(&error)),
         }
     }
-    files.sort_by_cached_key(|path| (path.components().count(), path.is_symlink(), path.clone()));
-    let mut seen = BTreeSet::new();
-    files.retain(|path| seen.insert(document::real_path(path)));
+    files.sort_unstable();
+    let mut files: Vec<_> = files.into_iter().map(|it| it.2).collect();
+    let mut seen = FxHashSet::default();
+    files.retain(|path| seen.insert(document::real_path(path).into_os_string()));
     errors.sort();
     Found { files, errors }
 }

@@ -6,6 +6,7 @@ mod facts;
 mod figure;
 pub(crate) mod git;
 mod history;
+mod listing;
 mod memo;
 mod tasks;
 pub(crate) mod tree;
@@ -86,14 +87,23 @@ impl Project {
     /// The project that `path` lies in: the nearest folder with a `memcard.toml` or a `.git`;
     /// failing that, the working folder if `path` is under it, else the folder of `path`.
     pub fn containing(path: &Path) -> Self {
+        Self::containing_by(path, Self::is_marked)
+    }
+
+    pub fn is_marked(folder: &Path) -> bool {
+        [CONFIG_FILE, ".git"].iter().any(|name| folder.join(name).exists())
+    }
+
+    /// The same, for a caller that remembers what [`Self::is_marked`] says.
+    pub fn containing_by(path: &Path, is_marked: impl Fn(&Path) -> bool) -> Self {
         let folder = match path.parent().filter(|_| !path.is_dir()) {
             Some(parent) => document::real_path(&Path::new(".").join(parent)),
             None => document::real_path(path),
         };
-        let marked = |markers: &[&str]| {
-            folder.ancestors().find(|it| markers.iter().any(|name| it.join(name).exists()))
-        };
-        let root = marked(&[CONFIG_FILE, ".git"]).or_else(|| marked(&[".memcard"]));
+        let root = folder
+            .ancestors()
+            .find(|it| is_marked(it))
+            .or_else(|| folder.ancestors().find(|it| it.join(".memcard").exists()));
         let fallback = || {
             let working = document::real_path(Path::new("."));
             if folder.starts_with(&working) { working } else { folder.clone() }

@@ -2,15 +2,16 @@
 //!
 //! A path here is relative to the root, with `/` between its parts. The root is "".
 
-use std::collections::{BTreeMap, VecDeque};
-use std::fs;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use compact_str::CompactString;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
 use super::history::{Fate, History};
+use super::listing::{Entry, Listing};
 use super::memo::Memo;
 use super::tasks::{Runner, Tasks};
 use super::{CONFIG_FILE, Project, discovery};
@@ -43,13 +44,6 @@ pub(crate) enum Lookup {
 }
 
 #[derive(Debug, Default)]
-struct Listing {
-    /// Each name, and whether it is a folder and no link.
-    entries: BTreeMap<String, bool>,
-    by_lowercase: FxHashMap<String, String>,
-}
-
-#[derive(Debug, Default)]
 struct Index {
     /// Paths by their last part in small letters, shallowest first.
     by_name: FxHashMap<String, Vec<String>>,
@@ -59,9 +53,9 @@ struct Index {
 #[derive(Debug)]
 pub(crate) struct Tree {
     project: Project,
-    listings: Memo<String, Option<Arc<Listing>>>,
+    top: OnceLock<Option<Box<Listing>>>,
     texts: Memo<String, Result<Arc<str>, String>>,
-    ignores: Memo<String, Option<Arc<Gitignore>>>,
+    submodules: OnceLock<Vec<String>>,
     tasks: Memo<String, Arc<Tasks>>,
     index: OnceLock<Index>,
     history: OnceLock<History>,
@@ -72,9 +66,15 @@ pub(crate) struct Tree {
 /// `path` as seen from `folder`, or `None` if it leaves the project.
 pub(crate) fn join(folder: &str, path: &str) -> Option<String> {
     let mut joined = String::with_capacity(folder.len() + path.len() + 1);
-    for part in folder.split('/').chain(path.split('/')) {
+    if is_plain(folder) && is_plain(path) {
+        joined.push_str(folder);
+        joined.extend((!folder.is_empty() && !path.is_empty()).then_some('/'));
+        joined.push_str(path);
+        return Some(joined);
+    }
+    for part in parts(folder).chain(parts(path)) {
         match part {
-            "" | "." => {}
+            "." => {}
             ".." if joined.is_empty() => return None,
             ".." => joined.truncate(joined.rfind('/').unwrap_or(0)),
             _ => joined.extend([if joined.is_empty() { "" } else { "/" }, part]),
@@ -83,9 +83,28 @@ pub(crate) fn join(folder: &str, path: &str) -> Option<String> {
     Some(joined)
 }
 
+/// A quick test that none of its parts is empty, `.` or `..`.
+fn is_plain(path: &str) -> bool {
+    let bytes = path.as_bytes();
+    let is_odd =
+        |found, &[one, next]: &[u8; 2]| found | matches!(one, b'/' | b'.') & (next == b'/');
+    !matches!(bytes, [b'/', ..] | [.., b'/' | b'.']) && !bytes.array_windows().fold(false, is_odd)
+}
+
+/// Its parts that are not empty. They are short, so a plain loop finds their ends soonest.
+pub(crate) fn parts(path: &str) -> impl Iterator<Item = &str> {
+    let mut rest = path;
+    let all = std::iter::from_fn(move || {
+        let end = rest.bytes().position(|it| it == b'/');
+        let (part, after) = end.map_or((rest, ""), |end| (&rest[..end], &rest[end + 1..]));
+        (!std::mem::replace(&mut rest, after).is_empty()).then_some(part)
+    });
+    all.filter(|it| !it.is_empty())
+}
+
 /// The folder and the last part.
 pub(crate) fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+    path.bytes().rposition(|it| it == b'/').map_or(("", path), |at| (&path[..at], &path[at + 1..]))
 }
 
 /// `folder`, and each folder above it up to the root.
@@ -98,9 +117,9 @@ impl Tree {
         Self {
             project,
             cache,
-            listings: Memo::default(),
+            top: OnceLock::new(),
             texts: Memo::default(),
-            ignores: Memo::default(),
+            submodules: OnceLock::new(),
             tasks: Memo::default(),
             index: OnceLock::new(),
             history: OnceLock::new(),
@@ -113,58 +132,70 @@ impl Tree {
 
     pub(super) fn add_footprint(&self, footprint: &mut super::Footprint) {
         let absolute = |path: String| self.root().join(path).components().collect::<PathBuf>();
-        footprint.folders.extend(self.listings.keys().into_iter().map(absolute));
+        footprint.folders.extend(self.top.get().map(|_| self.root().to_owned()));
+        if let Some(Some(top)) = self.top.get() {
+            top.each_visited(self.root(), &mut |it| footprint.folders.extend([it.to_owned()]));
+        }
         footprint.files.extend(self.texts.keys().into_iter().map(absolute));
     }
 
     /// Whether the root is a project's, and not just the folder that a file happens to lie in.
     pub fn is_project(&self) -> bool {
-        self.listing("").is_some_and(|root| MARKERS.iter().any(|it| root.entries.contains_key(*it)))
+        self.listing("").is_some_and(|root| MARKERS.iter().any(|it| root.get(it).is_some()))
     }
 
-    fn listing(&self, folder: &str) -> Option<Arc<Listing>> {
-        self.listings.get(folder, || {
-            let mut listing = Listing::default();
-            for entry in fs::read_dir(self.project.own_file(folder).ok()?).ok()?.flatten() {
-                let is_folder = entry.file_type().is_ok_and(|it| it.is_dir());
-                listing.entries.insert(entry.file_name().to_string_lossy().into_owned(), is_folder);
-            }
-            let names = listing.entries.keys();
-            listing.by_lowercase = names.map(|name| (name.to_lowercase(), name.clone())).collect();
-            Some(Arc::new(listing))
+    fn listing(&self, folder: &str) -> Option<&Listing> {
+        let top = self.top.get_or_init(|| Listing::read(self.root())).as_deref()?;
+        parts(folder).try_fold(top, |listing, part| {
+            let end = part.as_ptr().addr() - folder.as_ptr().addr() + part.len();
+            self.open(listing.get(part)?, &folder[..end])
         })
+    }
+
+    /// The listing of `entry`, which lies at `path`.
+    fn open<'t>(&self, entry: &'t Entry, path: &str) -> Option<&'t Listing> {
+        let read = || match entry {
+            Entry { is_link: true, .. } => Listing::read(&self.project.own_file(path).ok()?),
+            Entry { is_folder: true, .. } => Listing::read(&self.root().join(path)),
+            _ => None,
+        };
+        entry.listing.get_or_init(read).as_deref()
     }
 
     /// Names are compared with listings, so that the answer is the same on every file system.
     pub fn look(&self, path: &str) -> Lookup {
-        let mut real = String::new();
-        for (known, part) in path.split('/').filter(|it| !it.is_empty()).enumerate() {
-            let Some(listing) = self.listing(&real) else {
+        let (mut real, mut last) = (CompactString::default(), None);
+        for (known, part) in parts(path).enumerate() {
+            let Some(listing) = last.map_or_else(|| self.listing(""), |it| self.open(it, &real))
+            else {
                 let is_file = self.project.own_file(&real).is_ok_and(|it| it.is_file());
                 return if is_file { Lookup::Missing { known } } else { Lookup::OutOfSight };
             };
-            let exact = listing.entries.get_key_value(part).map(|(name, _)| name);
-            match exact.or_else(|| listing.by_lowercase.get(&part.to_lowercase())) {
-                Some(name) => real.extend([if real.is_empty() { "" } else { "/" }, name]),
-                None if listing.entries.is_empty() && self.is_submodule(&real) => {
-                    return Lookup::OutOfSight;
-                }
-                None => {
-                    let next = join(&real, part).unwrap_or_default();
-                    return if self.is_submodule(&next) {
-                        Lookup::OutOfSight
-                    } else {
-                        Lookup::Missing { known }
-                    };
-                }
+            last = listing.get(part).or_else(|| listing.in_any_case(part));
+            let Some(Entry { name, .. }) = last else {
+                let is_absent = |it: &String| {
+                    listing.entries.is_empty() && *it == real
+                        || *it == join(&real, part).unwrap_or_default()
+                };
+                return match self.submodules().iter().any(is_absent) {
+                    true => Lookup::OutOfSight,
+                    false => Lookup::Missing { known },
+                };
+            };
+            if known > 0 {
+                real.push('/');
             }
+            real.push_str(name);
         }
-        if real == path { Lookup::Found } else { Lookup::OtherCase(real) }
+        if real == path { Lookup::Found } else { Lookup::OtherCase(real.into()) }
     }
 
-    fn is_submodule(&self, folder: &str) -> bool {
-        let names = |line: &str| line.split_once('=').is_some_and(|it| it.1.trim() == folder);
-        self.read(".gitmodules").is_ok_and(|text| text.lines().any(names))
+    /// Their folders, among the other values of `.gitmodules`.
+    fn submodules(&self) -> &[String] {
+        self.submodules.get_or_init(|| {
+            let text = self.read(".gitmodules").unwrap_or_default();
+            text.lines().filter_map(|line| Some(line.split_once('=')?.1.trim().into())).collect()
+        })
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -178,7 +209,7 @@ impl Tree {
     /// The names in `folder` that start with `prefix`.
     pub fn names_from(&self, folder: &str, prefix: &str) -> Vec<String> {
         let Some(listing) = self.listing(folder) else { return Vec::new() };
-        let names = listing.entries.range(prefix.to_owned()..).map(|(name, _)| name);
+        let names = listing.from(prefix).iter().map(|it| &it.name);
         names.take_while(|name| name.starts_with(prefix)).cloned().collect()
     }
 
@@ -196,7 +227,7 @@ impl Tree {
     /// Whether git would ignore `path`, be it a file or a folder.
     pub fn is_ignored(&self, path: &str) -> bool {
         // `logs/*` does not match `logs`, yet leaves no such folder in a checkout.
-        self.ignores(path, false) || self.ignores(&format!("{path}/\u{1}"), false)
+        self.ignores(path, false) || self.ignores(&[path, "/\u{1}"].concat(), false)
     }
 
     fn ignores(&self, path: &str, is_folder: bool) -> bool {
@@ -211,19 +242,22 @@ impl Tree {
         upwards(split(path).0).find_map(verdict).unwrap_or(false)
     }
 
-    fn ignore_rules(&self, folder: &str) -> Option<Arc<Gitignore>> {
-        self.ignores.get(folder, || {
-            let own = join(folder, ".gitignore").filter(|it| self.has(it));
+    fn ignore_rules(&self, folder: &str) -> Option<&Gitignore> {
+        let listing = self.listing(folder)?;
+        let rules = listing.ignore_rules.get_or_init(|| {
+            let own = listing.get(".gitignore").and_then(|it| join(folder, &it.name));
             let files =
                 folder.is_empty().then(|| ".git/info/exclude".to_owned()).into_iter().chain(own);
             let texts: Vec<_> = files.filter_map(|file| self.read(&file).ok()).collect();
+            texts.first()?;
             let mut rules = GitignoreBuilder::new(".");
             for line in texts.iter().flat_map(|text| text.lines()) {
                 // Git passes over a bad pattern too.
                 let _ = rules.add_line(None, line);
             }
-            rules.build().ok().filter(|it| !it.is_empty()).map(Arc::new)
-        })
+            rules.build().ok().filter(|it| !it.is_empty()).map(Box::new)
+        });
+        rules.as_deref()
     }
 
     /// The paths whose last part is `name` in any letter case, shallowest first.
@@ -245,9 +279,11 @@ impl Tree {
             }
             let (mut folders, mut count) = (VecDeque::from([String::new()]), 0);
             while let Some(folder) = folders.pop_front().filter(|_| count < MOST_ENTRIES) {
-                for (name, &is_folder) in self.listing(&folder).iter().flat_map(|it| &it.entries) {
+                for Entry { name, is_folder, .. } in
+                    self.listing(&folder).iter().flat_map(|it| &it.entries)
+                {
                     let path = join(&folder, name).unwrap_or_default();
-                    if is_folder
+                    if *is_folder
                         && !discovery::is_in_dependency(Path::new(name))
                         && !self.ignores(&path, true)
                     {

@@ -11,7 +11,7 @@ use crate::checks::gate::{Gating, read_given};
 use crate::checks::secret::masked;
 use crate::checks::truth::{self, Truth};
 use crate::checks::{self, Check, Elsewhere};
-use crate::cores::{Sharing, joined};
+
 use crate::language::{Kind, Reading};
 use crate::ledger::{Balance, Disposition};
 use crate::rules::{Authority, Category, FindingRule, Gate, RuleSet, Severity, Stance, named_enum};
@@ -62,12 +62,12 @@ pub struct FileReport {
     pub coverage: Coverage,
     /// Each path, command, date and claim that was checked, in the order of the file.
     pub probes: Vec<Probe>,
-    arrival: Vec<Arrival>,
+    pub(super) arrival: Vec<Arrival>,
 }
 
 /// What one agent does with the file.
 #[derive(Debug, Clone, Serialize)]
-struct Arrival {
+pub(super) struct Arrival {
     agent: String,
     fate: Fate,
     why: String,
@@ -275,6 +275,16 @@ impl FileReport {
             disposition: entry.disposition,
             items: ledger.units[entry.units.clone()].iter().filter_map(|unit| unit.item).collect(),
         });
+        Self {
+            ledger: lines.collect(),
+            items: (0..ledger.units.len()).filter_map(|unit| Item::new(audit, unit)).collect(),
+            ..Self::without_rows(path, audit)
+        }
+    }
+
+    /// All of it but the ledger and the items.
+    pub(super) fn without_rows(path: &str, audit: &Audit) -> Self {
+        let ledger = &audit.ledger;
         let gaps = audit.open_gaps().map(|gap| {
             let Location { line, end_line, .. } = Location::new(path, audit, gap.unit);
             let text = masked(&ledger.units[gap.unit].text).into_owned();
@@ -289,10 +299,8 @@ impl FileReport {
         Self {
             path: path.to_owned(),
             posture: audit.posture(),
-            ledger: lines.collect(),
-            items: joined(Sharing::for_text(&audit.text).in_parts(ledger.units.len(), |units| {
-                units.filter_map(|unit| Item::new(audit, unit)).collect()
-            })),
+            ledger: Vec::new(),
+            items: Vec::new(),
             gaps: gaps.collect(),
             arrival: audit.views().map(|view| Arrival::new(view, audit)).collect(),
             coverage: Coverage {
@@ -305,17 +313,23 @@ impl FileReport {
     }
 }
 
+impl ItemKind {
+    pub(super) fn of(reading: &Reading) -> Self {
+        if matches!(reading.kind, Kind::Context(_)) { Self::Context } else { Self::Instruction }
+    }
+}
+
 impl Item {
     fn new(audit: &Audit, index: usize) -> Option<Self> {
         let unit = &audit.ledger.units[index];
-        let is_context = matches!(unit.reading.kind, Kind::Context(_));
+
         Some(Self {
             id: unit.item?,
             lines: audit.ledger.lines.lines_of(&unit.span).map(|line| line + 1).collect(),
             text: masked(&unit.text).into_owned(),
-            kind: if is_context { ItemKind::Context } else { ItemKind::Instruction },
+            kind: ItemKind::of(&unit.reading),
             verdict: Verdict::new(&audit.gates[index], audit.reason(index)),
-            checked_by: audit.checked_by(index),
+            checked_by: audit.checked_by(index).collect(),
         })
     }
 }

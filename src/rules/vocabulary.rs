@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::dictionary::hash;
 use super::{Lexeme, Look, RuleSet};
 
 /// The slots of each table. A short text needs only the first, which gets the commonest words.
-const SIZES: [usize; 4] = [1 << 12, 1 << 15, 1 << 18, 1 << 21];
+const SIZES: [usize; 3] = [1 << 14, 1 << 18, 1 << 21];
 /// How many slots of one table are tried before the next table.
 const PROBES: usize = 4;
+/// A slot has the number, from 1, of an entry in so many bits, and part of its hash in the rest.
+const NUMBER_BITS: u32 = 22;
 const HEAD: usize = size_of::<u128>();
 
 /// A token as it is written, with its first bytes as one number.
@@ -81,8 +83,12 @@ impl Entry {
 #[derive(Debug, Default)]
 pub(super) struct Vocabulary {
     entries: boxcar::Vec<Entry>,
-    /// A slot has half of a hash above the number, from 1, of an entry.
-    tables: [OnceLock<Box<[AtomicU64]>>; SIZES.len()],
+
+    tables: [OnceLock<Box<[AtomicU32]>>; SIZES.len()],
+}
+
+fn tag(hash: u64) -> u32 {
+    (hash >> 32) as u32 >> NUMBER_BITS << NUMBER_BITS
 }
 
 impl RuleSet {
@@ -90,13 +96,14 @@ impl RuleSet {
     #[inline]
     pub fn lexeme(&self, spelling: Spelling, look: Look) -> &Lexeme {
         let (Vocabulary { entries, tables }, hash) = (&self.vocabulary, spelling.hash(look));
-        for (table, size) in tables.iter().zip(SIZES) {
-            let table = table.get_or_init(|| (0..size).map(|_| AtomicU64::new(0)).collect());
+        for (table, &size) in tables.iter().zip(&SIZES) {
+            let table = table.get_or_init(|| (0..size).map(|_| AtomicU32::new(0)).collect());
             for probe in 0..PROBES {
                 let slot = &table[(hash as usize).wrapping_add(probe) & (size - 1)];
                 let held = slot.load(Ordering::Acquire);
-                if held >> 32 == hash >> 32
-                    && let Some(entry) = entries.get((held as u32 as usize).wrapping_sub(1))
+                let number = held ^ tag(hash);
+                if number >> NUMBER_BITS == 0
+                    && let Some(entry) = entries.get((number as usize).wrapping_sub(1))
                     && entry.is(spelling, look)
                 {
                     return &entry.lexeme;
@@ -110,11 +117,11 @@ impl RuleSet {
     }
 
     #[inline(never)]
-    fn learn(&self, spelling: Spelling, look: Look, slot: Option<&AtomicU64>) -> &Lexeme {
+    fn learn(&self, spelling: Spelling, look: Look, slot: Option<&AtomicU32>) -> &Lexeme {
         let (entries, lexeme) = (&self.vocabulary.entries, Lexeme::new(spelling.text, look, self));
         let index = entries.push(Entry { head: spelling.head, look, lexeme });
-        if let Some((slot, number)) = slot.zip(u32::try_from(index + 1).ok()) {
-            slot.store(spelling.hash(look) >> 32 << 32 | u64::from(number), Ordering::Release);
+        if let Some(slot) = slot.filter(|_| index + 1 < 1 << NUMBER_BITS) {
+            slot.store(tag(spelling.hash(look)) | (index as u32 + 1), Ordering::Release);
         }
         &entries[index].lexeme
     }

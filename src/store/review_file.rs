@@ -46,7 +46,12 @@ impl ReviewFile {
     }
 
     pub fn marks(&self, file: &Path) -> Marks {
-        self.content.files.get(&self.project.name_of(file)).cloned().unwrap_or_default()
+        let files = &self.content.files;
+        (!files.is_empty())
+            .then(|| files.get(&self.project.name_of(file)))
+            .flatten()
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// Changes only the given marks, so that those made elsewhere in the meantime stay.

@@ -317,7 +317,7 @@ fn unit_details(analysis: &Analysis, index: usize) -> Vec<Rich> {
         )
     }));
     if audit.needs_review(index) {
-        let checks: Vec<_> = audit.checked_by(index).iter().map(|check| check.name()).collect();
+        let checks: Vec<_> = audit.checked_by(index).map(|check| check.name()).collect();
         let checks = if checks.is_empty() { "nothing".to_owned() } else { checks.join(", ") };
         let (category, authority) = (gating.category.words(), gating.authority.words());
         lines.push(Rich::of(

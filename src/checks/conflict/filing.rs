@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::brief::Brief;
 
@@ -114,21 +115,19 @@ impl<K: Hash + Eq> Filing<K> {
 /// For each claim, the later ones that it may oppose. A partner may come more than once.
 pub(super) struct Partners<'b> {
     briefs: &'b [Brief],
-    later: Vec<Vec<Number>>,
+    later: Vec<SmallVec<[Number; 12]>>,
 }
 
 impl<'b> Partners<'b> {
     pub fn among(briefs: &'b [Brief]) -> Self {
-        Self { briefs, later: vec![Vec::new(); briefs.len()] }
+        Self { briefs, later: briefs.iter().map(|_| SmallVec::new()).collect() }
     }
 
     pub fn add(&mut self, one: Number, others: &[Number]) {
         let brief = &self.briefs[one as usize];
         for &other in others {
             if brief.may_oppose(&self.briefs[other as usize]) & (one != other) {
-                let partners = &mut self.later[one.min(other) as usize];
-                partners.reserve(if partners.is_empty() { 16 } else { 1 });
-                partners.push(one.max(other));
+                self.later[one.min(other) as usize].push(one.max(other));
             }
         }
     }

@@ -26,6 +26,8 @@ mod trigger;
 
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
+
 pub(crate) use findings::check;
 pub(super) use section::{Section, Sections};
 
@@ -89,7 +91,8 @@ fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
     let ((alike, mut crowded), related) = sharing
         .both(|| index::candidates(&claims, &briefs), || neighbours::pairs(&claims, &briefs));
     let oppositions_of = |one: usize| {
-        let mut others = [alike.of(one), related.of(one)].concat();
+        let mut others = SmallVec::<[_; 32]>::from_slice(alike.of(one));
+        others.extend_from_slice(related.of(one));
         others.sort_unstable();
         others.dedup();
         let (claims, sources) = (&claims, &sources);

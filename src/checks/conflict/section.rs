@@ -1,5 +1,7 @@
 //! What the headings, parent bullets and label of a sentence say about where it applies.
 
+use std::sync::Arc;
+
 use crate::checks::Subject;
 use crate::language::{Kind, Place};
 use crate::ledger::Ledger;
@@ -20,8 +22,8 @@ pub(crate) struct Section<'a> {
     /// Terms that name a situation: a language, a path, "when reviewing".
     pub scope: Terms,
     /// The terms of each title above, which the sentence need not repeat.
-    pub titles: Vec<&'a [Term]>,
-    scoping_titles: Vec<&'a [Term]>,
+    pub titles: Arc<[&'a [Term]]>,
+    scoping_titles: Arc<[&'a [Term]]>,
     /// The bit of the last term of each of those that has several.
     kinds: u64,
     /// What "it" can stand for: the terms of the sentence before.
@@ -126,10 +128,13 @@ impl<'a> Section<'a> {
         if title.terms.is_empty() {
             return;
         }
-        self.titles.insert(0, title.terms);
+        let before = |titles: &[&'a [Term]]| {
+            [title.terms].into_iter().chain(titles.iter().copied()).collect()
+        };
+        self.titles = before(&self.titles);
         if title.scopes {
             title.scope(rules).enumerate().for_each(|(at, term)| self.scope.insert(at, term));
-            self.scoping_titles.insert(0, title.terms);
+            self.scoping_titles = before(&self.scoping_titles);
             if let [_, .., noun] = title.terms {
                 self.kinds |= noun.short_bit();
             }

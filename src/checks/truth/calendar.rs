@@ -2,6 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::document::first_where;
 use jiff::civil::Date;
 
 /// The most tokens that a date takes.
@@ -78,7 +79,8 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
         Some(last - bytes[..last].iter().rev().take_while(|it| is_part(it)).count())
     };
     let (mut tokens, mut end) = (Vec::new(), 0);
-    while let Some(digit) = bytes[end..].iter().position(u8::is_ascii_digit).map(|at| end + at) {
+    while let Some(digit) = first_where(&bytes[end..], |it| it.is_ascii_digit()).map(|at| end + at)
+    {
         let earlier = std::iter::successors(Some(digit), |&at| before(at).filter(|&it| it >= end));
         let start = earlier.take(LONGEST + 1).last().unwrap_or(digit);
         end = bytes[..start].iter().rposition(u8::is_ascii_alphanumeric).map_or(0, |at| at + 1);

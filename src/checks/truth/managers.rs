@@ -9,8 +9,8 @@ use super::{Checked, Inquiry, Outcome, Site, commands};
 use crate::checks::fix::{Fix, Safety};
 use crate::language::Lead;
 use crate::project::tree::{join, upwards};
-use crate::rules::FindingRule;
 use crate::rules::truth::{List, PlainWord};
+use crate::rules::{FindingRule, Needles};
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     let text = inquiry.subject.text;
@@ -47,31 +47,21 @@ impl Inquiry<'_> {
         &self,
         names: impl Iterator<Item = &'n String>,
     ) -> Vec<Range<usize>> {
-        let (text, names) = (self.subject.text, Vec::from_iter(names.map(|it| it.as_bytes())));
-        // For each byte, a bit for the bytes that follow it at the start of a name.
-        let mut openings = [0_u32; 256];
-        for name in &names {
-            let Some(first) =
-                name.first().filter(|it| !it.is_ascii() || it.is_ascii_alphanumeric())
-            else {
-                continue;
-            };
-            let second = name.get(1).map_or(u32::MAX, |it| 1 << (it % 32));
-            openings[usize::from(first.to_ascii_lowercase())] |= second;
-            openings[usize::from(first.to_ascii_uppercase())] |= second;
-        }
-        let bytes = text.as_bytes();
+        let (text, names) = (self.subject.text, Vec::from_iter(names.map(String::as_str)));
+        let is_word =
+            |name: &&str| name.starts_with(|c: char| !c.is_ascii() || c.is_ascii_alphanumeric());
         let mut words = Vec::new();
-        for (at, &[first, second]) in bytes.array_windows().enumerate() {
-            if openings[usize::from(first)] >> (second % 32) & 1 == 0 {
-                continue;
-            }
-            let opens = |name: &&[u8]| {
-                bytes[at..].get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name))
+        for at in Needles::new(names.iter().copied().filter(is_word)).suspects(text) {
+            let opens = |name: &&str| {
+                is_word(name)
+                    && text.as_bytes()[at..]
+                        .get(..name.len())
+                        .is_some_and(|it| it.eq_ignore_ascii_case(name.as_bytes()))
             };
             let is_inner = |c: char| c.is_alphanumeric() || c.is_whitespace();
-            let last_inner = || text[..at].chars().rfind(|&c| is_inner(c));
-            if last_inner().is_none_or(char::is_whitespace) && names.iter().any(opens) {
+            if names.iter().any(opens)
+                && text[..at].chars().rfind(|&c| is_inner(c)).is_none_or(char::is_whitespace)
+            {
                 let word = text[at..].split(char::is_whitespace).next().unwrap_or("");
                 words.push(span_of(text, word.trim_end_matches(|c: char| !c.is_alphanumeric())));
             }

@@ -23,8 +23,8 @@ use super::fix::Fix;
 use super::{Check, Finding, Subject, secret};
 use crate::cores::{Sharing, joined};
 use crate::ledger::Unit;
-use crate::project::{Facts, Tree, tree};
-use crate::rules::truth::{List, TruthRules};
+use crate::project::{Facts, Memo, Tree, tree};
+use crate::rules::truth::{List, PlainWord, TruthRules};
 use crate::rules::{FindingRule, Named, named_enum};
 use mentions::Page;
 
@@ -58,18 +58,12 @@ pub(crate) fn probes_in<'a>(probes: &'a [Probe], span: &Range<usize>) -> &'a [Pr
     &probes[from(span.start)..from(span.end)]
 }
 
-/// The checks that examined `unit`. One that ended as unknown examined nothing.
-pub(crate) fn checked_by(probes: &[Probe], unit: &Unit) -> Vec<Check> {
-    // Scripts know text that could not be read by its empty list.
-    if unit.unread().is_some() {
-        return Vec::new();
-    }
+/// The checks that examined `unit`, in any order. One that ended as unknown examined nothing.
+pub(crate) fn checked_by(probes: &[Probe], unit: &Unit) -> impl Iterator<Item = Check> {
     let decided = probes_in(probes, &unit.span).iter().filter(|it| it.truth != Truth::Unknown);
     let checks = decided.filter_map(|probe| Check::from_name(probe.rule.name()));
-    let mut checks: Vec<_> = checks.chain([Check::Secret, Check::HiddenText]).collect();
-    checks.sort_unstable();
-    checks.dedup();
-    checks
+    // Scripts know text that could not be read by its empty list.
+    checks.chain([Check::Secret, Check::HiddenText]).filter(|_| unit.unread().is_none())
 }
 
 /// The findings, and every check that was made, in the order of the file.
@@ -79,8 +73,15 @@ pub(crate) fn check(
     sharing: Sharing,
 ) -> (Vec<Finding>, Vec<Probe>) {
     let page = Page::read(subject);
-    let site = facts.tree().map(|(tree, file)| Site { tree, file });
-    let inquiry = Inquiry { subject, page: &page, rules: &subject.rules.truth, facts, site };
+    let site = facts.tree().map(|(tree, file)| Site::new(tree, file, &subject.rules.truth));
+    let inquiry = Inquiry {
+        subject,
+        page: &page,
+        rules: &subject.rules.truth,
+        facts,
+        site,
+        openings: Default::default(),
+    };
     let families: [fn(&Inquiry) -> Vec<Checked>; 10] = [
         paths::check,
         diagrams::check,
@@ -96,10 +97,10 @@ pub(crate) fn check(
     let mut checked = joined(sharing.each(families.to_vec(), |family| family(&inquiry)));
     checked.sort_by_key(|it| it.span.start);
 
-    let (mut findings, mut probes) = (Vec::new(), Vec::new());
+    let (mut findings, mut probes) = (Vec::new(), Vec::with_capacity(checked.len()));
     for Checked { rule, span, outcome } in checked {
         let Outcome { truth, evidence, fix, elsewhere } = outcome;
-        let evidence = secret::masked(&evidence).into_owned();
+        let evidence = secret::into_masked(evidence);
         if truth == Truth::Contradicted {
             let finding = subject.finding_at(rule, span.clone(), evidence.clone());
             findings.push(Finding { fix, elsewhere, ..finding });
@@ -116,29 +117,37 @@ struct Inquiry<'a> {
     rules: &'a TruthRules,
     facts: &'a Facts,
     site: Option<Site>,
+    /// The first words of each title that has been asked for, by where it starts and ends.
+    openings: Memo<Range<usize>, Arc<[PlainWord]>>,
 }
 
 /// Where the file lies.
 struct Site {
     tree: Arc<Tree>,
     file: String,
+    /// Where in `file` its folder and its home end.
+    folder_end: usize,
+    home_end: usize,
+    is_template: bool,
 }
 
 impl Site {
-    fn folder(&self) -> &str {
-        tree::split(&self.file).0
+    fn new(tree: Arc<Tree>, file: String, rules: &TruthRules) -> Self {
+        let folder = tree::split(&file).0;
+        let hidden = tree::upwards(folder).filter(|it| tree::split(it).1.starts_with('.'));
+        let home_end = hidden.last().map_or(folder, |it| tree::split(it).0).len();
+        let is_template = !folder.contains("src/")
+            && tree::parts(folder).any(|it| rules.list(List::TemplateFolders).has(it));
+        Self { tree, folder_end: folder.len(), home_end, is_template, file }
     }
 
-    fn is_template(&self, rules: &TruthRules) -> bool {
-        self.folder()
-            .split('/')
-            .any(|it| rules.list(List::TemplateFolders).has(it) && !self.folder().contains("src/"))
+    fn folder(&self) -> &str {
+        &self.file[..self.folder_end]
     }
 
     /// The folder that the file speaks for: `web` for `web/.claude/rules/a.md`.
     fn home(&self) -> &str {
-        let hidden = tree::upwards(self.folder()).filter(|it| tree::split(it).1.starts_with('.'));
-        hidden.last().map_or(self.folder(), |it| tree::split(it).0)
+        &self.file[..self.home_end]
     }
 }
 

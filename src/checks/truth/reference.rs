@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::mentions::{Form, span_of};
 use super::{Outcome, Site};
 use crate::checks::fix::{Fix, Safety};
 use crate::project::Fate;
-use crate::project::tree::{Lookup, join, split, upwards};
+use crate::project::tree::{self, Lookup, join, split, upwards};
 use crate::rules::truth::{List, TruthRules};
 
 const LONGEST: usize = 260;
@@ -115,7 +117,7 @@ impl Reference {
         let is_file = !written.ends_with('/')
             && (ending.is_some_and(|it| rules.list(List::Endings).has(it))
                 || rules.list(List::BareFiles).has(name) && name.starts_with(char::is_uppercase));
-        let first = path.split('/').next()?;
+        let first = tree::parts(&path).next().unwrap_or("");
         let is_host = path.contains('/') && first.rfind('.').is_some_and(|at| at > 0);
         let is_shaped = form == Form::Link || is_file || written.contains('/');
         let is_name = path.contains(char::is_alphabetic) && !rules.list(List::Products).has(first);
@@ -138,14 +140,14 @@ impl Reference {
     }
 
     /// Its parts, less `.` and `..`.
-    pub fn parts(&self) -> Vec<&str> {
-        self.path.split('/').filter(|it| !matches!(*it, "." | "..")).collect()
+    pub fn parts(&self) -> SmallVec<[&str; 8]> {
+        tree::parts(&self.path).filter(|it| !matches!(*it, "." | "..")).collect()
     }
 
     /// Looks under the file's folder, then `nearby`, then each folder up to the root.
     pub fn locate(&self, site: &Site, nearby: &[String]) -> Whereabouts {
         let folder = site.folder();
-        let mut bases: Vec<&str> = vec![folder];
+        let mut bases: SmallVec<[&str; 8]> = smallvec![folder];
         bases.extend(nearby.iter().map(String::as_str).chain(upwards(folder).skip(1)));
         self.locate_under(site, if self.is_absolute() { &[""] } else { &bases })
     }
@@ -167,7 +169,7 @@ impl Reference {
                     doubt = doubt.or(Some(Whereabouts::OtherCase { base: base.into(), real }));
                 }
                 Lookup::Missing { known } => {
-                    let lacking = path.split('/').count() - known;
+                    let lacking = tree::parts(&path).count() - known;
                     if let Some(module) = self.module(site, &path).filter(|_| lacking == 1) {
                         return Whereabouts::At(module);
                     }
@@ -193,7 +195,7 @@ impl Reference {
             Some(stem) if self.is_explicit() && self.form != Form::Link => format!("{stem}.ts"),
             _ if self.is_file || self.written.ends_with('/') => return None,
             // `pkg/store.Open` names something inside `pkg/store`.
-            _ => format!("{}.", name.split('.').next().filter(|it| !it.is_empty())?),
+            _ => [name.split('.').next().filter(|it| !it.is_empty())?, "."].concat(),
         };
         let package = join(folder, stem.trim_end_matches('.'))
             .filter(|it| stem.ends_with('.') && site.tree.has(it));
@@ -204,9 +206,10 @@ impl Reference {
     pub fn namesakes<'a>(&self, site: &'a Site) -> Vec<&'a String> {
         const MOST: usize = 2000;
         let (parts, tree) = (self.parts(), &site.tree);
-        let ending = format!("/{}", parts.join("/"));
-        let named = tree.named(parts.last().unwrap_or(&"")).iter().take(MOST);
-        named.filter(|it| it.ends_with(&ending) || **it == ending[1..]).collect()
+        let named = tree.named(parts.last().unwrap_or(&""));
+        let ending =
+            if named.is_empty() { return Vec::new() } else { format!("/{}", parts.join("/")) };
+        named.iter().take(MOST).filter(|it| it.ends_with(&ending) || **it == ending[1..]).collect()
     }
 
     /// The fix that makes it name `target`, written from `base` in the way that it is written now.
@@ -291,7 +294,7 @@ fn percent_decoded(text: &str) -> String {
 /// Whether a part of a path stands for many: `NNNN_title.sql`, `MyComponent.tsx`, `[id]`.
 pub(super) fn is_placeholder(part: &str, rules: &TruthRules) -> bool {
     let stem = part.split('.').find(|it| !it.is_empty()).unwrap_or(part);
-    let mut spaced = String::new();
+    let mut spaced = String::with_capacity(stem.len() * 2);
     for c in stem.chars() {
         if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
             spaced.push(' ');
@@ -320,7 +323,7 @@ pub(super) fn untracked(
         "git ignores it"
     } else if rules.list(List::Conventional).has(&absence.path) {
         "it is where a tool looks for optional settings"
-    } else if site.is_template(rules) {
+    } else if site.is_template {
         "this file is a template for another project"
     } else if lacking.iter().any(is_local) {
         "it looks like build output or local state"

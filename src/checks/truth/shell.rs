@@ -1,5 +1,7 @@
 //! Reads a command line far enough to tell what it runs. Nothing is ever executed.
 
+use smallvec::SmallVec;
+
 use crate::project::Runner;
 use crate::rules::truth::{List, TruthRules};
 
@@ -37,15 +39,17 @@ pub(super) enum Scope<'a> {
 }
 
 pub(super) fn calls<'a>(line: &'a str, rules: &TruthRules) -> Vec<Call<'a>> {
-    commands(line).iter().flat_map(|words| read(words, rules).unwrap_or_default()).collect()
+    let mut calls = Vec::new();
+    each_command(line, |words| calls.extend(read(words, rules).unwrap_or_default()));
+    calls
 }
 
-/// The words of each command of the line, up to a comment.
-fn commands(line: &str) -> Vec<Vec<&str>> {
-    let (mut commands, mut words, mut is_quoted) = (Vec::new(), Vec::new(), false);
+/// Gives `take` the words of each command of the line, up to a comment.
+fn each_command<'a>(line: &'a str, mut take: impl FnMut(&[&'a str])) {
+    let (mut words, mut is_quoted) = (SmallVec::<[&str; 16]>::new(), false);
     for word in line.split_whitespace().take(MOST_WORDS) {
         let was_quoted = is_quoted;
-        is_quoted ^= word.matches(['"', '\'']).count() % 2 == 1;
+        is_quoted ^= word.bytes().filter(|it| matches!(it, b'"' | b'\'')).count() % 2 == 1;
         if was_quoted {
             continue;
         } else if word.starts_with('#') || word == "//" {
@@ -58,11 +62,11 @@ fn commands(line: &str) -> Vec<Vec<&str>> {
                 .then(|| if words.is_empty() { bare.trim_start_matches('(') } else { bare }),
         );
         if is_operator || word.ends_with(';') {
-            commands.push(std::mem::take(&mut words));
+            take(&words);
+            words.clear();
         }
     }
-    commands.push(words);
-    commands
+    take(&words);
 }
 
 fn read<'a>(words: &[&'a str], rules: &TruthRules) -> Option<Vec<Call<'a>>> {

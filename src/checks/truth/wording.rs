@@ -2,6 +2,9 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
 
 use super::{Inquiry, Outcome};
 use crate::language::Status;
@@ -25,7 +28,7 @@ pub(super) struct Wording<'a> {
     /// Its sentence on either side, code and all.
     written: [&'a str; 2],
     /// Those of each heading, lead-in and bullet above it, nearest first.
-    pub above: Vec<Vec<PlainWord>>,
+    pub above: SmallVec<[Arc<[PlainWord]>; 4]>,
     /// It is struck out, crossed, or marked as superseded.
     pub is_withdrawn: bool,
     pub unit: Option<&'a Unit>,
@@ -42,13 +45,13 @@ impl<'a> Inquiry<'a> {
 
     /// The units that `span` stands under, nearest first.
     /// A code block stands under the sentence before it.
-    pub(super) fn units_above(&self, span: &Range<usize>) -> Vec<usize> {
+    pub(super) fn units_above(&self, span: &Range<usize>) -> impl Iterator<Item = usize> + use<'a> {
         let ledger = self.subject.ledger;
         let last_before = |at| ledger.units.partition_point(|it| it.span.end <= at).checked_sub(1);
         let lead = self.page.fence_at(span.start).and_then(|it| last_before(it.span.start));
         let own = ledger.unit_at(span).or_else(|| last_before(span.start));
-        let ancestors = own.into_iter().flat_map(|unit| ledger.ancestors(unit));
-        lead.into_iter().chain(ancestors).take(MOST_ANCESTORS).collect()
+        let ancestors = own.into_iter().flat_map(move |unit| ledger.ancestors(unit));
+        lead.into_iter().chain(ancestors).take(MOST_ANCESTORS)
     }
 
     pub(super) fn wording(&self, span: &Range<usize>) -> Wording<'a> {
@@ -64,13 +67,12 @@ impl<'a> Inquiry<'a> {
         let opens = clause_ends(before).last().map(|it| it.end);
         let closes = clause_ends(after).next().map(|it| it.start);
 
-        let opening =
-            |span: &Range<usize>| &prose[self.within_reach(span, &(span.start..span.start))];
+        let opening = |span: &Range<usize>| self.within_reach(span, &(span.start..span.start));
         let is_title = |unit: &&Unit| unit.heading_level == 1 && self.subject.has_one_title;
-        let above = self.units_above(span).into_iter().map(|unit| &ledger.units[unit]);
+        let above = self.units_above(span).map(|unit| &ledger.units[unit]);
         let above = above.filter(|it| !is_title(it)).map(|it| opening(&it.span));
         let remark = Some(opening(&ledger.lines.span(number.saturating_sub(1))))
-            .filter(|it| in_fence && it.trim_start().starts_with('#'));
+            .filter(|it| in_fence && prose[it.clone()].trim_start().starts_with('#'));
         let (all_before, all_after) = (self.rules.words(before), self.rules.words(after));
         let is_crossed = |text: &str| !text.is_ascii() && text.contains(['❌', '🚫', '✗']);
         Wording {
@@ -80,11 +82,16 @@ impl<'a> Inquiry<'a> {
             sentence: [&all_before[..], &all_after].concat(),
             written: [whole.start..span.start, span.end..whole.end]
                 .map(|it| &self.subject.text[it]),
-            above: remark.into_iter().chain(above).map(|it| self.rules.words(it)).collect(),
+            above: remark
+                .clone()
+                .into_iter()
+                .chain(above)
+                .map(|it| self.openings.get(&it, || self.rules.words(&prose[it.clone()]).into()))
+                .collect(),
             before: opens.map_or(all_before, |at| self.rules.words(&before[at..])),
             after: closes.map_or(all_after, |at| self.rules.words(&after[..at])),
             is_withdrawn: self.page.is_struck(span.start)
-                || [before, after].into_iter().chain(remark).any(is_crossed)
+                || [before, after].into_iter().chain(remark.map(|it| &prose[it])).any(is_crossed)
                 || unit.is_some_and(|it| it.reading.status == Status::Superseded),
             unit,
         }
@@ -153,8 +160,8 @@ impl Wording<'_> {
     /// Its sentence, or something above it, has the word.
     pub fn names(&self, name: &str) -> bool {
         let name = self.rules.words(name);
-        let holds = |words: &Vec<PlainWord>| words.windows(name.len()).any(|it| it == name);
-        !name.is_empty() && self.above.iter().chain([&self.written()]).any(holds)
+        let holds = |words: &[PlainWord]| words.windows(name.len()).any(|it| it == name);
+        !name.is_empty() && (self.above.iter().any(|it| holds(it)) || holds(&self.written()))
     }
 
     /// What to say in place of "`name` is missing", if the text does not claim that it is there.
@@ -177,7 +184,7 @@ impl Wording<'_> {
     pub fn excuse_for_command(&self, name: &str) -> Option<Outcome> {
         let is_pointed_at = self.follows(List::Pointing);
 
-        let is_elsewhere = |words: &Vec<PlainWord>| {
+        let is_elsewhere = |words: &[PlainWord]| {
             self.rules.list(List::Elsewhere).is_in(&without(words, self.rules.list(List::Here)))
         };
         // "Repository layout" is this one's, so only a full lead-in can point away.
@@ -197,7 +204,7 @@ impl Wording<'_> {
                 || self.rules.list(List::Example).opening(&self.before).is_some())
         {
             "it is given as an example"
-        } else if lead_in.is_some_and(is_elsewhere)
+        } else if lead_in.is_some_and(|it| is_elsewhere(it))
             || self.mentions(List::Elsewhere) && is_elsewhere(&self.written())
         {
             "the text may be speaking of another place"

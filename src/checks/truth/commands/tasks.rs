@@ -105,7 +105,7 @@ impl Shell<'_> {
     fn names(&self, folder: &str, name: &Range<usize>, line: &Range<usize>) -> bool {
         let units = &self.inquiry.subject.ledger.units;
         self.wording(name, line).names(split(folder).1)
-            || self.inquiry.units_above(name).iter().any(|&it| units[it].text.contains(folder))
+            || self.inquiry.units_above(name).any(|it| units[it].text.contains(folder))
     }
 
     /// It can run though none of `manifests`, nearest first, lists it.

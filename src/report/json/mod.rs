@@ -1,5 +1,7 @@
 //! Writes JSON: indented, with each innermost row on one line, and harmless on a terminal.
 
+mod file;
+
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -8,7 +10,7 @@ use serde_json::ser::{Formatter, Serializer};
 use super::data::{FileReport, SCHEMA, SetAside};
 use super::{Finding, Layout, Report};
 use crate::audit::{Audit, NOT_CHECKED, Posture};
-use crate::document;
+use crate::document::{self, first_where};
 
 /// Whatever is nested more deeply than this stays on its line.
 const DEEPEST_INDENT: usize = 4;
@@ -51,6 +53,20 @@ impl Indented {
 }
 
 impl Formatter for Indented {
+    #[inline]
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if first_where(text.as_bytes(), |it| it > b'~').is_none() {
+            return out.write_all(text.as_bytes());
+        }
+        let mut escaped = Vec::with_capacity(text.len());
+        escape(text, &mut escaped);
+        out.write_all(&escaped)
+    }
+
     #[inline]
     fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         self.open(out, b"[")
@@ -96,38 +112,49 @@ impl Formatter for Indented {
 }
 
 /// `value`, as it stands so many levels deep in a larger one.
-fn nested(value: &impl Serialize, depth: usize, room: usize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(room);
+fn nested(value: &impl Serialize, depth: usize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(256);
     let formatter = Indented { depth, is_empty: false };
     let written = value.serialize(&mut Serializer::with_formatter(&mut bytes, formatter));
     written.expect("our keys are text, and a vector takes every write");
-    harmless(bytes)
+    bytes
 }
 
-/// Escapes the characters that JSON lets through and a terminal would act on.
-fn harmless(json: Vec<u8>) -> Vec<u8> {
-    let (mut escaped, mut copied) = (Vec::new(), 0);
-    let has_delete = memchr::memchr(0x7f, &json).is_some();
-    for (index, chunk) in json.chunks(64).enumerate() {
-        if !has_delete && chunk.is_ascii() {
-            continue;
+/// Adds `text` as it stands in a string. What JSON lets through and a terminal would act on is escaped too.
+fn escape(mut text: &str, out: &mut Vec<u8>) {
+    let is_special = |byte: u8| !(b' '..=b'~').contains(&byte) | (byte == b'"') | (byte == b'\\');
+    while let Some(at) = first_where(text.as_bytes(), is_special)
+        && let Some(c) = text[at..].chars().next()
+    {
+        let (done, rest) = text.split_at(at + c.len_utf8());
+        let letter = [
+            ('"', b'"'),
+            ('\\', b'\\'),
+            ('\n', b'n'),
+            ('\r', b'r'),
+            ('\t', b't'),
+            ('\u{8}', b'b'),
+            ('\u{c}', b'f'),
+        ]
+        .into_iter()
+        .find(|it| it.0 == c);
+        out.extend_from_slice(&done.as_bytes()[..at]);
+        match letter {
+            Some((_, letter)) => out.extend([b'\\', letter]),
+            None if document::stand_in(c).is_some() => out.extend(
+                c.encode_utf16(&mut [0; 2])
+                    .iter()
+                    .flat_map(|it| format!("\\u{it:04x}").into_bytes()),
+            ),
+            None => out.extend_from_slice(&done.as_bytes()[at..]),
         }
-        for at in (index * 64..).take(chunk.len()).filter(|&at| matches!(json[at], 0x7f | 0xc0..)) {
-            let length = (json[at].leading_ones() as usize).max(1);
-            let c = str::from_utf8(&json[at..at + length]).ok().and_then(|it| it.chars().next());
-            if let Some(c) = c.filter(|&c| document::stand_in(c).is_some()) {
-                escaped.extend_from_slice(&json[copied..at]);
-                let code = |unit: &u16| format!("\\u{unit:04x}").into_bytes();
-                escaped.extend(c.encode_utf16(&mut [0; 2]).iter().flat_map(code));
-                copied = at + length;
-            }
-        }
+        text = rest;
     }
-    if copied == 0 { json } else { [&escaped[..], &json[copied..]].concat() }
+    out.extend_from_slice(text.as_bytes());
 }
 
 pub(crate) fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    out.write_all(&nested(value, 0, 0))?;
+    out.write_all(&nested(value, 0))?;
     out.write_all(b"\n")
 }
 
@@ -146,13 +173,12 @@ impl Json {
 }
 
 impl Layout for Json {
-    type Part = (Vec<u8>, Self);
+    type Part = (Vec<Vec<u8>>, Self);
 
     fn part(path: &str, audit: &Audit) -> Self::Part {
-        let file = FileReport::new(path, audit);
+        let file = FileReport::without_rows(path, audit);
         let (findings, suppressed) = (Finding::all_of(path, audit), SetAside::all_of(path, audit));
-        let room = 1024 + file.items.len() * 400 + file.ledger.len() * 80 + file.probes.len() * 200;
-        (nested(&file, 2, room), Self { worst: Some(file.posture), findings, suppressed })
+        (file::pieces(&file, audit), Self { worst: Some(file.posture), findings, suppressed })
     }
 
     fn add(&mut self, (file, mut own): Self::Part, out: &mut impl Write) -> io::Result<()> {
@@ -162,18 +188,18 @@ impl Layout for Json {
         self.suppressed.append(&mut own.suppressed);
         if is_first { Self::open(out) } else { out.write_all(b",") }?;
         out.write_all(b"\n    ")?;
-        out.write_all(&file)
+        file.iter().try_for_each(|piece| out.write_all(piece))
     }
 
     fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()> {
         if self.worst.is_none() { Self::open(out) } else { out.write_all(b"\n  ") }?;
         out.write_all(b"]")?;
         for (key, value) in [
-            ("findings", nested(&self.findings, 1, 0)),
-            ("suppressed", nested(&self.suppressed, 1, 0)),
-            ("errors", nested(&errors, 1, 0)),
-            ("not_checked", nested(&NOT_CHECKED, 1, 0)),
-            ("posture", nested(&Report::posture(self.worst, errors), 1, 0)),
+            ("findings", nested(&self.findings, 1)),
+            ("suppressed", nested(&self.suppressed, 1)),
+            ("errors", nested(&errors, 1)),
+            ("not_checked", nested(&NOT_CHECKED, 1)),
+            ("posture", nested(&Report::posture(self.worst, errors), 1)),
         ] {
             write!(out, ",\n  \"{key}\": ")?;
             out.write_all(&value)?;

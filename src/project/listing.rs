@@ -1,0 +1,85 @@
+//! The names in a folder. Each of its own folders is listed when that is first asked for.
+
+use std::fs;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use ignore::gitignore::Gitignore;
+
+#[derive(Debug)]
+pub(super) struct Listing {
+    /// By name.
+    pub entries: Vec<Entry>,
+    /// Each name in small letters, with the number of its entry, in order.
+    by_lowercase: OnceLock<Vec<(String, usize)>>,
+    pub ignore_rules: OnceLock<Option<Box<Gitignore>>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub name: String,
+    /// It is a folder and no link.
+    pub is_folder: bool,
+    pub is_link: bool,
+    /// `None` if it cannot be listed.
+    pub listing: OnceLock<Option<Box<Listing>>>,
+}
+
+impl Listing {
+    pub fn read(folder: &Path) -> Option<Box<Self>> {
+        let entry = |it: fs::DirEntry| {
+            let kind = it.file_type().ok();
+            Entry {
+                name: it.file_name().to_string_lossy().into_owned(),
+                is_folder: kind.is_some_and(|it| it.is_dir()),
+                is_link: kind.is_none_or(|it| it.is_symlink()),
+                listing: OnceLock::new(),
+            }
+        };
+        let mut entries: Vec<_> = fs::read_dir(folder).ok()?.flatten().map(entry).collect();
+        entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        Some(Box::new(Self {
+            entries,
+            by_lowercase: OnceLock::new(),
+            ignore_rules: OnceLock::new(),
+        }))
+    }
+
+    /// The entries from the first whose name does not come before `name`.
+    pub fn from(&self, name: &str) -> &[Entry] {
+        &self.entries[self.entries.partition_point(|it| it.name.bytes().lt(name.bytes()))..]
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Entry> {
+        self.from(name).first().filter(|it| it.name == name)
+    }
+
+    /// Of several that differ only in letter case, the last.
+    pub fn in_any_case(&self, name: &str) -> Option<&Entry> {
+        const FEW: usize = 24;
+        if self.entries.len() <= FEW
+            && name.is_ascii()
+            && self.entries.iter().all(|it| it.name.is_ascii())
+        {
+            return self.entries.iter().rfind(|it| it.name.eq_ignore_ascii_case(name));
+        }
+        let names = self.by_lowercase.get_or_init(|| {
+            let mut names: Vec<_> =
+                self.entries.iter().map(|it| it.name.to_lowercase()).zip(0..).collect();
+            names.sort_unstable();
+            names
+        });
+        let name = name.to_lowercase();
+        let last = names[..names.partition_point(|it| it.0 <= name)].last();
+        last.filter(|it| it.0 == name).map(|it| &self.entries[it.1])
+    }
+
+    /// Gives `take` the path of each folder below that has been looked into. This one is at `path`.
+    pub fn each_visited(&self, path: &Path, take: &mut impl FnMut(&Path)) {
+        for (entry, listing) in self.entries.iter().filter_map(|it| Some((it, it.listing.get()?))) {
+            let path = path.join(&entry.name);
+            take(&path);
+            listing.iter().for_each(|it| it.each_visited(&path, take));
+        }
+    }
+}
