@@ -1,13 +1,22 @@
 //! Shares work between cores, when there is enough of it to repay waking them.
 
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError, mpsc};
 
 use rayon::prelude::*;
 
 /// A shorter text is checked sooner than a thread is started.
 const WORTH_SHARING: usize = 8_000;
+/// While every core has a file of its own, only one that would hold up the end is shared.
+const WORTH_INTERRUPTING: usize = 100_000;
 /// More parts than cores, so that one slow part does not keep the others waiting.
 const PARTS_PER_CORE: usize = 3;
+
+thread_local! {
+    static IS_ONE_OF_MANY: Cell<bool> = const { Cell::new(false) };
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sharing {
@@ -17,7 +26,8 @@ pub(crate) enum Sharing {
 
 impl Sharing {
     pub fn for_text(text: &str) -> Self {
-        if text.len() >= WORTH_SHARING { Self::AllCores } else { Self::OneCore }
+        let least = if IS_ONE_OF_MANY.get() { WORTH_INTERRUPTING } else { WORTH_SHARING };
+        if text.len() >= least { Self::AllCores } else { Self::OneCore }
     }
 
     pub fn both<A: Send, B: Send>(
@@ -59,6 +69,43 @@ impl Sharing {
     }
 }
 
+/// Gives `take`, on this thread and in order, the result for each item as soon as it can.
+pub(crate) fn in_order<T: Send, U: Send>(
+    items: Vec<T>,
+    work: impl Fn(T) -> U + Sync,
+    mut take: impl FnMut(U),
+) {
+    let cores = rayon::current_num_threads();
+    let (are_many, helpers) =
+        (items.len() >= cores * PARTS_PER_CORE, cores.min(items.len()).saturating_sub(1));
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let work_on_next = || {
+        let (place, item) = queue.lock().unwrap_or_else(PoisonError::into_inner).next()?;
+        let was = IS_ONE_OF_MANY.replace(are_many);
+        let result = work(item);
+        IS_ONE_OF_MANY.set(was);
+        Some((place, result))
+    };
+    let (mut early, mut due) = (BTreeMap::new(), 0);
+    let mut receive = |(place, result)| {
+        early.insert(place, result);
+        while let Some(result) = early.remove(&due) {
+            take(result);
+            due += 1;
+        }
+    };
+    let (sender, results) = mpsc::channel();
+    rayon::in_place_scope(|scope| {
+        for _ in 0..helpers {
+            scope.spawn(|_| std::iter::from_fn(work_on_next).for_each(|it| drop(sender.send(it))));
+        }
+        while let Some(own) = work_on_next() {
+            results.try_iter().chain([own]).for_each(&mut receive);
+        }
+    });
+    results.try_iter().for_each(receive);
+}
+
 /// Makes the calling thread one of those that share the work, which saves starting and waking another.
 pub(crate) fn take_part() {
     // It fails only if the threads are running already, and then they do the work.
@@ -72,4 +119,24 @@ pub(crate) fn joined<T>(parts: Vec<Vec<T>>) -> Vec<T> {
     all.reserve_exact(count - all.len());
     parts.for_each(|mut part| all.append(&mut part));
     all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_however_long_each_takes() {
+        for count in [0, 1, 2, 50] {
+            let slow_first = |item: u64| {
+                std::thread::sleep(std::time::Duration::from_millis(
+                    3 * u64::from(item.is_multiple_of(7)),
+                ));
+                item * 2
+            };
+            let mut taken = Vec::new();
+            in_order((0..count).collect(), slow_first, |it| taken.push(it));
+            assert_eq!(taken, Vec::from_iter((0..count).map(|it| it * 2)));
+        }
+    }
 }

@@ -29,8 +29,7 @@ impl Stripped {
             let markdown = [lead, body].concat();
             let place =
                 |span: Range<usize>| span.start + start - lead.len()..span.end + start - lead.len();
-            let events: Vec<_> =
-                Parser::new_ext(&markdown, Options::ENABLE_TABLES).into_offset_iter().collect();
+            let events = outline(&markdown);
             comments = block_comments(&markdown, &events).into_iter().map(place).collect();
             tokens = imports::in_markdown(&markdown, &events);
             tokens.iter_mut().for_each(|token| token.span = place(token.span.clone()));
@@ -65,6 +64,21 @@ impl Stripped {
             dropped.chain([end]).map(move |at| std::mem::replace(&mut start, at + 1)..at)
         })
     }
+}
+
+/// The events that can bear on a comment or an import: those of the outermost blocks that may have one.
+fn outline(markdown: &str) -> Vec<(Event<'_>, Range<usize>)> {
+    let (mut depth, mut is_wanted) = (0, false);
+    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter();
+    let wanted = events.filter(|(event, span)| {
+        if depth == 0 {
+            is_wanted = memchr::memchr2(b'@', b'<', &markdown.as_bytes()[span.clone()]).is_some();
+        }
+        depth +=
+            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+        is_wanted
+    });
+    wanted.collect()
 }
 
 /// The settings, and where the body starts. Any three dashes close it, even in mid-line.

@@ -9,15 +9,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::companions::MOST_COMPANIONS;
 use super::{Audit, Companions, Leniency, Rigour, Site, Surroundings};
 use crate::arrival::{Disk, Role, Standing, Survey, is_prose};
-use crate::cores::Sharing;
+use crate::cores::{Sharing, in_order};
 use crate::document::{self, real_path};
 use crate::ledger::{Ledger, Reader};
 use crate::project::{Facts, Footprint, Memo, Project, ProjectError, UserFolders, shown_path};
 use crate::rules::{FindingRule, RuleSet};
 use crate::store::{Baseline, Marks, ReviewFile};
 
-/// So many audits are held at once, when each is dropped after use.
-const AT_ONCE: usize = 48;
+/// No more results than this wait for that of a slow file before them.
+const AT_ONCE: usize = 250;
 
 /// How a run judges.
 #[derive(Debug, Clone, Default)]
@@ -173,16 +173,18 @@ impl<'a> Batch<'a> {
         let mut opened = self.open_all().into_iter();
         let count_one = counter(opened.len(), progress);
         while opened.len() > 0 {
-            let results = Sharing::AllCores.each(opened.by_ref().take(AT_ONCE).collect(), |file| {
+            let mut errors = Vec::new();
+            let audit = |file| {
                 let ((path, audit), unread) = self.audit(file);
                 let digested = digest(&path, &audit);
                 count_one();
                 (digested, unread)
-            });
-            for (digested, unread) in results {
+            };
+            in_order(opened.by_ref().take(AT_ONCE).collect(), audit, |(digested, unread)| {
                 take(digested);
-                self.errors.extend(unread);
-            }
+                errors.extend(unread);
+            });
+            self.errors.append(&mut errors);
         }
         self.forget_repeated_errors();
     }

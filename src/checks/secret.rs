@@ -143,15 +143,18 @@ fn suspects(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Where the first run of twenty `wanted` bytes starts.
+/// Where the first run of twenty `wanted` bytes starts. A space is never wanted.
 fn long_run(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
     const LONG: usize = 20;
-    let mut start = 0;
-    // Read from its end, a window with a break in it is left behind at once.
-    while let Some(at) = bytes.get(start..start + LONG)?.iter().rposition(|&it| !wanted(it)) {
-        start += at + 1;
-    }
-    Some(start)
+    // Every such run holds one of these windows, each of which is tested at once.
+    (0..bytes.len().saturating_sub(15)).step_by(LONG - 15).find_map(|at| {
+        let window = bytes[at..].first_chunk::<16>()?;
+        (window.iter().fold(true, |all, &it| all & (it != b' '))
+            && window.iter().all(|&it| wanted(it)))
+        .then_some(())?;
+        let start = at - bytes[..at].iter().rev().take_while(|&&it| wanted(it)).count();
+        bytes.get(start..start + LONG)?.iter().all(|&it| wanted(it)).then_some(start)
+    })
 }
 
 /// The longest stretches of `text` whose bytes are all `wanted`, which must be ASCII.

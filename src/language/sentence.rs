@@ -207,6 +207,17 @@ impl<'a> Sentence<'a> {
     pub fn longest<T: Copy>(&self, at: usize, classes: &[(Word, T)]) -> Option<(usize, T)> {
         let wanted = classes.iter().fold(0, |bits, (class, _)| bits | class.bit());
         self.notes.get(at).filter(|note| note.grammar & wanted != 0)?;
+        self.longest_of_some(at, classes)
+    }
+
+    #[inline(never)]
+    fn longest_of_some<T: Copy>(&self, at: usize, classes: &[(Word, T)]) -> Option<(usize, T)> {
+        // The first class that a member is in stands for it.
+        let meaning =
+            |grammar: u128| classes.iter().find(|it| grammar & it.0.bit() != 0).map(|it| it.1);
+        if self.notes[at].hits.is_empty() {
+            return Some((at + 1, meaning(self.notes[at].grammar)?));
+        }
         let found = classes.iter().filter_map(|&(class, it)| Some((self.end_of(at, class)?, it)));
         found.rev().max_by_key(|&(end, _)| end)
     }

@@ -22,7 +22,7 @@ pub(crate) struct Dictionary {
     texts: Text,
     listed: Flat<Listed>,
     /// A hash table of `listed`, with open addressing. Its length is a power of two.
-    slots: Flat<Term>,
+    slots: Flat<Slot>,
     /// The words that came after those. They are freed with the rule set.
     #[serde(skip)]
     met: boxcar::Vec<Met>,
@@ -35,6 +35,18 @@ pub(crate) struct Dictionary {
 struct Listed {
     text: Span,
     root: Term,
+}
+
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Slot {
+    term: Term,
+    /// Part of the word's hash, which tells most other words from it.
+    tag: u16,
+}
+
+fn tag(hash: u64) -> u16 {
+    (hash >> 48) as u16
 }
 
 #[derive(Debug)]
@@ -50,7 +62,7 @@ pub(super) fn hash(text: &str) -> u64 {
 impl Default for Dictionary {
     fn default() -> Self {
         let (texts, listed, met, shards) = Default::default();
-        let slots = [Term::NOTHING].into_iter().collect();
+        let slots = [Slot::zeroed()].into_iter().collect();
         let dictionary = Self { texts, listed, slots, met, shards };
         for word in Term::KEYWORDS {
             dictionary.term(word);
@@ -69,13 +81,13 @@ impl Dictionary {
             listed.push(Listed { text: Span::new(texts.len()..texts.len() + text.len()), root });
             texts.push_str(text);
         }
-        let mut slots = vec![Term::NOTHING; (listed.len() * 2).next_power_of_two()];
+        let mut slots = vec![Slot::zeroed(); (listed.len() * 2).next_power_of_two()];
         for (index, Met { text, .. }) in self.met.iter().skip(1) {
             let mut slot = hash(text) as usize % slots.len();
-            while slots[slot] != Term::NOTHING {
+            while slots[slot].term != Term::NOTHING {
                 slot = (slot + 1) % slots.len();
             }
-            slots[slot] = Term::new(index, text);
+            slots[slot] = Slot { term: Term::new(index, text), tag: tag(hash(text)) };
         }
         let (met, shards) = Default::default();
         let (listed, slots) = (listed.into_iter().collect(), slots.into_iter().collect());
@@ -85,10 +97,15 @@ impl Dictionary {
     /// The term for `word`, if the tables have the word.
     #[inline]
     pub fn find(&self, word: &str) -> Option<Term> {
-        let mut slot = hash(word) as usize;
+        let hash = hash(word);
+        let mut slot = hash as usize;
         loop {
-            let term = self.slots[slot & (self.slots.len() - 1)].if_any()?;
-            if self.texts.0.as_bytes()[self.listed[term.index()].text.range()] == *word.as_bytes() {
+            let held = self.slots[slot & (self.slots.len() - 1)];
+            let term = held.term.if_any()?;
+            if held.tag == tag(hash)
+                && self.texts.0.as_bytes()[self.listed[term.index()].text.range()]
+                    == *word.as_bytes()
+            {
                 return Some(term);
             }
             slot = slot.wrapping_add(1);
