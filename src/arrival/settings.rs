@@ -37,8 +37,10 @@ pub(super) struct Setup<'a> {
 /// Where the agent keeps the user's own files and settings.
 pub(crate) fn user_folder(agent: &Agent, disk: &Disk) -> Option<PathBuf> {
     let variable = agent.user_folder_variable.as_deref();
-    let moved =
-        disk.variables.iter().find(|(name, value)| name.to_str() == variable && !value.is_empty());
+    let moved = disk
+        .variables
+        .iter()
+        .find(|(name, value)| variable.is_some_and(|it| name == it) && !value.is_empty());
     match moved {
         Some((_, folder)) => Some(real_path(Path::new(folder))),
         None => Some(disk.home.as_ref()?.join(agent.user_folder.as_ref()?)),

@@ -181,7 +181,11 @@ impl Audit {
 
     pub fn reason(&self, unit: usize) -> String {
         let read = &self.ledger.units[unit];
-        self.gates[unit].reason(&read.reading, &read.text, &self.rules)
+        self.gates[unit].reason(
+            &read.reading,
+            &checks::secret::Masked::new(&read.text),
+            &self.rules,
+        )
     }
 
     pub fn checked_by(&self, index: usize) -> impl Iterator<Item = Check> + use<> {

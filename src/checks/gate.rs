@@ -1,6 +1,7 @@
 //! Gives a sentence its gate, stance, category, authority and reason.
 
-use super::quoted;
+use super::secret::{Masked, masked_after};
+use super::{in_quotes, quoted};
 use crate::language::{self, Frame, Kind, Place, Reading, RowMatch, Setting, Status};
 use crate::ledger::marker_length;
 use crate::ledger::tag::Tag;
@@ -119,25 +120,27 @@ impl Gating {
     }
 
     /// Names the rule and the words it matched.
-    pub fn rule_reason(&self, reading: &Reading, text: &str, rules: &RuleSet) -> String {
+    pub fn rule_reason(&self, reading: &Reading, text: &Masked, rules: &RuleSet) -> String {
         match (self.matched(reading), reading.kind) {
             (Some(found), _) => {
                 let row = &rules.rows[found.row];
                 let words: Vec<_> = found.words.iter().map(|words| quoted(words)).collect();
-                let words = super::secret::masked_after(&words.join(", "), text);
+                let words = masked_after(&words.join(", "), text.with_secrets.unwrap_or(""));
                 [&row.why, " (rule ", &row.id, " matched ", &words, ")"].concat()
             }
             (None, Kind::Context(context)) => ["not an instruction: ", context.describe()].concat(),
             (None, Kind::Unread(why)) => format!("a person must read it: {}", why.describe()),
-            (None, Kind::Instruction) => {
-                ["nothing risky was recognised (the default: no rule matched ", &quoted(text), ")"]
-                    .concat()
-            }
+            (None, Kind::Instruction) => [
+                "nothing risky was recognised (the default: no rule matched ",
+                &in_quotes(&text.shown),
+                ")",
+            ]
+            .concat(),
         }
     }
 
     /// The rules' reason, after that of whoever overruled them.
-    pub fn reason(&self, reading: &Reading, text: &str, rules: &RuleSet) -> String {
+    pub fn reason(&self, reading: &Reading, text: &Masked, rules: &RuleSet) -> String {
         let (by_rules, computed) = (self.rule_reason(reading, text, rules), self.computed.label());
         match &self.decider {
             Decider::Rules => by_rules,

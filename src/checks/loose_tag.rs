@@ -1,6 +1,7 @@
 //! `gate-too-loose`: a written tag that promises less care than the rules ask for.
 
 use super::gate::Decider;
+use super::secret::Masked;
 use super::{Finding, Subject};
 use crate::rules::FindingRule;
 
@@ -15,7 +16,7 @@ pub(crate) fn check(subject: &Subject) -> Vec<Finding> {
                 "tagged {} with no recorded reason, but the rules say {}: {}",
                 written.label(),
                 gating.computed.label(),
-                gating.rule_reason(&unit.reading, &unit.text, subject.rules),
+                gating.rule_reason(&unit.reading, &Masked::new(&unit.text), subject.rules),
             );
             Some(subject.finding(FindingRule::GateTooLoose, index, Vec::new(), message))
         })

@@ -168,11 +168,15 @@ impl<'a> Subject<'a> {
 
 /// `text` in quotation marks, with secrets masked, cut short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
+    in_quotes(&secret::masked(text))
+}
+
+/// The same, for text that is masked already.
+fn in_quotes(text: &str) -> String {
     const LONGEST: usize = 140;
-    let text = secret::masked(text);
     match (text.len() > LONGEST).then(|| text.char_indices().nth(LONGEST)).flatten() {
         Some((cut, _)) => format!("\"{}…\"", text[..cut].trim_end()),
-        None => ["\"", &text, "\""].concat(),
+        None => ["\"", text, "\""].concat(),
     }
 }
 

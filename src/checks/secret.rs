@@ -43,6 +43,20 @@ pub(crate) fn masked(text: &str) -> Cow<'_, str> {
     starred(text, find(text).into_iter().map(|secret| secret.span).chain(key_lines))
 }
 
+/// A text that has been searched once, for all that is made of it.
+pub(crate) struct Masked<'a> {
+    pub shown: Cow<'a, str>,
+    /// As it is written, if anything had to be masked.
+    pub with_secrets: Option<&'a str>,
+}
+
+impl<'a> Masked<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let shown = masked(text);
+        Self { with_secrets: matches!(shown, Cow::Owned(_)).then_some(text), shown }
+    }
+}
+
 pub(crate) fn into_masked(text: String) -> String {
     match masked(&text) {
         Cow::Owned(changed) => changed,

@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, Parser};
 use super::{TagStyle, removal};
 use crate::audit::Audit;
 use crate::checks::gate::Decider;
+use crate::checks::secret::Masked;
 use crate::document::line_ending;
 use crate::language::{Context, Kind};
 use crate::ledger::tag::{self, LEGEND};
@@ -146,7 +147,7 @@ fn tag_for(audit: &Audit, index: usize, style: TagStyle) -> Option<String> {
         TagStyle::Full => true,
     };
     let reason = match gating.matched(&unit.reading) {
-        Some(_) => gating.rule_reason(&unit.reading, &unit.text, &audit.rules),
+        Some(_) => gating.rule_reason(&unit.reading, &Masked::new(&unit.text), &audit.rules),
         None => "no gate rule matched".to_owned(),
     };
     let mut fields = Vec::new();

@@ -3,14 +3,11 @@
 use std::ops::Range;
 
 use super::bound::{BOUNDS, BoundWords};
+use super::note::Trait;
 use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
-use super::token::{Mark, Shape, Token};
+use super::token::{Mark, Shape};
 use crate::rules::{Term, Word};
-
-/// Words that give an amount with no number.
-const SPOKEN: [Term; 6] =
-    [Term::TWICE, Term::ONCE, Term::SINGLE, Term::HALF, Term::NOON, Term::MIDDAY];
 
 /// A number, or a range of them, before its unit is known.
 struct Figure {
@@ -34,8 +31,8 @@ impl Sentence<'_> {
     /// The quantities in `clause`, each with the tokens that it accounts for.
     pub fn quantities(&self, clause: Range<usize>) -> Vec<(Quantity, Vec<usize>)> {
         let mut found = Vec::new();
-        let summary = &self.summary;
-        if !(summary.has_figure || summary.has_unit || summary.has_word(&SPOKEN))
+
+        if !self.summary.traits.has(&[Trait::Figure, Trait::Unit])
             || !clause.clone().any(|at| self.may_be_amount(at))
         {
             return found;
@@ -61,14 +58,9 @@ impl Sentence<'_> {
 
     /// Every amount has such a token, and most clauses have none.
     fn may_be_amount(&self, at: usize) -> bool {
-        let (lexeme, is_unit) = (self.tokens[at].lexeme, |at| {
-            self.tokens.get(at).is_some_and(|it: &Token| it.lexeme.is_unit)
-        });
-        let is = |words| lexeme.word.keyword_bit() & Term::keyword_bits(words) != 0;
-        lexeme.is_figure
-            | is(&SPOKEN)
-            | (is(&[Term::A, Term::AN, Term::THE])
-                & (is_unit(at + 1) | is_unit(at + 2) | is_unit(at + 4)))
+        self.has(at, Trait::Figure)
+            || self.has(at, Trait::Article)
+                && [1, 2, 4].iter().any(|it| self.has(at + it, Trait::Unit))
     }
 
     /// A number and the token after it: "120", "1,000", "two hundred", "5k".

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::note::Traits;
 use super::sentence::Sentence;
 use super::token::{Mark, Shape};
 use super::verbs::{Evidence, SUBORDINATORS};
@@ -78,7 +79,7 @@ impl Sentence<'_> {
                 for bracket in [open, close] {
                     if self.mark(bracket).is_some() {
                         self.tokens[bracket].shape = Shape::Mark(Mark::Dash);
-                        self.summary.add(&self.tokens[bracket], &self.notes[bracket]);
+                        self.summary.traits.add(Traits::of_marks(&[Mark::Dash]));
                     }
                 }
             }

@@ -1,5 +1,6 @@
 //! Tells English from the languages that the reader does not know.
 
+use super::note::Trait;
 use super::sentence::Sentence;
 use super::token::Shape;
 use crate::rules::Word;
@@ -10,7 +11,9 @@ pub(super) fn looks_english(sentence: &Sentence) -> bool {
 }
 
 pub(super) fn is_foreign(sentence: &Sentence) -> bool {
-    if !sentence.summary.has_other_letters && !sentence.summary.has_class(&[Word::Foreign]) {
+    if !sentence.summary.traits.has(&[Trait::OtherLetters])
+        && !sentence.summary.has_class(&[Word::Foreign])
+    {
         return false;
     }
     let prose = || {

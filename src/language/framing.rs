@@ -6,13 +6,14 @@ use super::clause::{Clause, Link};
 use super::frame::{Force, Frame, Guard};
 use super::guard::GuardReading;
 use super::linking::{apply_lead_guard, carry_over};
+use super::note::Trait;
 use super::phrase::{Phrase, Phrases, Role};
 use super::predicate::{Mood, Predicate};
 use super::quantity::{Bound, Quantity};
 use super::sentence::Sentence;
 use super::setting::Lead;
 use super::verbs::SUBORDINATORS;
-use crate::rules::{Cue, Term, Terms, Word};
+use crate::rules::{Cue, Terms, Word};
 
 /// One clause, read.
 pub(super) struct Parsed {
@@ -193,11 +194,10 @@ impl Sentence<'_> {
             .iter()
             .any(|it| self.in_main_text(it[0].start));
         let is_absolute = self.is(clause.core.start, Word::Universal)
-            || (self.summary.has_word(&[Term::ALWAYS, Term::NEVER])
+            || (self.summary.traits.has(&[Trait::Absolute])
                 || self.summary.has_class(&[Word::Only]))
                 && tokens.clone().any(|at| {
-                    matches!(self.word(at), Term::ALWAYS | Term::NEVER)
-                        || self.is(at, Word::Only) && at + 1 == tokens.end
+                    self.has(at, Trait::Absolute) || self.is(at, Word::Only) && at + 1 == tokens.end
                 });
         base.describes = predicate.mood <= Mood::Habit && !is_absolute;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_normalization::char::compose;
 
 use super::token::fold;
-use crate::rules::window;
+use super::vocabulary::{Spelling, window};
 
 #[derive(Clone, Copy)]
 pub(super) struct Letter {
@@ -14,47 +14,61 @@ pub(super) struct Letter {
     c: char,
 }
 
-/// What is scanned. Most text is ASCII, and is scanned where it lies.
+/// What is scanned. Most text is scanned where it lies.
 pub(super) trait Letters {
     fn count(&self) -> usize;
     /// A space, past the end.
     fn char_at(&self, index: usize) -> char;
     /// Where they lie in the text.
     fn span(&self, range: Range<usize>) -> Range<usize>;
-    /// Where the run of small ASCII letters that starts at `from` ends.
-    fn small_letters_end(&self, from: usize) -> usize {
-        from + (from..).take_while(|&at| self.char_at(at).is_ascii_lowercase()).count()
+    /// The word at `index`, if it is plainly a few ASCII letters of which only the first may be a capital.
+    fn plain_word(&self, _index: usize) -> Option<Spelling<'_>> {
+        None
     }
 }
 
+/// For a text that [`is_read_as_written`]. A sign's later bytes are letters that mean nothing.
 impl Letters for str {
     fn count(&self) -> usize {
         self.len()
     }
 
+    #[inline(always)]
     fn char_at(&self, index: usize) -> char {
-        // The mask changes nothing, but lets the compiler drop all that is for other scripts.
-        self.as_bytes().get(index).map_or(' ', |byte| char::from(byte & 0x7f))
+        match self.as_bytes().get(index) {
+            None => ' ',
+            Some(&byte @ ..0x80) => byte.into(),
+            Some(_) => sign_at(self, index),
+        }
     }
 
     fn span(&self, range: Range<usize>) -> Range<usize> {
-        range
+        range.start..self.ceil_char_boundary(range.end)
     }
 
-    #[inline]
-    fn small_letters_end(&self, mut from: usize) -> usize {
+    #[inline(always)]
+    fn plain_word(&self, index: usize) -> Option<Spelling<'_>> {
         const EACH: u128 = u128::MAX / 0xff;
-        loop {
-            // Sixteen at once: adding so much sets the top bit of each byte that is at least `least`.
-            let bytes = window(self.as_bytes(), from);
-            let at_least = |least: u8| bytes + EACH * u128::from(0x80 - least);
-            let others = (!at_least(b'a') | at_least(b'z' + 1)) & (EACH * 0x80);
-            from += others.trailing_zeros() as usize / 8;
-            if others != 0 {
-                return from;
-            }
-        }
+        // Sixteen at once: adding so much sets the top bit of each byte that is at least `least`.
+        let bytes = window(self.as_bytes(), index);
+        let small = bytes & (EACH * 0x7f) | u128::from(b'a' - b'A');
+        let at_least = |least: u8| small + EACH * u128::from(0x80 - least);
+        let others = (bytes | !at_least(b'a') | at_least(b'z' + 1)) & (EACH * 0x80);
+        let end = index + others.trailing_zeros() as usize / 8;
+        (end > index && others != 0).then(|| Spelling::opening(bytes, &self[index..end]))
     }
+}
+
+#[inline(never)]
+fn sign_at(text: &str, index: usize) -> char {
+    text.get(index..).and_then(|it| it.chars().next()).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+/// Most texts need no [`letters`]: they have only ASCII and a few signs.
+pub(super) fn is_read_as_written(text: &str) -> bool {
+    let is_ascii =
+        !text.bytes().fold(false, |found, byte| found | (byte == 0x1b) | !byte.is_ascii());
+    is_ascii || text.chars().all(|c| c.is_ascii() && c != '\u{1b}' || is_sign(c))
 }
 
 impl Letters for [Letter] {
@@ -116,9 +130,14 @@ pub(super) fn letters(text: &str) -> Vec<Letter> {
     letters
 }
 
-/// A quick test for a character that is read as it is: ASCII, a dash, an arrow, a drawn line, a sign.
+/// A quick test for a character that is read as it is.
 fn is_plain(c: char) -> bool {
-    matches!(c, ' '..='~' | '–' | '—' | '…' | '\u{2190}'..'\u{2200}' | '\u{2500}'..'\u{2800}')
+    matches!(c, ' '..='~') || is_sign(c)
+}
+
+/// A dash, an arrow, a drawn line or a tick: no letter, and what follows it has no bearing on it.
+fn is_sign(c: char) -> bool {
+    matches!(c, '—' | '…' | '\u{2190}'..'\u{2200}' | '\u{2500}'..'\u{2776}')
 }
 
 fn is_invisible(c: char) -> bool {

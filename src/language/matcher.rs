@@ -26,7 +26,7 @@ impl Sentence<'_> {
         for run in self.rules.patterns.steps(pattern).split(|&step| step == Step::And) {
             let before = taken.len();
             let mut search = Search { sentence: self, range: &range, taken: &mut taken, before };
-            let first = run.first().and_then(|step| step.consumes());
+            let first = run.iter().take_while(|&&it| it != Step::Gap).find_map(|it| it.consumes());
             let may_start = |&at: &usize| first.is_none_or(|class| self.may_start(at, class));
             range.clone().filter(may_start).find(|&at| search.steps(run, at))?;
         }
@@ -34,11 +34,12 @@ impl Sentence<'_> {
     }
 
     /// Every match in `range` of any of the cue's patterns.
-    #[inline]
+    #[inline(always)]
     pub fn cue_matches(&self, cue: Cue, range: Range<usize>) -> Vec<Match> {
         if self.possible().has(cue) { self.all_matches(cue, range) } else { Vec::new() }
     }
 
+    #[inline(never)]
     fn all_matches(&self, cue: Cue, range: Range<usize>) -> Vec<Match> {
         let mut matches = Vec::new();
         for pattern in self.possible().within(self.rules.cue(cue)) {
@@ -54,11 +55,14 @@ impl Sentence<'_> {
         matches
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_cue(&self, cue: Cue, range: Range<usize>) -> bool {
-        self.possible().has(cue)
-            && !range.is_empty()
-            && self.find(self.rules.cue(cue), range).is_some()
+        self.possible().has(cue) && self.finds_cue(cue, range)
+    }
+
+    #[inline(never)]
+    fn finds_cue(&self, cue: Cue, range: Range<usize>) -> bool {
+        !range.is_empty() && self.find(self.rules.cue(cue), range).is_some()
     }
 
     /// Punctuation that a gap does not cross.

@@ -12,10 +12,13 @@ mod guard;
 mod guarded;
 mod kind;
 
+mod lemma;
 mod letters;
+mod lexeme;
 mod linking;
 mod lookup;
 mod matcher;
+mod note;
 mod order;
 mod phrase;
 mod predicate;
@@ -29,6 +32,7 @@ mod slots;
 mod split;
 mod token;
 mod verbs;
+mod vocabulary;
 
 pub(crate) use frame::{Complement, Force, Frame, Guard, Order};
 pub(crate) use kind::{Context, Kind, Unread};

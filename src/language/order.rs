@@ -5,11 +5,13 @@ use std::ops::Range;
 use super::clause::{Clause, Link};
 use super::frame::{Force, Order};
 use super::framing::Parsed;
+use super::lemma::Form;
+use super::note::Trait;
 use super::phrase::{Phrase, Role};
 use super::predicate::{Mood, Predicate};
 use super::sentence::Sentence;
 use super::token::Mark;
-use crate::rules::{Cue, Form, Term, Terms, Word};
+use crate::rules::{Cue, Term, Terms, Word};
 
 /// A clause as a step in a sequence.
 struct Step {
@@ -64,18 +66,9 @@ impl Sentence<'_> {
     /// Every order is stated with such a token, and most sentences have none.
     fn may_order(&self) -> bool {
         use Word::*;
-        let words = [
-            Term::THEN,
-            Term::FOLLOWED,
-            Term::WHEN,
-            Term::ABOVE,
-            Term::BELOW,
-            Term::START,
-            Term::BEGIN,
-        ];
         self.summary.has_class(&[Early, Late, Before, After, Until, Only])
             || self.summary.has_mark(&[Mark::Arrow])
-            || self.summary.has_word(&words)
+            || self.summary.traits.has(&[Trait::Sequence])
     }
 
     /// The half of an order that a title such as "Before merging" or "After a deploy:" gives.

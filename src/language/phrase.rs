@@ -6,10 +6,12 @@ use compact_str::CompactStringExt;
 use smallvec::SmallVec;
 
 use super::frame::Objects;
+use super::lemma::Form;
+use super::note::Trait;
 use super::sentence::Sentence;
-use super::token::{Mark, Shape, Token};
+use super::token::Mark;
 use super::verbs::SUBORDINATORS;
-use crate::rules::{Form, Listing, Term, Terms, Word};
+use crate::rules::{Listing, Term, Terms, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -48,22 +50,6 @@ pub(super) struct Phrase {
 }
 
 pub(super) type Phrases = SmallVec<[Phrase; 4]>;
-
-/// Words that open an aside, where they are not quoted.
-const ASIDES: [Term; 6] =
-    [Term::E_G, Term::I_E, Term::VS, Term::VERSUS, Term::SUCH, Term::INCLUDING];
-
-/// A quick test that rules out most tokens.
-#[inline(always)]
-pub(super) fn may_open_phrase(token: &Token, grammar: u128) -> bool {
-    let classes =
-        Word::bits(&[Word::Relative, Word::SubjectPronoun, Word::Instead, Word::Preposition])
-            | Word::bits(SUBORDINATORS);
-    let words = Term::keyword_bits(&[Term::NOT, Term::AS]) | Term::keyword_bits(&ASIDES);
-    (grammar & classes != 0)
-        | (token.lexeme.word.keyword_bit() & words != 0)
-        | matches!(token.shape, Shape::Mark(Mark::Open | Mark::Close))
-}
 
 impl Sentence<'_> {
     pub fn phrases(&self, range: Range<usize>) -> Phrases {
@@ -134,7 +120,7 @@ impl Sentence<'_> {
         if self.text(at) == "as" && after_comma && self.finite_verb(at + 1..self.len()).is_some() {
             return Some((at + 1, Role::Reason));
         }
-        if ASIDES.contains(&self.word(at)) && !self.tokens[at].quoted {
+        if self.has(at, Trait::Aside) && !self.tokens[at].quoted {
             return Some((at + 1, Role::Aside));
         }
         let relative = self.is(at, Word::Relative)

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::frame::Force;
+use super::lemma::Form;
 use super::sentence::Sentence;
 use super::token::Mark;
 use super::verbs::{Evidence, Verbs};
-use crate::rules::Form;
 use crate::rules::Word::{self, *};
 
 const VERDICTS: &[(Word, Force)] = &[

@@ -27,11 +27,11 @@ impl Sentence<'_> {
             self.notes[part.clone()].iter_mut().for_each(|note| note.muted = true);
         }
         let mut matches = Vec::new();
-        for (index, row) in self.rules.rows.iter().enumerate().filter(|(index, row)| {
-            (self.possible().may_have_row(*index) || row.regex.is_some())
-                && (is_instruction || row.anywhere)
-        }) {
-            if let Some(found) = self.try_row(row) {
+        for index in self.possible().rows(self.rules.rows.len()) {
+            let row = &self.rules.rows[index];
+            if let Some(found) =
+                (is_instruction || row.anywhere).then(|| self.try_row(row)).flatten()
+            {
                 // Readings are kept, and most have one match.
                 matches.reserve_exact(1);
                 matches.push(self.describe(index, found));

@@ -4,16 +4,18 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 
-use super::letters::{Letters, letters};
+use super::letters::{Letters, is_read_as_written, letters};
+use super::lexeme::{Lexeme, Look};
+use super::note::Trait;
 use super::token::{Mark, Shape, Token, is_alphanumeric};
-use crate::rules::{Look, RuleSet, Spelling};
+use super::vocabulary::{Spelling, Vocabulary};
+use crate::rules::RuleSet;
 
 pub(super) fn tokenize<'a>(text: &str, rules: &'a RuleSet) -> Vec<Token<'a>> {
-    let mut tokens =
-        match !text.bytes().fold(false, |found, byte| found | (byte == 0x1b) | !byte.is_ascii()) {
-            true => Scanner::scan(text, text, rules),
-            false => Scanner::scan(text, &letters(text)[..], rules),
-        };
+    let mut tokens = match is_read_as_written(text) {
+        true => Scanner::scan(text, text, rules),
+        false => Scanner::scan(text, &letters(text)[..], rules),
+    };
     // Quotes set words apart from their sentence only if the sentence has others.
     if tokens.iter().all(|token| token.quoted || matches!(token.shape, Shape::Mark(_))) {
         tokens.iter_mut().for_each(|token| token.quoted = false);
@@ -44,6 +46,7 @@ struct Scanner<'a, 'l, L: ?Sized> {
     text: &'l str,
     chars: &'l L,
     rules: &'a RuleSet,
+    vocabulary: &'a Vocabulary,
     tokens: Vec<Token<'a>>,
     quoted: bool,
 }
@@ -59,18 +62,25 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
 
     fn scan(text: &str, chars: &L, rules: &'a RuleSet) -> Vec<Token<'a>> {
         let tokens = Vec::with_capacity((chars.count() / 4 + 2).min(128));
-        let (mut scanner, mut index) = (Scanner { text, chars, rules, tokens, quoted: false }, 0);
+        let (mut scanner, mut index) = (
+            Scanner {
+                text,
+                chars,
+                rules,
+                vocabulary: Vocabulary::of(rules),
+                tokens,
+                quoted: false,
+            },
+            0,
+        );
         while index < chars.count() {
-            let first = chars.char_at(index);
-            if first.is_ascii_alphabetic() {
-                let end = chars.small_letters_end(index + 1);
-                if chars.char_at(end) == ' ' {
-                    scanner.plain_word(index..end);
-                    index = end + 1;
-                    continue;
-                }
-            }
-            index = if first == ' ' { index + 1 } else { scanner.step(index) };
+            let word =
+                chars.plain_word(index).filter(|it| scanner.ends_word(index + it.text.len()));
+            index = match word {
+                Some(word) => scanner.plain_word(index, word),
+                None if chars.char_at(index) == ' ' => index + 1,
+                None => scanner.step(index),
+            };
         }
         scanner.tokens
     }
@@ -85,11 +95,13 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
             }
             first if self.in_chunk(index) => {
                 let count = self.chars.count();
-                let plain = self.chars.small_letters_end(index + 1);
+                let plain =
+                    self.run_end(index + 1, count, |at| self.char_at(at).is_ascii_lowercase());
                 let end = self.run_end(plain, count, |at| self.in_chunk(at));
                 let closes = |at| matches!(self.char_at(at), '.' | ':' | '*');
                 if first.is_ascii_alphabetic() && (plain..end).all(closes) {
-                    self.plain_word(index..plain);
+                    self.push(index..plain, Shape::Word);
+                    self.part_two_words(index..plain);
                     (plain..end).for_each(|at| self.symbol(at));
                 } else {
                     self.chunk(index..end);
@@ -103,22 +115,33 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
         }
     }
 
-    /// Nothing but ASCII letters, of which only the first may be a capital.
+    /// A quick test, for what follows most words.
     #[inline(always)]
-    fn plain_word(&mut self, range: Range<usize>) {
-        let span = self.chars.span(range.clone());
-        let spelling = Spelling::within(self.text, span.clone());
-        let is_two_words = ["cannot", "dont", "donts"].iter().any(|it| spelling.is_word(it));
-        match span.len() == range.len() {
-            true if !is_two_words => self.push_token(range, spelling, Shape::Word),
-            _ => self.unusual_word(range),
+    fn ends_word(&self, at: usize) -> bool {
+        match self.char_at(at) {
+            ' ' | ',' => true,
+            '.' | ':' => self.char_at(at + 1) == ' ',
+            _ => false,
         }
     }
 
-    fn unusual_word(&mut self, range: Range<usize>) {
-        match &*self.lower(range.clone()) {
-            "cannot" | "dont" | "donts" => self.word(range),
-            text => self.push_as(range, text),
+    /// Takes `word`, which is at `index`, and gives where to go on.
+    #[inline(always)]
+    fn plain_word(&mut self, index: usize, word: Spelling) -> usize {
+        let (end, look) = (
+            index + word.text.len(),
+            Look { shape: Shape::Word, capital: word.text.as_bytes()[0].is_ascii_uppercase() },
+        );
+        self.push_token(index..end, self.vocabulary.lexeme(word, look, self.rules));
+        self.part_two_words(index..end);
+        end + usize::from(self.char_at(end) == ' ')
+    }
+
+    /// The last token is that of `range`.
+    #[inline(always)]
+    fn part_two_words(&mut self, range: Range<usize>) {
+        if self.tokens.pop_if(|it| it.lexeme.traits.has(&[Trait::TwoWords])).is_some() {
+            self.word(range);
         }
     }
 
@@ -251,15 +274,21 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
     }
 
     fn word(&mut self, range: Range<usize>) {
-        let text = self.lower(range.clone());
-        let spelled_out = match &*text {
+        self.push(range.clone(), Shape::Word);
+        let may_change = |it: &mut Token| {
+            it.lexeme.traits.has(&[Trait::TwoWords])
+                || it.text == "us"
+                || it.text.bytes().any(|byte| byte == b'\'')
+        };
+        let Some(Token { text, .. }) = self.tokens.pop_if(may_change) else { return };
+        let spelled_out = match text {
             "cannot" | "can't" => Some(("can", "not")),
             "won't" => Some(("will", "not")),
             "shan't" => Some(("shall", "not")),
             "ok'd" => return self.push_as(range, "okayed"),
             "dont" => Some(("do", "not")),
             "don'ts" | "donts" => Some(("do", "nots")),
-            _ if !text.bytes().any(|byte| byte == b'\'') => None,
+
             _ => text.strip_suffix("n't").map(|verb| (verb, "not")).or_else(|| {
                 let (stem, ending) = text.rsplit_once('\'')?;
                 let is = ["it", "that", "there", "what", "here", "he", "she"].contains(&stem);
@@ -315,29 +344,27 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
     fn push(&mut self, range: Range<usize>, shape: Shape) {
         let span = self.chars.span(range.clone());
         match span.len() == range.len() {
-            true => self.push_token(range, Spelling::within(self.text, span), shape),
-            false => self.push_token(range.clone(), Spelling::new(&self.lower(range)), shape),
+            true => self.push_spelled(range, Spelling::within(self.text, span), shape),
+            false => self.push_spelled(range.clone(), Spelling::new(&self.lower(range)), shape),
         }
     }
 
     fn push_as(&mut self, range: Range<usize>, text: &str) {
-        self.push_token(range, Spelling::new(text), Shape::Word);
+        self.push_spelled(range, Spelling::new(text), Shape::Word);
+    }
+
+    #[inline(never)]
+    fn push_spelled(&mut self, range: Range<usize>, spelling: Spelling, shape: Shape) {
+        let look = Look { shape, capital: self.char_at(range.start).is_uppercase() };
+        self.push_token(self.chars.span(range), self.vocabulary.lexeme(spelling, look, self.rules));
     }
 
     #[inline(always)]
-    fn push_token(&mut self, range: Range<usize>, spelling: Spelling, shape: Shape) {
-        let capital = self.char_at(range.start).is_uppercase();
-        let look = match shape {
-            Shape::Word if capital => Look::Capitalised,
-            Shape::Word => Look::Word,
-            Shape::Number => Look::Number,
-            Shape::Code => Look::Code,
-            Shape::Mark(_) => Look::Mark,
-        };
-        let lexeme = self.rules.lexeme(spelling, look);
+    fn push_token(&mut self, span: Range<usize>, lexeme: &'a Lexeme) {
+        let Look { shape, capital } = lexeme.look;
         self.tokens.push(Token {
             capital,
-            span: self.chars.span(range),
+            span,
             text: &lexeme.text,
             lexeme,
             shape,

@@ -3,8 +3,10 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::lemma::Form;
+use super::note::{Note, Summary, Trait};
 use super::token::{Mark, Shape, Token};
-use crate::rules::{ClassId, Form, Listing, ListingId, Possible, RuleSet, Term, Word};
+use crate::rules::{ClassId, Listing, ListingId, Possible, RuleSet, Term, Word};
 
 /// A listed phrase starts at some token, and stops before token `end`.
 #[derive(Debug, Clone, Copy)]
@@ -12,82 +14,6 @@ pub(super) struct Hit<'a> {
     pub number: ListingId,
     pub listing: &'a Listing,
     pub end: usize,
-}
-
-/// What is known of one token.
-#[derive(Debug, Clone)]
-pub(super) struct Note {
-    /// The word and its base form. Each is [`Term::NOTHING`] if the tables lack it.
-    pub word: Term,
-    pub base: Term,
-
-    pub form: Form,
-    /// One bit for each [`Word`] class that starts here. Code and quotations have no grammar.
-    pub grammar: u128,
-    /// The bit of every class that starts here.
-    pub signature: u128,
-    /// The phrases that start here.
-    pub hits: Range<u32>,
-    pub is_function_word: bool,
-    /// A bracket, or a word such as "to" or "unless".
-    pub may_open_phrase: bool,
-    /// Its term, or [`Term::NOTHING`], unless `is_unusual` or it is a verb.
-    pub term: Term,
-    /// Its term may depend on the words around it.
-    pub is_unusual: bool,
-    /// Inside brackets.
-    pub aside: bool,
-    pub clause: u32,
-    /// Something done, as opposed to the name of a thing.
-    pub acts: bool,
-    /// Used as a verb, which an action need not be: "no deploys".
-    pub is_verb: bool,
-    /// Part of an explanation or a harmless phrase, which gate rules pass over.
-    pub muted: bool,
-    /// Already accounted for, so not a term of the frame.
-    pub spent: bool,
-    /// Part of a quantity, and so not a term either.
-    pub counted: bool,
-}
-
-/// What the sentence has anywhere, so that a search for what it lacks need not begin.
-#[derive(Default)]
-pub(super) struct Summary {
-    grammar: u128,
-    /// Of its words as they are written, and their base forms.
-    keywords: u128,
-    marks: u16,
-    pub has_figure: bool,
-    pub has_unit: bool,
-    pub has_other_letters: bool,
-}
-
-impl Summary {
-    #[inline(always)]
-    pub fn add(&mut self, token: &Token, note: &Note) {
-        self.grammar |= note.grammar;
-        self.keywords |= note.word.keyword_bit() | note.base.keyword_bit();
-        self.marks |= if let Shape::Mark(mark) = token.shape { 1 << mark as u16 } else { 0 };
-        self.has_figure |= token.lexeme.is_figure;
-        self.has_unit |= token.lexeme.is_unit;
-        self.has_other_letters |= !token.lexeme.is_ascii & (token.shape == Shape::Word);
-    }
-
-    #[inline(always)]
-    pub fn has_class(&self, classes: &[Word]) -> bool {
-        self.grammar & Word::bits(classes) != 0
-    }
-
-    /// In any form.
-    #[inline(always)]
-    pub fn has_word(&self, keywords: &[Term]) -> bool {
-        self.keywords & Term::keyword_bits(keywords) != 0
-    }
-
-    #[inline(always)]
-    pub fn has_mark(&self, marks: &[Mark]) -> bool {
-        marks.iter().fold(0, |bits, &it| bits | 1 << it as u16) & self.marks != 0
-    }
 }
 
 pub(super) struct Sentence<'a> {
@@ -232,6 +158,10 @@ impl<'a> Sentence<'a> {
     /// Outside brackets and quotation marks.
     pub fn in_main_text(&self, at: usize) -> bool {
         at < self.len() && !self.notes[at].aside && !self.tokens[at].quoted
+    }
+
+    pub fn has(&self, at: usize, wanted: Trait) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.lexeme.traits.has(&[wanted]))
     }
 
     pub fn glued(&self, at: usize) -> bool {

@@ -88,10 +88,11 @@ impl Sentence<'_> {
             && self.tokens[verb].continues_code
             && !self.tokens[range.start].continues_code;
         let is_risky = || {
-            let phrases = self.hits(verb).iter().map(|hit| hit.listing.grammar);
-            phrases
-                .chain([self.tokens[verb].lexeme.grammar])
-                .any(|it| it & Word::RiskyVerb.bit() != 0)
+            self.tokens[verb].lexeme.is_listed_in(Word::RiskyVerb, &self.rules.lexicon)
+                || self
+                    .hits(verb)
+                    .iter()
+                    .any(|hit| hit.listing.grammar & Word::RiskyVerb.bit() != 0)
         };
         (is_subcommand && is_risky()).then(|| self.action(verb, range.end))
     }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::lemma::Form;
 use super::predicate::Mood;
 use super::sentence::Sentence;
 use super::token::{Mark, fold};
 use super::verbs::Evidence;
-use crate::rules::{Form, RuleSet, Word};
+use crate::rules::{RuleSet, Word};
 
 /// Stands in prose for each byte of inline markup, such as a link's address.
 pub(crate) const MARKUP: char = '\u{1}';

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::rules::Lexeme;
+use super::lexeme::Lexeme;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::frame::Force;
+use super::lemma::Form;
 use super::sentence::Sentence;
 use super::token::{Mark, Shape};
-use crate::rules::Form;
 use crate::rules::Word::{self, *};
 
 const OPENERS: &[(Word, Force)] = &[
@@ -118,7 +118,13 @@ impl Sentence<'_> {
         let mut weak = None;
         // A relative clause in the subject brings a verb of its own.
         let mut in_relative = self.is(range.start, Relative) && !self.is(range.start, Determiner);
-        for at in (range.start + 1..range.end).filter(|&at| self.in_main_text(at)) {
+        let matters = |at: usize| {
+            self.is_any(at, &[Verb, SubjectPronoun, Relative])
+                | self.is_any(at, FINITE)
+                | self.is_any(at, SUBORDINATORS)
+                | self.is(at.wrapping_sub(2), Universal)
+        };
+        for at in (range.start + 1..range.end).filter(|&at| matters(at) && self.in_main_text(at)) {
             // In "nothing ships until CI has passed", the second verb is not the main one.
             let is_past_verb = self.is_any(at, &[Until, Before, After])
                 && (weak.is_some() || self.command_at(range.start, range.end).is_some());

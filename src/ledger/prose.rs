@@ -8,17 +8,23 @@ use crate::language::MARKUP;
 pub(super) struct Prose<'a> {
     pub source: &'a str,
     bytes: Vec<u8>,
+    has_returns: bool,
 }
 
 impl<'a> Prose<'a> {
     pub fn blank(source: &'a str) -> Self {
-        Self { source, bytes: vec![b' '; source.len()] }
+        Self {
+            source,
+            bytes: vec![b' '; source.len()],
+            has_returns: memchr::memchr(b'\r', source.as_bytes()).is_some(),
+        }
     }
 
     pub fn keep(&mut self, span: Range<usize>) {
-        let kept = self.source.as_bytes()[span.clone()].iter();
-        for (slot, &byte) in self.bytes[span].iter_mut().zip(kept) {
-            *slot = if byte == b'\r' { b' ' } else { byte };
+        let copy = &mut self.bytes[span.clone()];
+        copy.copy_from_slice(&self.source.as_bytes()[span]);
+        if self.has_returns {
+            copy.iter_mut().for_each(|it| *it = if *it == b'\r' { b' ' } else { *it });
         }
     }
 
@@ -73,6 +79,9 @@ impl FinishedProse<'_> {
 
     pub fn trim(&self, span: Range<usize>) -> Range<usize> {
         let text = self.get(span.clone());
+        if matches!(text.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~']) {
+            return span;
+        }
         let start = span.end - text.trim_start().len();
         start..start + text.trim().len()
     }
@@ -85,6 +94,17 @@ impl FinishedProse<'_> {
             return written.to_owned();
         }
         let mut line = String::with_capacity(prose.len());
+        // Most of the rest are wrapped, and are evenly spaced within each line.
+        let mut breaks =
+            memchr::memchr_iter(b'\n', prose.as_bytes()).map(|at| span.start + at).peekable();
+        if breaks.peek().is_some() {
+            let mut start = span.start;
+            for end in breaks.chain([span.end]) {
+                let part = self.one_line(self.trim(std::mem::replace(&mut start, end + 1)..end));
+                line.extend([if line.is_empty() || part.is_empty() { "" } else { " " }, &part]);
+            }
+            return line;
+        }
         for word in prose.split_whitespace() {
             let start = span.start + (word.as_ptr().addr() - prose.as_ptr().addr());
             for part in self.source[start..start + word.len()].split_whitespace() {

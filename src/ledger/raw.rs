@@ -247,6 +247,7 @@ fn comment_start(line: &str) -> Option<usize> {
         ["///", "//", "#", "-- ", "/*", "<!--"].iter().find(|it| line[indent..].starts_with(**it));
     match opening {
         Some(opener) => Some(indent + opener.len()),
+        None if memchr::memchr2(b'/', b'#', line.as_bytes()).is_none() => None,
         None => [" // ", " # "].iter().find_map(|opener| Some(line.find(opener)? + opener.len())),
     }
 }

@@ -8,7 +8,7 @@ use super::context::{BudgetRow, Part};
 use crate::arrival::{Fate, View};
 use crate::audit::{Audit, NOT_CHECKED, Posture, Suppressed, Suppressor};
 use crate::checks::gate::{Gating, read_given};
-use crate::checks::secret::masked;
+use crate::checks::secret::{Masked, masked};
 use crate::checks::truth::{self, Truth};
 use crate::checks::{self, Check, Elsewhere};
 
@@ -344,7 +344,7 @@ impl Verdict {
     pub(crate) fn of_text(text: &str, rules: &RuleSet) -> (Self, Reading) {
         let reading = read_given(text, rules);
         let gating = Gating::new(&reading, &[], None, rules);
-        (Self::new(&gating, gating.reason(&reading, text.trim(), rules)), reading)
+        (Self::new(&gating, gating.reason(&reading, &Masked::new(text.trim()), rules)), reading)
     }
 }
 

@@ -120,7 +120,7 @@ impl Dictionary {
     }
 
     /// The term for a word that [`Self::find`] does not find.
-    pub(super) fn unlisted(&self, word: &str) -> Term {
+    pub fn unlisted(&self, word: &str) -> Term {
         let hash = hash(word);
         let (shard, tag) = (&self.shards[(hash >> 32) as usize % SHARDS], hash as u32);
         let spread = |tag: u32| u64::from(tag) << 32 | u64::from(tag);

@@ -50,7 +50,7 @@ impl LazyRegex {
             self.compiled.get().is_some()
                 || clues.iter().any(|it| text.as_bytes()[at..].starts_with(it.as_bytes()))
         };
-        needles.suspects(text).any(is_clue)
+        needles.suspects(text).into_iter().any(is_clue)
     }
 }
 

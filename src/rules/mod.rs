@@ -11,8 +11,7 @@ pub(crate) mod guards;
 pub(crate) mod image;
 mod labels;
 mod lazy_regex;
-mod lemma;
-mod lexeme;
+
 mod lexicon;
 mod needles;
 mod pattern;
@@ -27,11 +26,11 @@ mod term;
 mod thesaurus;
 mod triggers;
 pub(crate) mod truth;
-mod vocabulary;
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -41,8 +40,7 @@ pub(crate) use dictionary::Dictionary;
 pub(crate) use grammar::{Cue, Word};
 pub use labels::{Authority, Category, FindingRule, Gate, Severity, Stance};
 pub(crate) use labels::{Named, named_enum};
-pub(crate) use lemma::Form;
-pub(crate) use lexeme::{Lexeme, Look};
+
 pub(crate) use lexicon::{Lexicon, Listing, ListingId};
 pub(crate) use needles::Needles;
 pub(crate) use pattern::{PatternTable, Step};
@@ -53,7 +51,6 @@ pub(crate) use source::{FORMAT_VERSION, Source, TableError, suggestion};
 pub(crate) use term::{Term, Terms};
 pub(crate) use thesaurus::{Sense, Thesaurus};
 pub(crate) use triggers::Possible;
-pub(crate) use vocabulary::{Spelling, window};
 
 use classes::Classes;
 
@@ -88,8 +85,9 @@ pub(crate) struct RuleSet {
     pub agents: Arc<agents::Agents>,
     #[serde(skip)]
     pub severities: severities::Severities,
+    /// What the sentence reader has worked out from these rules. Only it knows the type.
     #[serde(skip)]
-    vocabulary: vocabulary::Vocabulary,
+    pub learnt: OnceLock<Box<dyn Any + Send + Sync>>,
     cues: Vec<Range<usize>>,
     findings: BTreeMap<FindingRule, FindingRow>,
 }
@@ -138,7 +136,7 @@ impl RuleSet {
             thesaurus: Thesaurus::compile(&all, &words, &lexicon),
             triggers: triggers::Triggers::compile(&patterns, &lexicon, &frequencies, &cues, &rows)
                 .map_err(too_many)?,
-            vocabulary: Default::default(),
+            learnt: OnceLock::new(),
             words: words.frozen(),
             lexicon,
             patterns,

@@ -34,19 +34,36 @@ impl Needles {
     }
 
     /// Every offset at which one of the words starts, and a few at which none does.
-    pub fn suspects(&self, text: &str) -> impl Iterator<Item = usize> {
-        let (bytes, mut at, mut matched) = (text.as_bytes(), 0, 0);
-        std::iter::from_fn(move || {
-            // A short word may end the text, so zeros are read after it.
-            while at < bytes.len() + LENGTH - 1 {
-                let byte = bytes.get(at).copied().unwrap_or(0);
-                matched = (matched << 1 | FIRSTS) & self.places[usize::from(byte)];
-                at += 1;
-                if matched & FIRSTS << (LENGTH - 1) != 0 {
-                    return Some(at - LENGTH);
-                }
+    pub fn suspects(&self, text: &str) -> Vec<usize> {
+        let (places, mut found, mut matched) = (&*self.places, Vec::new(), 0);
+        let mut read = |at: usize, byte: u8| {
+            matched = (matched << 1 | FIRSTS) & places[usize::from(byte)];
+            if matched & FIRSTS << (LENGTH - 1) != 0 {
+                found.push(at + 1 - LENGTH);
             }
-            None
-        })
+        };
+        text.bytes().enumerate().for_each(|(at, byte)| read(at, byte));
+        // A short word may end the text.
+        (text.len()..text.len() + LENGTH - 1).for_each(|at| read(at, 0));
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+        #[test]
+        fn no_start_of_a_word_is_missed(words in prop::collection::vec("[abé]{1,6}", 1..20), text in "[abAé ]{0,40}") {
+            let suspects = Needles::new(words.iter().map(String::as_str)).suspects(&text);
+            let small = text.to_ascii_lowercase();
+            for (at, _) in small.char_indices().filter(|it| words.iter().any(|word| small[it.0..].starts_with(word))) {
+                prop_assert!(suspects.contains(&at));
+            }
+        }
     }
 }

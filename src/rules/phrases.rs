@@ -100,7 +100,11 @@ impl PhraseBook {
         let mut words = Vec::with_capacity(text.len().min(400) / 5);
         let in_word = |c: char| c.is_alphanumeric() || is_apostrophe(c);
         let mut rest = text;
-        while let Some(start) = rest.find(in_word) {
+        let may_start =
+            |byte: u8| byte.is_ascii_alphanumeric() || byte == b'\'' || !byte.is_ascii();
+        while let Some(near) = rest.bytes().position(may_start)
+            && let Some(start) = rest[near..].find(in_word).map(|at| near + at)
+        {
             rest = &rest[start..];
             let plain =
                 rest.bytes().position(|it| !it.is_ascii_alphanumeric()).unwrap_or(rest.len());

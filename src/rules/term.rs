@@ -43,21 +43,6 @@ impl Term {
         (self != Self::NOTHING).then_some(self)
     }
 
-    /// For a term that the code names, a bit that no other term has. Most others have none.
-    #[inline]
-    pub const fn keyword_bit(self) -> u128 {
-        1_u128.unbounded_shl(self.index() as u32)
-    }
-
-    #[inline(always)]
-    pub const fn keyword_bits(mut terms: &[Self]) -> u128 {
-        let mut bits = 0;
-        while let [term, rest @ ..] = terms {
-            (bits, terms) = (bits | term.keyword_bit(), rest);
-        }
-        bits
-    }
-
     /// One of 128 bits. Sets of terms that share no bit share no term.
     pub fn bit(self) -> u128 {
         1 << (self.0.wrapping_mul(0x9E37_79B9) >> 25)
@@ -68,8 +53,6 @@ impl Term {
         1 << (self.0.wrapping_mul(0x9E37_79B9) >> 26)
     }
 }
-
-const _: () = assert!(Term::KEYWORDS.len() <= u128::BITS as usize);
 
 /// Defines the terms that the code names. Every dictionary starts with them.
 macro_rules! keywords {
@@ -88,21 +71,16 @@ keywords! {
     NOTHING = "",
     /// Among the conditions of a ban on doing something first or last.
     IN_SEQUENCE = "in-this-order",
-    E_G = "e.g", I_E = "i.e",
-    A = "a", ABOVE = "above", AGAINST = "against", ALONGSIDE = "alongside", ALWAYS = "always",
-    AN = "an", APPROVALS = "approvals", AS = "as", AT = "at", BE = "be", BEGIN = "begin",
-    BELOW = "below", BESIDE = "beside", BY = "by", CHECK = "check", CLOCK = "clock",
+    AGAINST = "against", ALONGSIDE = "alongside", APPROVALS = "approvals", AS = "as", AT = "at",
+    BE = "be", BEGIN = "begin", BESIDE = "beside", BY = "by", CHECK = "check", CLOCK = "clock",
     CONVENTION = "convention", CREATE = "create", DIRECTLY = "directly", DO = "do", EDIT = "edit",
-    ELSE = "else", FIRST = "first", FOLLOWED = "followed", FOR = "for", FREE = "free",
-    FROM = "from", GUIDELINE = "guideline", HALF = "half", HOW = "how", IN = "in",
-    INCLUDING = "including", INSIDE = "inside", INSTEAD = "instead", INTO = "into", KEEP = "keep",
-    LEAVE = "leave", LINE = "line", LOOK = "look", MIDDAY = "midday", NEVER = "never",
-    NEWER = "newer", NEXT = "next", NON = "non", NOON = "noon", NOT = "not", OF = "of", OFF = "off",
-    ON = "on", ONCE = "once", OTHER = "other", OUT = "out", OUTSIDE = "outside", OVER = "over",
-    PRINCIPLE = "principle", READ = "read", REMAIN = "remain", REVIEW = "review", RULE = "rule",
-    RUN = "run", SINGLE = "single", START = "start", STAY = "stay", STORE = "store", SUCH = "such",
-    SUPPORT = "support", THAN = "than", THE = "the", THEN = "then", THROUGH = "through",
-    TIME = "time", TIMES = "times", TO = "to", TWICE = "twice", UNDER = "under", USING = "using",
-    VERIFY = "verify", VERSUS = "versus", VIA = "via", VS = "vs", WAIT = "wait", WHAT = "what",
-    WHEN = "when", WHY = "why", WITH = "with", WITHOUT = "without",
+    ELSE = "else", FIRST = "first", FOR = "for", FREE = "free", FROM = "from",
+    GUIDELINE = "guideline", HOW = "how", IN = "in", INSIDE = "inside", INSTEAD = "instead",
+    INTO = "into", KEEP = "keep", LEAVE = "leave", LINE = "line", LOOK = "look", NEWER = "newer",
+    NEXT = "next", NON = "non", NOT = "not", OF = "of", OFF = "off", ON = "on", OTHER = "other",
+    OUT = "out", OUTSIDE = "outside", OVER = "over", PRINCIPLE = "principle", READ = "read",
+    REMAIN = "remain", REVIEW = "review", RULE = "rule", RUN = "run", START = "start",
+    STAY = "stay", STORE = "store", SUPPORT = "support", THAN = "than", THROUGH = "through",
+    TIME = "time", TIMES = "times", TO = "to", UNDER = "under", USING = "using", VERIFY = "verify",
+    VIA = "via", WAIT = "wait", WHAT = "what", WHY = "why", WITH = "with", WITHOUT = "without",
 }

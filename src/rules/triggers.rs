@@ -14,10 +14,6 @@ use super::{ClassId, Cue, GateRow, Lexicon, ListingId, Named, PatternTable};
 const NO_OWNER: u8 = 63;
 const _: () = assert!(Cue::ALL.len() <= NO_OWNER as usize);
 
-fn owner_of_row(row: usize) -> u8 {
-    NO_OWNER + 1 + (row % 64) as u8
-}
-
 /// The built-in classes have one each in a set of so many. A config with more has them share.
 const PLACES: usize = 4096;
 
@@ -40,11 +36,13 @@ struct Trigger {
 pub(crate) struct Triggers {
     by_listing: Lists<Trigger>,
     patterns: usize,
+    /// The bit of each row that may match with no pattern.
+    with_regex: u64,
 }
 
 /// The patterns that are worth trying on one sentence.
 pub(crate) struct Possible {
-    patterns: SmallVec<[u64; 20]>,
+    patterns: SmallVec<[u64; 14]>,
     /// A bit for each cue and each row that has one of them.
     owners: [u64; 2],
 }
@@ -61,7 +59,7 @@ impl Triggers {
         let mut owners = vec![NO_OWNER; patterns.count()];
         (0..).zip(cues).for_each(|(cue, own)| owners[own.clone()].fill(cue));
         for (index, row) in rows.iter().enumerate() {
-            owners[row.when.compiled.clone()].fill(owner_of_row(index));
+            owners[row.when.compiled.clone()].fill(NO_OWNER + 1 + (index % 64) as u8);
         }
         let mut triggers = Vec::new();
         for (number, (steps, owner)) in patterns.all().zip(owners).enumerate() {
@@ -78,7 +76,12 @@ impl Triggers {
             filed.extend(own.map(|&it| (number, it)));
             within_limit(filed.len())?;
         }
-        Ok(Self { by_listing: Lists::new(filed), patterns: patterns.count() })
+        let with_regex = rows
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.regex.is_some())
+            .fold(0, |bits, it| bits | 1 << (it.0 % 64));
+        Ok(Self { with_regex, by_listing: Lists::new(filed), patterns: patterns.count() })
     }
 
     /// `listings` are those of all that is in the sentence.
@@ -90,8 +93,10 @@ impl Triggers {
             }
         }
         let has = |at: u16| present[usize::from(at) % PLACES / 64] >> (at % 64);
-        let mut possible =
-            Possible { patterns: smallvec![0; self.patterns / 64 + 1], owners: [0; 2] };
+        let mut possible = Possible {
+            patterns: smallvec![0; self.patterns / 64 + 1],
+            owners: [0, self.with_regex],
+        };
         let bits = &mut possible.patterns[..];
         for listing in listings {
             for &Trigger { pattern, needs, owner } in self.by_listing.get(listing.get()) {
@@ -115,9 +120,18 @@ impl Possible {
         self.has_any(&[cue])
     }
 
+    /// In order, the rows that may match, of so many.
     #[inline]
-    pub fn may_have_row(&self, row: usize) -> bool {
-        self.owners[1] >> (owner_of_row(row) % 64) & 1 == 1
+    pub fn rows(&self, count: usize) -> impl Iterator<Item = usize> {
+        let (mut left, mut first) = (self.owners[1], 0);
+        std::iter::from_fn(move || {
+            if left == 0 {
+                (left, first) = (self.owners[1], first + 64);
+            }
+            let row = first + left.trailing_zeros() as usize;
+            left &= left.checked_sub(1)?;
+            (row < count).then_some(row)
+        })
     }
 
     /// Those of them that are in `range`.

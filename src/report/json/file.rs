@@ -3,7 +3,7 @@
 
 use super::{escape, nested};
 use crate::audit::Audit;
-use crate::checks::secret::masked;
+use crate::checks::secret::Masked;
 use crate::cores::Sharing;
 use crate::report::{FileReport, ItemKind};
 use crate::rules::Named;
@@ -57,16 +57,17 @@ impl Text {
     fn item(&mut self, audit: &Audit, index: usize) {
         let (unit, gating) = (&audit.ledger.units[index], &audit.gates[index]);
         let Some(id) = unit.item else { return };
+        let text = Masked::new(&unit.text);
         self.put(if id == 1 { &NEXT_ROW[1..] } else { NEXT_ROW });
         self.put(r#"{"id": "#).number(id).put(r#", "lines": "#);
         self.list(audit.ledger.lines.lines_of(&unit.span).map(|line| line + 1), Self::number);
-        self.put(r#", "text": "#).string(&masked(&unit.text));
+        self.put(r#", "text": "#).string(&text.shown);
         self.put(r#", "kind": "#).name(ItemKind::of(&unit.reading));
         self.put(r#", "authority": "#).name(gating.authority);
         self.put(r#", "gate": "#).name(gating.gate);
         self.put(r#", "stance": "#).name(gating.stance);
         self.put(r#", "category": "#).name(gating.category);
-        self.put(r#", "reason": "#).string(&audit.reason(index));
+        self.put(r#", "reason": "#).string(&gating.reason(&unit.reading, &text, &audit.rules));
         self.put(r#", "checked_by": "#).list(audit.checked_by(index), Self::name).put("}");
     }
 

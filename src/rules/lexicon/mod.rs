@@ -119,7 +119,7 @@ impl Lexicon {
         self.listing_number(word, is_inflected).map(|it| self.numbered(it))
     }
 
-    pub(super) fn listing_number(&self, word: Term, is_inflected: bool) -> Option<Number> {
+    pub fn listing_number(&self, word: Term, is_inflected: bool) -> Option<Number> {
         self.entries.get(word.index())?.forms.number(is_inflected)
     }
 

@@ -2,10 +2,11 @@
 
 use compact_str::CompactString;
 
-use super::{RuleSet, Term, Word};
+use crate::rules::{RuleSet, Term, Word};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Form {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Form {
+    #[default]
     Base,
     /// A plural, or a verb in the third person.
     S,
