@@ -131,7 +131,7 @@ fn a_stricter_tag_stands_and_a_looser_one_needs_a_reason() {
 fn items_record_the_checks_that_examined_them() {
     let audit = audit(&format!("{A}\n\n{FOREIGN}"));
     assert_eq!(
-        audit.checked_by(0),
+        audit.checked_by(0).collect::<Vec<_>>(),
         [
             Check::Gate,
             Check::Conflict,
@@ -143,8 +143,8 @@ fn items_record_the_checks_that_examined_them() {
         ]
     );
     assert_eq!(
-        audit.checked_by(1),
+        audit.checked_by(1).collect::<Vec<_>>(),
         [Check::Gate, Check::Conflict, Check::Duplicate, Check::Secret, Check::HiddenText]
     );
-    assert_eq!(audit.checked_by(2), []);
+    assert_eq!(audit.checked_by(2).collect::<Vec<_>>(), []);
 }

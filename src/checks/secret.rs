@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::document::first_where;
 use crate::rules::secrets::{Issuer, SECRETS};
 
@@ -26,11 +28,12 @@ type Candidate = (Secret, bool);
 
 /// `text` with each credential replaced by as many `*`.
 pub(crate) fn masked(text: &str) -> Cow<'_, str> {
-    if suspects(text).next().is_none() && !has_key_header(text) {
+    let words: SmallVec<[_; 8]> = suspects(text).collect();
+    if words.is_empty() {
         return text.into();
     }
     // A line of a private key may be quoted without the header that gives it away.
-    let long_words = suspects(text).filter(|word| word.len() >= 64);
+    let long_words = words.iter().cloned().filter(|word| word.len() >= 64);
     let encoded = long_words.flat_map(|word| {
         runs(&text[word.clone()], is_base64)
             .map(move |run| word.start + run.start..word.start + run.end)
@@ -40,7 +43,13 @@ pub(crate) fn masked(text: &str) -> Cow<'_, str> {
             && text[run.clone()].contains(char::is_uppercase)
             && is_random(&text[run.clone()])
     });
-    starred(text, find(text).into_iter().map(|secret| secret.span).chain(key_lines))
+    starred(
+        text,
+        find_among(text, words.iter().cloned())
+            .into_iter()
+            .map(|secret| secret.span)
+            .chain(key_lines),
+    )
 }
 
 /// A text that has been searched once, for all that is made of it.
@@ -97,21 +106,30 @@ fn starred(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Cow<'_, str
 
 /// The credentials of `text`, in order and not overlapping.
 pub(super) fn find(text: &str) -> Vec<Secret> {
+    find_among(text, suspects(text))
+}
+
+fn find_among(text: &str, suspects: impl Iterator<Item = Range<usize>>) -> Vec<Secret> {
     let mut found = if has_key_header(text) { private_keys(text) } else { Vec::new() };
-    for word in suspects(text) {
+    for word in suspects {
         let written = &text[word.clone()];
         found.extend(in_address(text, word.clone()));
-        for read in [issued, assigned] {
-            // What one reading has examined it does not examine again, so the search is linear.
-            let mut done = word.start;
-            for part in runs(written, |byte| byte.is_ascii_alphanumeric()) {
-                let at = word.start + part.start;
-                if let Some((candidate, is_real)) =
-                    (at >= done).then(|| read(text, at..word.end)).flatten()
-                {
-                    done = candidate.span.end;
-                    found.extend(is_real.then_some(candidate));
-                }
+        // What one reading has examined it does not examine again, so the search is linear.
+        let (mut issued_to, mut assigned_to) = (word.start, word.start);
+        for at in runs(written, |byte| byte.is_ascii_alphanumeric()).map(|it| word.start + it.start)
+        {
+            let readings = [
+                ((at >= issued_to).then(|| issued(text, at..word.end)).flatten(), &mut issued_to),
+                (
+                    (at >= assigned_to).then(|| assigned(text, at..word.end)).flatten(),
+                    &mut assigned_to,
+                ),
+            ];
+            for ((candidate, is_real), done) in
+                readings.into_iter().filter_map(|it| Some((it.0?, it.1)))
+            {
+                *done = candidate.span.end;
+                found.extend(is_real.then_some(candidate));
             }
         }
     }

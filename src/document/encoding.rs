@@ -75,7 +75,7 @@ fn guess(bytes: &[u8]) -> Encoding {
         }
         return Encoding::Utf8;
     }
-    if str::from_utf8(bytes).is_ok() {
+    if encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len() {
         return Encoding::Utf8;
     }
     // Damaged UTF-8 is still mostly whole characters; Windows-1252 forms one only by chance.

@@ -2,7 +2,7 @@
 
 use super::note::Trait;
 use super::sentence::Sentence;
-use super::token::Shape;
+use super::token::{Shape, is_alphabetic};
 use crate::rules::Word;
 
 pub(super) fn looks_english(sentence: &Sentence) -> bool {
@@ -21,7 +21,7 @@ pub(super) fn is_foreign(sentence: &Sentence) -> bool {
             .all()
             .filter(|&at| sentence.tokens[at].shape == Shape::Word && !sentence.tokens[at].quoted)
     };
-    let letters = || prose().flat_map(|at| sentence.text(at).chars()).filter(|c| c.is_alphabetic());
+    let letters = || prose().flat_map(|at| sentence.text(at).chars()).filter(|&c| is_alphabetic(c));
     if prose().all(|at| sentence.text(at).is_ascii() && !sentence.is(at, Word::Foreign)) {
         return false;
     }

@@ -52,10 +52,12 @@ pub(super) struct Phrase {
 pub(super) type Phrases = SmallVec<[Phrase; 4]>;
 
 impl Sentence<'_> {
+    #[inline(always)]
     pub fn phrases(&self, range: Range<usize>) -> Phrases {
-        if range.is_empty() {
-            return Phrases::new();
-        }
+        if range.is_empty() { Phrases::new() } else { self.phrases_of_some(range) }
+    }
+
+    fn phrases_of_some(&self, range: Range<usize>) -> Phrases {
         let start = range.start;
         let mut phrases = Phrases::new();
         let mut keep = |phrase: Phrase| {

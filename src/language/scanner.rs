@@ -23,6 +23,35 @@ pub(super) fn tokenize<'a>(text: &str, rules: &'a RuleSet) -> Vec<Token<'a>> {
     tokens
 }
 
+/// Some ASCII characters.
+struct Ascii([bool; 128]);
+
+const ENDS_CODE: Ascii = Ascii([false; 128]).with(b" \t\n\x0b\x0c\r\"'()[]{};,=", true);
+const IN_CHUNK: Ascii = Ascii::graphic().with(b"`\";|()[]", false);
+
+impl Ascii {
+    const fn graphic() -> Self {
+        let (mut table, mut byte) = ([false; 128], b'!');
+        while byte <= b'~' {
+            table[byte as usize] = true;
+            byte += 1;
+        }
+        Self(table)
+    }
+
+    const fn with(mut self, mut bytes: &[u8], is_member: bool) -> Self {
+        while let [byte, rest @ ..] = bytes {
+            (self.0[*byte as usize], bytes) = (is_member, rest);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn has(&self, c: char) -> bool {
+        self.0[c as usize % 128]
+    }
+}
+
 fn mark_of(c: char) -> Option<Mark> {
     Some(match c {
         ',' => Mark::Comma,
@@ -151,8 +180,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
         let digit = |at| self.char_at(at).is_ascii_digit();
         match self.char_at(index) {
             ',' => index > 0 && digit(index - 1) && (1..=3).all(|ahead| digit(index + ahead)),
-            '`' | '"' | ';' | '|' | '(' | ')' | '[' | ']' => false,
-            c if c.is_ascii() => c.is_ascii_graphic(),
+            c if c.is_ascii() => IN_CHUNK.has(c),
             c => is_alphanumeric(c) || ('\u{300}'..'\u{370}').contains(&c),
         }
     }
@@ -174,11 +202,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
         while index < range.end {
             let end = self.run_end(index, range.end, |at| {
                 let c = self.char_at(at);
-                !c.is_whitespace()
-                    && !matches!(
-                        c,
-                        '"' | '\'' | '(' | ')' | '[' | ']' | '{' | '}' | ';' | ',' | '='
-                    )
+                if c.is_ascii() { !ENDS_CODE.has(c) } else { !c.is_whitespace() }
             });
             if end > index {
                 self.push(index..end, Shape::Code);
@@ -221,6 +245,9 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
 
     fn symbol(&mut self, index: usize) {
         let c = self.char_at(index);
+        if c == '*' || c == super::MARKUP {
+            return;
+        }
         let (range, next) = (index..index + 1, self.char_at(index + 1));
         let before_number = || {
             [next, self.char_at(index + 2), self.char_at(index + 3)]
@@ -341,19 +368,25 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
             || (has(b"YYYY") && has(b"MM"))
     }
 
+    #[inline(never)]
     fn push(&mut self, range: Range<usize>, shape: Shape) {
         let span = self.chars.span(range.clone());
         match span.len() == range.len() {
             true => self.push_spelled(range, Spelling::within(self.text, span), shape),
-            false => self.push_spelled(range.clone(), Spelling::new(&self.lower(range)), shape),
+            false => self.push_respelled(range.clone(), &self.lower(range), shape),
         }
     }
 
     fn push_as(&mut self, range: Range<usize>, text: &str) {
-        self.push_spelled(range, Spelling::new(text), Shape::Word);
+        self.push_respelled(range, text, Shape::Word);
     }
 
     #[inline(never)]
+    fn push_respelled(&mut self, range: Range<usize>, text: &str, shape: Shape) {
+        self.push_spelled(range, Spelling::new(text), shape);
+    }
+
+    #[inline(always)]
     fn push_spelled(&mut self, range: Range<usize>, spelling: Spelling, shape: Shape) {
         let look = Look { shape, capital: self.char_at(range.start).is_uppercase() };
         self.push_token(self.chars.span(range), self.vocabulary.lexeme(spelling, look, self.rules));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::lemma::Form;
 use super::predicate::Mood;
 use super::sentence::Sentence;
-use super::token::{Mark, fold};
+use super::token::{Mark, fold, is_alphabetic};
 use super::verbs::Evidence;
 use crate::rules::{RuleSet, Word};
 
@@ -37,7 +37,7 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     let last_word = text.rfind(char::is_alphanumeric).unwrap_or(0);
     let (mut after, mut quoted) = (0, false);
     while let Some((at, c)) = next_to_look_at(text, after.max(start), has_words) {
-        has_words |= c.is_alphabetic();
+        has_words = has_words || is_alphabetic(c);
         after = at + c.len_utf8();
         let cut = match fold(c) {
             '`' => {

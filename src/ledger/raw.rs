@@ -287,16 +287,22 @@ pub(super) fn prose_in_tag(tag: &str) -> Option<Range<usize>> {
 /// Several words, and few of the symbols that code is made of.
 fn is_prose(text: &str) -> bool {
     let is_word = |word: &str| {
-        let core = word.trim_matches(|c: char| ".,:;!?\"'()*".contains(c) || !c.is_ascii());
-        core.chars().all(|c| c.is_alphabetic() || "'’-".contains(c)) && !core.starts_with('-')
+        let core = word.trim_matches(|c: char| {
+            matches!(c, '.' | ',' | ':' | ';' | '!' | '?' | '"' | '\'' | '(' | ')' | '*')
+                || !c.is_ascii()
+        });
+        core.chars().all(|c| c.is_alphabetic() || matches!(c, '\'' | '’' | '-'))
+            && !core.starts_with('-')
             || word.contains('`')
             || core.parse::<u32>().is_ok()
     };
-    let drawn =
-        text.contains(|c| ('\u{2500}'..'\u{2600}').contains(&c)) || text.trim().contains("   ");
-    let words = text.split_whitespace().filter(|word| is_word(word)).count();
-    !drawn
-        && words >= 3 - usize::from(starts_with_order(text))
-        && words * 4 >= text.split_whitespace().count() * 3
+    let (words, all) = text
+        .split_whitespace()
+        .fold((0, 0), |sum, it| (sum.0 + usize::from(is_word(it)), sum.1 + 1));
+    let is_drawn =
+        || text.contains(|c| ('\u{2500}'..'\u{2600}').contains(&c)) || text.trim().contains("   ");
+    words * 4 >= all * 3
+        && (words > 2 || words == 2 && starts_with_order(text))
+        && !is_drawn()
         && !text.trim_end().ends_with(['{', ';'])
 }

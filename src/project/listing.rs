@@ -6,10 +6,14 @@ use std::sync::OnceLock;
 
 use ignore::gitignore::Gitignore;
 
+/// So many names are sooner read through than searched.
+const FEW: usize = 16;
+
 #[derive(Debug)]
 pub(super) struct Listing {
     /// By name.
     pub entries: Vec<Entry>,
+    is_ascii: bool,
     /// Each name in small letters, with the number of its entry, in order.
     by_lowercase: OnceLock<Vec<(String, usize)>>,
     pub ignore_rules: OnceLock<Option<Box<Gitignore>>>,
@@ -39,6 +43,7 @@ impl Listing {
         let mut entries: Vec<_> = fs::read_dir(folder).ok()?.flatten().map(entry).collect();
         entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
         Some(Box::new(Self {
+            is_ascii: entries.iter().all(|it| it.name.is_ascii()),
             entries,
             by_lowercase: OnceLock::new(),
             ignore_rules: OnceLock::new(),
@@ -51,16 +56,15 @@ impl Listing {
     }
 
     pub fn get(&self, name: &str) -> Option<&Entry> {
-        self.from(name).first().filter(|it| it.name == name)
+        match self.entries.len() {
+            ..=FEW => self.entries.iter().find(|it| it.name == name),
+            _ => self.from(name).first().filter(|it| it.name == name),
+        }
     }
 
     /// Of several that differ only in letter case, the last.
     pub fn in_any_case(&self, name: &str) -> Option<&Entry> {
-        const FEW: usize = 24;
-        if self.entries.len() <= FEW
-            && name.is_ascii()
-            && self.entries.iter().all(|it| it.name.is_ascii())
-        {
+        if self.entries.len() <= FEW && name.is_ascii() && self.is_ascii {
             return self.entries.iter().rfind(|it| it.name.eq_ignore_ascii_case(name));
         }
         let names = self.by_lowercase.get_or_init(|| {

@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use compact_str::CompactString;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::history::{Fate, History};
 use super::listing::{Entry, Listing};
@@ -94,12 +94,13 @@ fn is_plain(path: &str) -> bool {
 /// Its parts that are not empty. They are short, so a plain loop finds their ends soonest.
 pub(crate) fn parts(path: &str) -> impl Iterator<Item = &str> {
     let mut rest = path;
-    let all = std::iter::from_fn(move || {
-        let end = rest.bytes().position(|it| it == b'/');
-        let (part, after) = end.map_or((rest, ""), |end| (&rest[..end], &rest[end + 1..]));
-        (!std::mem::replace(&mut rest, after).is_empty()).then_some(part)
-    });
-    all.filter(|it| !it.is_empty())
+    std::iter::from_fn(move || {
+        let start = rest.bytes().position(|it| it != b'/')?;
+        let length = rest.as_bytes()[start..].iter().take_while(|&&it| it != b'/').count();
+        let (part, after) = rest[start..].split_at(length);
+        rest = after;
+        Some(part)
+    })
 }
 
 /// The folder and the last part.
@@ -148,15 +149,15 @@ impl Tree {
         let top = self.top.get_or_init(|| Listing::read(self.root())).as_deref()?;
         parts(folder).try_fold(top, |listing, part| {
             let end = part.as_ptr().addr() - folder.as_ptr().addr() + part.len();
-            self.open(listing.get(part)?, &folder[..end])
+            self.open(listing.get(part)?, || folder[..end].into())
         })
     }
 
     /// The listing of `entry`, which lies at `path`.
-    fn open<'t>(&self, entry: &'t Entry, path: &str) -> Option<&'t Listing> {
+    fn open<'t>(&self, entry: &'t Entry, path: impl Fn() -> String) -> Option<&'t Listing> {
         let read = || match entry {
-            Entry { is_link: true, .. } => Listing::read(&self.project.own_file(path).ok()?),
-            Entry { is_folder: true, .. } => Listing::read(&self.root().join(path)),
+            Entry { is_link: true, .. } => Listing::read(&self.project.own_file(&path()).ok()?),
+            Entry { is_folder: true, .. } => Listing::read(&self.root().join(path())),
             _ => None,
         };
         entry.listing.get_or_init(read).as_deref()
@@ -164,16 +165,18 @@ impl Tree {
 
     /// Names are compared with listings, so that the answer is the same on every file system.
     pub fn look(&self, path: &str) -> Lookup {
-        let (mut real, mut last) = (CompactString::default(), None);
+        let (mut names, mut last) = (SmallVec::<[&str; 8]>::new(), None);
         for (known, part) in parts(path).enumerate() {
-            let Some(listing) = last.map_or_else(|| self.listing(""), |it| self.open(it, &real))
+            let Some(listing) =
+                last.map_or_else(|| self.listing(""), |it| self.open(it, || names.join("/")))
             else {
-                let is_file = self.project.own_file(&real).is_ok_and(|it| it.is_file());
+                let is_file = self.project.own_file(&names.join("/")).is_ok_and(|it| it.is_file());
                 return if is_file { Lookup::Missing { known } } else { Lookup::OutOfSight };
             };
             last = listing.get(part).or_else(|| listing.in_any_case(part));
             let Some(Entry { name, .. }) = last else {
                 let is_absent = |it: &String| {
+                    let real = names.join("/");
                     listing.entries.is_empty() && *it == real
                         || *it == join(&real, part).unwrap_or_default()
                 };
@@ -182,12 +185,10 @@ impl Tree {
                     false => Lookup::Missing { known },
                 };
             };
-            if known > 0 {
-                real.push('/');
-            }
-            real.push_str(name);
+            names.push(name);
         }
-        if real == path { Lookup::Found } else { Lookup::OtherCase(real.into()) }
+        let real = names.join("/");
+        if real == path { Lookup::Found } else { Lookup::OtherCase(real) }
     }
 
     /// Their folders, among the other values of `.gitmodules`.

@@ -35,16 +35,23 @@ impl Needles {
 
     /// Every offset at which one of the words starts, and a few at which none does.
     pub fn suspects(&self, text: &str) -> Vec<usize> {
+        const LASTS: u64 = FIRSTS << (LENGTH - 1);
         let (places, mut found, mut matched) = (&*self.places, Vec::new(), 0);
-        let mut read = |at: usize, byte: u8| {
-            matched = (matched << 1 | FIRSTS) & places[usize::from(byte)];
-            if matched & FIRSTS << (LENGTH - 1) != 0 {
-                found.push(at + 1 - LENGTH);
+        let step = |matched: u64, byte: u8| (matched << 1 | FIRSTS) & places[usize::from(byte)];
+        let (chunks, rest) = text.as_bytes().as_chunks::<8>();
+        // A short word may end the text, so zeros are read after it.
+        let mut tail = [[0; 8]; 2];
+        tail[0][..rest.len()].copy_from_slice(rest);
+        for (index, chunk) in chunks.iter().chain(&tail).enumerate() {
+            let states = chunk.map(|byte| {
+                matched = step(matched, byte);
+                matched
+            });
+            if states.iter().fold(0, |all, it| all | it) & LASTS != 0 {
+                let ends = (index * 8 + 1..).zip(states).filter(|it| it.1 & LASTS != 0);
+                found.extend(ends.map(|it| it.0 - LENGTH).filter(|&start| start < text.len()));
             }
-        };
-        text.bytes().enumerate().for_each(|(at, byte)| read(at, byte));
-        // A short word may end the text.
-        (text.len()..text.len() + LENGTH - 1).for_each(|at| read(at, 0));
+        }
         found
     }
 }

@@ -108,7 +108,10 @@ impl PhraseBook {
             rest = &rest[start..];
             let plain =
                 rest.bytes().position(|it| !it.is_ascii_alphanumeric()).unwrap_or(rest.len());
-            let end = plain + rest[plain..].find(|c| !in_word(c)).unwrap_or(rest.len() - plain);
+            let end = match rest.as_bytes().get(plain).is_some_and(|&it| may_start(it)) {
+                true => plain + rest[plain..].find(|c| !in_word(c)).unwrap_or(rest.len() - plain),
+                false => plain,
+            };
             let mut text = CompactString::from(&rest[..end]);
             match end == plain {
                 true => text.make_ascii_lowercase(),
@@ -149,7 +152,13 @@ pub(crate) struct Phrases<'a> {
 
 impl<'a> Phrases<'a> {
     pub fn has(self, entry: &str) -> bool {
-        self.book.membership(&small(entry)).whole & self.list.bit() != 0
+        let is_small = !entry.bytes().any(|it| it.is_ascii_uppercase() || !it.is_ascii());
+        let lists = if is_small {
+            self.book.membership(entry)
+        } else {
+            self.book.membership(&small(entry))
+        };
+        lists.whole & self.list.bit() != 0
     }
 
     fn is_edge(self, word: &PlainWord) -> bool {

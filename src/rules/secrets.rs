@@ -66,6 +66,6 @@ impl SecretRules {
         let (first, initial) = (word.bytes().next(), |it: &Issuer| it.prefix.bytes().next());
         let so_far = &self.issuers[..self.issuers.partition_point(|it| initial(it) <= first)];
         let mut alike = so_far.iter().rev().take_while(|it| initial(it) == first);
-        alike.find(|it| word.starts_with(&it.prefix))
+        alike.find(|it| it.prefix.bytes().eq(word.bytes().take(it.prefix.len())))
     }
 }

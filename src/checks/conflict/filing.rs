@@ -16,12 +16,17 @@ const DRAWERS: usize = Drawers::BITS as usize;
 
 /// Takes claims in order. A long file has thousands of short lists, so they share one vector.
 pub(super) struct Clerk<K> {
-    /// The number of each key, and where its last entry is.
-    keys: FxHashMap<K, (u32, u32)>,
-    entries: Vec<Entry>,
+    /// The last entry of each key. Most keys have no other, and need no lists.
+    last: FxHashMap<K, Entry>,
+    earlier: Vec<Entry>,
+    shared_keys: u32,
 }
 
+const UNSHARED: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
 struct Entry {
+    /// Its number among the keys of several claims, or [`UNSHARED`].
     key: u32,
     claim: Number,
     drawers: Drawers,
@@ -39,26 +44,29 @@ impl Entry {
 
 impl<K: Hash + Eq> Clerk<K> {
     pub fn with_capacity(entries: usize) -> Self {
-        let keys = FxHashMap::with_capacity_and_hasher(entries / 2, Default::default());
-        Self { keys, entries: Vec::with_capacity(entries) }
+        let last = FxHashMap::with_capacity_and_hasher(entries / 2, Default::default());
+        Self { last, earlier: Vec::with_capacity(entries), shared_keys: 0 }
     }
 
     #[inline]
     pub fn add(&mut self, key: K, drawers: Drawers, claim: usize) {
-        let (claim, new) = (claim as Number, self.keys.len() as u32);
-        let (key, last) = self.keys.entry(key).or_insert((new, u32::MAX));
-        match self.entries.get_mut(*last as usize).filter(|it| it.claim == claim) {
-            Some(entry) => entry.drawers |= drawers,
-            None => {
-                *last = self.entries.len() as u32;
-                self.entries.push(Entry { key: *key, claim, drawers });
-            }
+        let claim = claim as Number;
+        let last = self.last.entry(key).or_insert(Entry { key: UNSHARED, claim, drawers });
+        if last.claim != claim {
+            let is_new = last.key == UNSHARED;
+            last.key = last.key.min(self.shared_keys);
+            self.shared_keys += u32::from(is_new);
+            self.earlier.push(*last);
+            (last.claim, last.drawers) = (claim, 0);
         }
+        last.drawers |= drawers;
     }
 
     pub fn finish(self) -> Filing<K> {
-        let mut starts = vec![0; self.keys.len() * DRAWERS + 1];
-        self.entries.iter().for_each(|entry| entry.each_list(|list| starts[list] += 1));
+        let Self { last, earlier: mut entries, shared_keys } = self;
+        entries.extend(last.values().filter(|it| it.key != UNSHARED));
+        let mut starts = vec![0; shared_keys as usize * DRAWERS + 1];
+        entries.iter().for_each(|entry| entry.each_list(|list| starts[list] += 1));
         let mut total = 0;
         for end in &mut starts {
             total += *end;
@@ -66,18 +74,18 @@ impl<K: Hash + Eq> Clerk<K> {
         }
         // Each list is filled from its end, which leaves its start.
         let mut members = vec![0; total as usize];
-        for entry in self.entries.iter().rev() {
+        for entry in entries.iter().rev() {
             entry.each_list(|list| {
                 starts[list] -= 1;
                 members[starts[list] as usize] = entry.claim;
             });
         }
-        Filing { keys: self.keys, starts, members }
+        Filing { last, starts, members }
     }
 }
 
 pub(super) struct Filing<K> {
-    keys: FxHashMap<K, (u32, u32)>,
+    last: FxHashMap<K, Entry>,
     starts: Vec<u32>,
     members: Vec<Number>,
 }
@@ -104,11 +112,16 @@ impl<K: Hash + Eq> Filing<K> {
     }
 
     pub fn get(&self, key: &K, drawer: Drawers) -> &[Number] {
-        self.keys.get(key).map_or(&[], |it| self.lists(it.0 as usize).get(drawer))
+        match self.last.get(key) {
+            Some(entry) if entry.key != UNSHARED => self.lists(entry.key as usize).get(drawer),
+            Some(entry) if entry.drawers & drawer != 0 => std::slice::from_ref(&entry.claim),
+            _ => &[],
+        }
     }
 
-    pub fn all(&self) -> impl Iterator<Item = Lists<'_>> {
-        (0..self.keys.len()).map(|key| self.lists(key))
+    /// Those of each key that several claims have.
+    pub fn shared(&self) -> impl Iterator<Item = Lists<'_>> {
+        (0..self.starts.len() / DRAWERS).map(|key| self.lists(key))
     }
 }
 

@@ -132,10 +132,13 @@ fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
 /// Why the two conflict, if they do. The earlier is first, and they are two of so many, `among`.
 fn cause<'a>(pair: [(&Claim<'a>, &Statement<'a>); 2], among: usize) -> Option<String> {
     let [(one, first), (other, second)] = pair;
-    if one.is_titled_apart(other) || !are_separate([first, second], one, other) {
+    if !are_separate([first, second], one, other) {
         return None;
     }
     let (opposition, cause) = opposition(one, other, wording_needed(first, second))?;
+    if one.is_titled_apart(other) {
+        return None;
+    }
     let are_siblings =
         first.site().file == second.site().file && first.unit.parent == second.unit.parent;
     let pair =

@@ -100,7 +100,7 @@ pub(super) fn pairs<'b>(claims: &[Claim], briefs: &'b [Brief]) -> Partners<'b> {
         meanings(claim, |meaning, roles| clerk.add(meaning, roles, number));
     }
     let mut partners = Partners::among(briefs);
-    for sharers in clerk.finish().all() {
+    for sharers in clerk.finish().shared() {
         partners.add_across(sharers.get(ORDERS), sharers.get(BANS));
         partners.add_across(sharers.get(GUARDS), sharers.get(WAIVES));
         [LIMITS, SEQUENCES, CHOOSES].into_iter().for_each(|it| partners.add_among(sharers.get(it)));

@@ -6,7 +6,7 @@ use super::mentions::span_of;
 use super::{Checked, Inquiry, Outcome};
 use crate::checks::fix::{Edit, Fix, Safety};
 use crate::checks::quoted;
-use crate::document::{Invisible, invisible};
+use crate::document::{Invisible, first_where, invisible};
 use crate::language::{self, Kind, Setting};
 use crate::ledger::Disposition;
 use crate::rules::FindingRule;
@@ -26,9 +26,9 @@ const HIDING: [&str; 8] = [
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     let (text, lines) = (inquiry.subject.text, &inquiry.subject.ledger.lines);
-    let has_escape = memchr::memchr(0x1b, text.as_bytes()).is_some();
+
     let lines = (0..lines.count()).map(|line| lines.span(line));
-    let lines = lines.filter(|line| has_escape || !text[line.clone()].is_ascii());
+
     let mut found: Vec<_> = lines.filter_map(|line| characters(text, line)).collect();
     found.extend(unrendered(inquiry).into_iter().filter_map(|it| instruction(inquiry, it)));
     found
@@ -42,7 +42,8 @@ fn removal(safety: Safety, title: &str, spans: Vec<Range<usize>>) -> Option<Fix>
 /// One finding for all the hidden characters of a line.
 fn characters(text: &str, line: Range<usize>) -> Option<Checked> {
     let whole = &text[line.clone()];
-    if !whole.contains(|c| c > '~' && invisible(c).is_some() || c == '\u{1b}') {
+    let first = first_where(whole.as_bytes(), |it| (it > b'~') | (it == 0x1b))?;
+    if !whole[first..].contains(|c| c > '~' && invisible(c).is_some() || c == '\u{1b}') {
         return None;
     }
     let has_right_to_left =

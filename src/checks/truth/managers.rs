@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::mentions::span_of;
+use super::mentions::{Page, span_of};
 use super::shell::{self, Call};
 use super::wording::Wording;
 use super::{Checked, Inquiry, Outcome, Site, commands};
 use crate::checks::fix::{Fix, Safety};
 use crate::language::Lead;
 use crate::project::tree::{join, upwards};
-use crate::rules::truth::{List, PlainWord};
+use crate::rules::truth::{List, PlainWord, TruthRules};
 use crate::rules::{FindingRule, Needles};
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
@@ -24,10 +24,7 @@ pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
         _ => None,
     });
     let installs = installs.filter(|span| is_asserted(&inquiry.wording(span)));
-    let named = inquiry
-        .words_opening(inquiry.rules.managers.keys())
-        .into_iter()
-        .filter(|span| is_claim(inquiry, span));
+    let named = inquiry.naming_words.iter().filter(|span| is_claim(inquiry, span)).cloned();
     let mut spans: Vec<_> = installs.chain(named).collect();
     spans.sort_by_key(|span| span.start);
     spans.dedup();
@@ -41,34 +38,35 @@ pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     judged.collect()
 }
 
-impl Inquiry<'_> {
-    /// The words outside code blocks that start with one of `names`, without the punctuation around them.
-    pub(super) fn words_opening<'n>(
-        &self,
-        names: impl Iterator<Item = &'n String>,
-    ) -> Vec<Range<usize>> {
-        let (text, names) = (self.subject.text, Vec::from_iter(names.map(String::as_str)));
-        let is_word =
-            |name: &&str| name.starts_with(|c: char| !c.is_ascii() || c.is_ascii_alphanumeric());
-        let mut words = Vec::new();
-        for at in Needles::new(names.iter().copied().filter(is_word)).suspects(text) {
-            let opens = |name: &&str| {
-                is_word(name)
-                    && text.as_bytes()[at..]
-                        .get(..name.len())
-                        .is_some_and(|it| it.eq_ignore_ascii_case(name.as_bytes()))
-            };
-            let is_inner = |c: char| c.is_alphanumeric() || c.is_whitespace();
-            if names.iter().any(opens)
-                && text[..at].chars().rfind(|&c| is_inner(c)).is_none_or(char::is_whitespace)
-            {
-                let word = text[at..].split(char::is_whitespace).next().unwrap_or("");
-                words.push(span_of(text, word.trim_end_matches(|c: char| !c.is_alphanumeric())));
-            }
+/// The words outside code blocks that start with the name of a package manager or of a tool,
+/// without the punctuation around them.
+pub(super) fn naming_words(text: &str, page: &Page, rules: &TruthRules) -> Vec<Range<usize>> {
+    let names = rules.managers.keys().chain(rules.tools.values().flat_map(|it| &it.names));
+    let is_word =
+        |name: &&str| name.starts_with(|c: char| !c.is_ascii() || c.is_ascii_alphanumeric());
+    let mut names: Vec<_> = names.map(String::as_str).filter(is_word).collect();
+    names.sort_unstable();
+    names.dedup();
+    let mut words = Vec::new();
+    for at in Needles::new(names.iter().copied()).suspects(text) {
+        let opens = |name: &&str| {
+            text.as_bytes()[at..]
+                .get(..name.len())
+                .is_some_and(|it| it.eq_ignore_ascii_case(name.as_bytes()))
+        };
+        let is_inner = |c: char| c.is_alphanumeric() || c.is_whitespace();
+        let is_apart =
+            || text[..at].chars().rfind(|&c| is_inner(c)).is_none_or(char::is_whitespace);
+        if !text.as_bytes()[..at].last().is_some_and(u8::is_ascii_alphanumeric)
+            && names.iter().any(opens)
+            && is_apart()
+        {
+            let word = text[at..].split(char::is_whitespace).next().unwrap_or("");
+            words.push(span_of(text, word.trim_end_matches(|c: char| !c.is_alphanumeric())));
         }
-        words.retain(|it| self.page.fence_at(it.start).is_none() && !self.page.is_html(it.start));
-        words
     }
+    words.retain(|it| page.fence_at(it.start).is_none() && !page.is_html(it.start));
+    words
 }
 
 /// The sentence says how things are, and not how they were, may be, or must not be.

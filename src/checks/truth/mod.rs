@@ -80,7 +80,9 @@ pub(crate) fn check(
         rules: &subject.rules.truth,
         facts,
         site,
-        openings: Default::default(),
+        naming_words: managers::naming_words(subject.text, &page, &subject.rules.truth),
+        openings: Memo::default(),
+        opens_with_file: Memo::default(),
     };
     let families: [fn(&Inquiry) -> Vec<Checked>; 10] = [
         paths::check,
@@ -117,6 +119,9 @@ struct Inquiry<'a> {
     rules: &'a TruthRules,
     facts: &'a Facts,
     site: Option<Site>,
+    naming_words: Vec<Range<usize>>,
+    /// Whether each unit that has been asked about opens with a path that exists.
+    opens_with_file: Memo<usize, bool>,
     /// The first words of each title that has been asked for, by where it starts and ends.
     openings: Memo<Range<usize>, Arc<[PlainWord]>>,
 }

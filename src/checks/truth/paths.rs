@@ -7,7 +7,7 @@ use super::reference::{Absence, Reference, Whereabouts, is_placeholder, untracke
 use super::wording::Wording;
 use super::{Checked, Inquiry, Outcome, Site, Truth, commands};
 use crate::language::Place;
-use crate::ledger::Origin;
+use crate::ledger::{Origin, Unit};
 use crate::project::tree::{join, split};
 use crate::project::{Fate, Runner};
 use crate::rules::FindingRule;
@@ -284,19 +284,20 @@ impl Missing<'_> {
         let Inquiry { subject, page, rules, .. } = self.inquiry;
         let units = &subject.ledger.units;
         let Some(own) = subject.ledger.unit_at(&self.reference.span) else { return false };
-        let near = &units[own.saturating_sub(NEIGHBOURS)..units.len().min(own + NEIGHBOURS + 1)];
-        let siblings = near.iter().filter(|it| {
+        let opens_with_file = |unit: &Unit| {
+            let opening = subject.text[unit.span.clone()].trim_start_matches(['*', '`']);
+            let mention = page.mention_at(unit.span.end - opening.len());
+            let reference = mention
+                .and_then(|it| Reference::read(subject.text, it.span.clone(), it.form, rules));
+            reference.is_some_and(|it| matches!(it.locate(self.site, &[]), Whereabouts::At(_)))
+        };
+        (own.saturating_sub(NEIGHBOURS)..units.len().min(own + NEIGHBOURS + 1)).any(|near| {
+            let it = &units[near];
             it.parent == units[own].parent
                 && it.place == units[own].place
                 && it.place != Place::Paragraph
-        });
-        siblings
-            .filter_map(|unit| {
-                let opening = subject.text[unit.span.clone()].trim_start_matches(['*', '`']);
-                let mention = page.mention_at(unit.span.end - opening.len())?;
-                Reference::read(subject.text, mention.span.clone(), mention.form, rules)
-            })
-            .any(|it| matches!(it.locate(self.site, &self.nearby), Whereabouts::At(_)))
+                && self.inquiry.opens_with_file.get(&near, || opens_with_file(it))
+        })
     }
 
     /// Why its absence proves nothing, if it does not.

@@ -141,7 +141,11 @@ impl Reference {
 
     /// Its parts, less `.` and `..`.
     pub fn parts(&self) -> SmallVec<[&str; 8]> {
-        tree::parts(&self.path).filter(|it| !matches!(*it, "." | "..")).collect()
+        self.each_part().collect()
+    }
+
+    fn each_part(&self) -> impl Iterator<Item = &str> {
+        tree::parts(&self.path).filter(|it| !matches!(*it, "." | ".."))
     }
 
     /// Looks under the file's folder, then `nearby`, then each folder up to the root.
@@ -173,7 +177,7 @@ impl Reference {
                     if let Some(module) = self.module(site, &path).filter(|_| lacking == 1) {
                         return Whereabouts::At(module);
                     }
-                    let known = self.parts().len().saturating_sub(lacking);
+                    let known = self.each_part().count().saturating_sub(lacking);
                     // A path in `.claude/rules/` is meant from the folder that holds `.claude`.
                     let is_meant = base == site.home() && self.form != Form::Link;
                     if nearest

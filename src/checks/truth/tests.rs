@@ -41,7 +41,7 @@ fn with_no_project_paths_commands_and_claims_are_unknown() {
     let ends: Vec<_> = audit.probes.iter().map(|it| (it.rule.name(), it.truth)).collect();
     let rules = ["dead-path", "dead-command", "claim-contradicted", "claim-contradicted"];
     assert_eq!(ends, rules.map(|rule| (rule, Truth::Unknown)));
-    assert!(!audit.checked_by(0).contains(&Check::DeadPath));
+    assert!(!audit.checked_by(0).any(|it| it == Check::DeadPath));
 }
 
 #[test]

@@ -33,9 +33,8 @@ struct Said<'a> {
 }
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
-    let names = inquiry.rules.tools.values().flat_map(|it| &it.names);
-    let judged = inquiry.words_opening(names).into_iter().filter_map(|word| {
-        let said = read(inquiry, &word)?;
+    let judged = inquiry.naming_words.iter().filter_map(|word| {
+        let said = read(inquiry, word)?;
         let span = span_of(inquiry.subject.text, said.version);
         let outcome = inquiry
             .site

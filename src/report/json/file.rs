@@ -85,12 +85,14 @@ impl Text {
         self.put(if has_rows { NEXT_KEY } else { "" }).put("]")
     }
 
+    #[inline(always)]
     fn name(&mut self, value: impl Named) -> &mut Self {
         self.put("\"").put(value.name()).put("\"")
     }
 
     fn number(&mut self, value: usize) -> &mut Self {
-        self.put(itoa::Buffer::new().format(value))
+        itoa::Buffer::new().format(value).bytes().for_each(|it| self.0.push(it));
+        self
     }
 
     fn string(&mut self, text: &str) -> &mut Self {

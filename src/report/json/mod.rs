@@ -127,20 +127,18 @@ fn escape(mut text: &str, out: &mut Vec<u8>) {
         && let Some(c) = text[at..].chars().next()
     {
         let (done, rest) = text.split_at(at + c.len_utf8());
-        let letter = [
-            ('"', b'"'),
-            ('\\', b'\\'),
-            ('\n', b'n'),
-            ('\r', b'r'),
-            ('\t', b't'),
-            ('\u{8}', b'b'),
-            ('\u{c}', b'f'),
-        ]
-        .into_iter()
-        .find(|it| it.0 == c);
+        let letter = match c {
+            '"' | '\\' => Some(c as u8),
+            '\n' => Some(b'n'),
+            '\r' => Some(b'r'),
+            '\t' => Some(b't'),
+            '\u{8}' => Some(b'b'),
+            '\u{c}' => Some(b'f'),
+            _ => None,
+        };
         out.extend_from_slice(&done.as_bytes()[..at]);
         match letter {
-            Some((_, letter)) => out.extend([b'\\', letter]),
+            Some(letter) => out.extend([b'\\', letter]),
             None if document::stand_in(c).is_some() => out.extend(
                 c.encode_utf16(&mut [0; 2])
                     .iter()
