@@ -12,7 +12,10 @@ use crate::arrival::{Disk, Role, Standing, Survey, is_prose};
 use crate::cores::{Sharing, in_order};
 use crate::document::{self, real_path};
 use crate::ledger::{Ledger, Reader};
-use crate::project::{Facts, Footprint, Memo, Project, ProjectError, UserFolders, shown_path};
+use crate::project::{
+    self, Facts, Footprint, Found, Memo, Project, ProjectError, UserFolders, shown_path,
+};
+use crate::rules::agents::Agents;
 use crate::rules::{FindingRule, RuleSet};
 use crate::store::{Baseline, Marks, ReviewFile};
 
@@ -103,6 +106,17 @@ impl<'a> Batch<'a> {
         if self.queued.insert(real.clone()) {
             self.queue.push(Task { path: shown_path(path), real, start });
         }
+    }
+
+    /// The memory files under `folder`. Its project's rules are loaded meanwhile.
+    pub fn search(&self, folder: &Path) -> Found {
+        let project = Project::containing(folder);
+        let search = || {
+            // A broken config is reported with each file that needs it.
+            let agents = project.configs(self.user).ok().and_then(|it| Agents::load(&it).ok());
+            project::search(folder, &agents.unwrap_or_else(Agents::built_in), false, None)
+        };
+        Sharing::AllCores.both(search, || drop(self.workspace(&project))).0
     }
 
     /// Adds what the agents load from the user's own folders when they start in `folder`.

@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
 use crate::document::{FileError, assume_links_stay, read_limited, real_path};
-use crate::project::{self, Facts, Project, UserFolders, Watcher};
+use crate::project::{Facts, Project, UserFolders, Watcher};
 use crate::report::{Layout, clock, github, json, markdown, sarif, text, written};
 use crate::rules::Severity;
 use crate::rules::agents::Agents;
@@ -133,9 +133,7 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
     }
     files.iter().filter(|path| !is_standard_stream(path)).for_each(|path| batch.add(path));
     for folder in &folders {
-        // A broken config is reported with each file that needs it.
-        let agents = agents_of(folder, user).unwrap_or_else(|_| Agents::built_in());
-        let found = project::search(folder, &agents, false, None);
+        let found = batch.search(folder);
         if found.files.is_empty() && !arguments.user && !arguments.allow_empty {
             batch.errors.push(format!(
                 "{}: no memory files (such as CLAUDE.md or AGENTS.md) in this folder",

@@ -70,6 +70,7 @@ impl CommandLine {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Write a new card in the terminal UI
     New(ui::Arguments),

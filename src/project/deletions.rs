@@ -1,8 +1,9 @@
 //! The log of the files that each commit deleted. A long one is kept, since git takes seconds over it.
 
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+
+use sha2::{Digest, Sha256};
 
 use super::git::Question;
 use crate::document;
@@ -20,11 +21,19 @@ pub(super) fn log(root: &Path, cache: Option<&Path>) -> Result<String, String> {
     let started = Instant::now();
     let log = ask(root, "HEAD")?;
     if let Some(kept) = kept.filter(|_| started.elapsed() > WORTH_KEEPING)
-        && let Ok(head) = Question::ask(root, &["rev-parse", "HEAD"]).answer()
+        && let Some(head) = head_unmoved_for(root, started.elapsed())
     {
-        kept.write(head.trim(), &log);
+        kept.write(&head, &log);
     }
     Ok(log)
+}
+
+/// The commit that is checked out, unless another was so long ago. A log begun then may lack it.
+fn head_unmoved_for(root: &Path, time: Duration) -> Option<String> {
+    let then = format!("HEAD@{{{}.seconds.ago}}", time.as_secs() + 2);
+    let commits = Question::ask(root, &["rev-parse", "HEAD", &then]).answer().ok()?;
+    let (now, then) = commits.trim_end().split_once('\n')?;
+    (now == then).then(|| now.into())
 }
 
 fn ask(root: &Path, revisions: &str) -> Result<String, String> {
@@ -41,7 +50,9 @@ struct Kept<'a> {
 
 impl<'a> Kept<'a> {
     fn new(root: &'a Path, folder: &Path) -> Self {
-        let path = folder.join(format!("{:016x}", rustc_hash::FxBuildHasher.hash_one(root)));
+        let digest = Sha256::digest(root.as_os_str().as_encoded_bytes());
+        let path =
+            folder.join(digest[..8].iter().map(|it| format!("{it:02x}")).collect::<String>());
         Self { root, path, heading: format!("deletions 1 {root:?}\n") }
     }
 
@@ -85,7 +96,12 @@ mod tests {
             Question::ask(root, &arguments).answer().expect(command)
         };
         ["one", "two"].iter().for_each(|name| std::fs::write(root.join(name), name).unwrap());
-        let _ = ["init", "add .", "commit -m a", "rm one", "commit -m b"].map(git);
+        let _ = ["init", "add .", "commit -m a"].map(git);
+        let unmoved = || head_unmoved_for(root, Duration::from_secs(600));
+        assert_eq!(unmoved().as_deref(), Some(git("rev-parse HEAD").trim()));
+        let _ = ["rm one", "commit -m b"].map(git);
+        assert_eq!(unmoved(), None);
+
         let (kept, logged) =
             (Kept::new(root, cache.path()), || log(root, Some(cache.path())).unwrap());
         kept.write(git("rev-parse HEAD").trim(), "as kept");

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 
-pub(crate) use discovery::{CARD_ENDING, is_in_dependency, search};
+pub(crate) use discovery::{CARD_ENDING, Found, is_in_dependency, search};
 pub(crate) use facts::Facts;
 pub(crate) use figure::Figure;
 pub(crate) use history::Fate;
