@@ -12,7 +12,7 @@ const WORTH_SHARING: usize = 8_000;
 /// While every core has a file of its own, only one that would hold up the end is shared.
 const WORTH_INTERRUPTING: usize = 100_000;
 /// More parts than cores, so that one slow part does not keep the others waiting.
-const PARTS_PER_CORE: usize = 3;
+const PARTS_PER_CORE: usize = 5;
 
 thread_local! {
     static IS_ONE_OF_MANY: Cell<bool> = const { Cell::new(false) };

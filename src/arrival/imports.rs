@@ -40,14 +40,6 @@ pub(crate) fn tokens(content: &Content) -> &[Token] {
     &content.stripped().tokens
 }
 
-/// An address, a version or a quoted package has an `@` too, but after no space or markup.
-pub(super) fn may_have_tokens(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    memchr::memchr_iter(b'@', bytes).any(|at| {
-        at == 0 || !(bytes[at - 1].is_ascii_alphanumeric() || b"'\"/(=,:{".contains(&bytes[at - 1]))
-    })
-}
-
 pub(super) fn in_markdown(text: &str, events: &[(Event, Range<usize>)]) -> Vec<Token> {
     let mut tokens = Vec::new();
     for run in text_runs(text, events) {

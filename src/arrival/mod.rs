@@ -7,6 +7,7 @@ mod company;
 mod dead_imports;
 mod disk;
 mod following;
+mod glance;
 pub(crate) mod imports;
 mod settings;
 mod standing;

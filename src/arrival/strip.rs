@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
+use super::glance::may_have_tokens;
 use super::imports::{self, Token};
 
 #[derive(Debug)]
@@ -23,7 +24,8 @@ impl Stripped {
         let (settings, start) = front_matter(text).unwrap_or_default();
         let body = &text[start..];
         let (mut comments, mut tokens) = (Vec::new(), Vec::new());
-        if imports::may_have_tokens(body) || body.contains("<!--") {
+        if body.contains("<!--") || if has_bom { body.contains('@') } else { may_have_tokens(body) }
+        {
             // To the agent a byte order mark is white space that no block may start after.
             let lead = if has_bom && start == 0 { "\u{a0}" } else { "" };
             let markdown = [lead, body].concat();

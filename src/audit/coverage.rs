@@ -20,7 +20,8 @@ impl GapCause {
         match self {
             Self::Unread(why) => why.describe(),
             Self::Crowded => {
-                "not compared with every rule: over 300 share its words, or there are over 20,000"
+                "not compared with every rule: over 300 share its words, there are over 20,000, \
+ or it has too many amounts or steps"
             }
             Self::StrictHeading => "a heading taken as a topic, which --strict does not clear",
             Self::StrictDrop => "too short to be an item, which --strict does not clear",

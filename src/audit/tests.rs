@@ -148,3 +148,19 @@ fn items_record_the_checks_that_examined_them() {
     );
     assert_eq!(audit.checked_by(2).collect::<Vec<_>>(), []);
 }
+
+#[test]
+fn rules_with_too_many_amounts_or_steps_to_compare_are_gaps() {
+    let listed = |count, part: fn(usize) -> String| (1..=count).map(part).collect::<String>();
+    let amounts = |count| listed(count, |it| format!(" {it} lines"));
+    let steps = |count| listed(count, |it| format!(" before stage{it}"));
+    let is_gap = |first: String, second: String| {
+        let audit = crate::testing::audit(&format!(
+            "- Build reports{first}.\n- Never build reports{second}.\n"
+        ));
+        audit.gaps.iter().any(|gap| gap.cause == coverage::GapCause::Crowded)
+    };
+    assert!(!is_gap(amounts(3), amounts(4)) && !is_gap(steps(3), steps(4)));
+    assert!(is_gap(amounts(30), amounts(31)));
+    assert!(is_gap(steps(30), steps(31)));
+}

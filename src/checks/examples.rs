@@ -12,14 +12,14 @@ pub(crate) fn run(rules: &RuleSet) -> (usize, Vec<String>) {
             row.matches.iter().map(|it| (it, true)).chain(row.ignores.iter().map(|it| (it, false)));
         for (example, must_match) in examples {
             count += 1;
-            if read_given(example, rules).rows.iter().any(|found| found.row == index) != must_match
+            if read_given(&example, rules).rows.iter().any(|found| found.row == index) != must_match
             {
                 let fault = if must_match { "does not match" } else { "wrongly matches" };
                 failures.push(format!(
                     "{}: rule {} {fault} {}",
                     row.origin,
                     row.id,
-                    quoted(example)
+                    quoted(&example)
                 ));
             }
         }

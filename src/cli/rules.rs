@@ -92,11 +92,11 @@ fn gate_fields(row: &GateRow) -> Vec<(&'static str, Vec<String>)> {
         ("category", vec![row.category.to_string()]),
         ("authority", vec![row.authority.to_string()]),
         ("from", vec![row.origin.clone()]),
-        ("when", row.when.written.clone()),
+        ("when", row.when.written.iter().collect()),
         ("regex", row.regex.iter().map(|regex| regex.written.clone()).collect()),
-        ("unless", row.unless.written.clone()),
-        ("matches", row.matches.clone()),
-        ("ignores", row.ignores.clone()),
+        ("unless", row.unless.written.iter().collect()),
+        ("matches", row.matches.iter().collect()),
+        ("ignores", row.ignores.iter().collect()),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! Reads an English sentence into frames: force, action, object, guard and scope.
 
 mod amount;
+mod ascii;
 mod bans;
 mod bound;
 mod clause;

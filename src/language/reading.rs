@@ -8,14 +8,12 @@ use super::kind::{Clues, Context, Kind, Unread};
 use super::predicate::Mood;
 use super::quantity::Bound;
 use super::rows::RowMatch;
-use super::scanner::tokenize;
+use super::scanner::{MAX_TOKENS, tokenize};
 use super::sentence::Sentence;
 use super::setting::{Lead, Place, Setting, Tone};
 use super::token::{Mark, Token};
 use crate::rules::{Category, Cue, Gate, RuleSet, Term, Terms, Word};
 
-/// Parsing looks ahead within a sentence, so its length bounds the cost.
-const MAX_TOKENS: usize = 400;
 const LONGEST_LABEL: usize = 12;
 
 /// Whether a sentence is meant to be followed.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 
+use super::ascii::Ascii;
 use super::letters::{Letters, is_read_as_written, letters};
 use super::lexeme::{Lexeme, Look};
 use super::note::Trait;
@@ -11,6 +12,10 @@ use super::token::{Mark, Shape, Token, is_alphanumeric};
 use super::vocabulary::{Spelling, Vocabulary};
 use crate::rules::RuleSet;
 
+/// Parsing looks ahead within a sentence, so its length bounds the cost.
+pub(super) const MAX_TOKENS: usize = 400;
+
+/// It may stop once it has more than [`MAX_TOKENS`].
 pub(super) fn tokenize<'a>(text: &str, rules: &'a RuleSet) -> Vec<Token<'a>> {
     let mut tokens = match is_read_as_written(text) {
         true => Scanner::scan(text, text, rules),
@@ -23,34 +28,8 @@ pub(super) fn tokenize<'a>(text: &str, rules: &'a RuleSet) -> Vec<Token<'a>> {
     tokens
 }
 
-/// Some ASCII characters.
-struct Ascii([bool; 128]);
-
-const ENDS_CODE: Ascii = Ascii([false; 128]).with(b" \t\n\x0b\x0c\r\"'()[]{};,=", true);
+const ENDS_CODE: Ascii = Ascii::NONE.with(b" \t\n\x0b\x0c\r\"'()[]{};,=", true);
 const IN_CHUNK: Ascii = Ascii::graphic().with(b"`\";|()[]", false);
-
-impl Ascii {
-    const fn graphic() -> Self {
-        let (mut table, mut byte) = ([false; 128], b'!');
-        while byte <= b'~' {
-            table[byte as usize] = true;
-            byte += 1;
-        }
-        Self(table)
-    }
-
-    const fn with(mut self, mut bytes: &[u8], is_member: bool) -> Self {
-        while let [byte, rest @ ..] = bytes {
-            (self.0[*byte as usize], bytes) = (is_member, rest);
-        }
-        self
-    }
-
-    #[inline(always)]
-    fn has(&self, c: char) -> bool {
-        self.0[c as usize % 128]
-    }
-}
 
 fn mark_of(c: char) -> Option<Mark> {
     Some(match c {
@@ -85,24 +64,20 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
         self.chars.char_at(index)
     }
 
+    fn is_full(&self) -> bool {
+        self.tokens.len() > MAX_TOKENS
+    }
+
     fn run_end(&self, from: usize, limit: usize, holds: impl Fn(usize) -> bool) -> usize {
         (from..limit).find(|&index| !holds(index)).unwrap_or(limit)
     }
 
     fn scan(text: &str, chars: &L, rules: &'a RuleSet) -> Vec<Token<'a>> {
         let tokens = Vec::with_capacity((chars.count() / 4 + 2).min(128));
-        let (mut scanner, mut index) = (
-            Scanner {
-                text,
-                chars,
-                rules,
-                vocabulary: Vocabulary::of(rules),
-                tokens,
-                quoted: false,
-            },
-            0,
-        );
-        while index < chars.count() {
+        let vocabulary = Vocabulary::of(rules);
+        let mut scanner = Scanner { text, chars, rules, vocabulary, tokens, quoted: false };
+        let mut index = 0;
+        while index < chars.count() && !scanner.is_full() {
             let word =
                 chars.plain_word(index).filter(|it| scanner.ends_word(index + it.text.len()));
             index = match word {
@@ -157,10 +132,9 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
     /// Takes `word`, which is at `index`, and gives where to go on.
     #[inline(always)]
     fn plain_word(&mut self, index: usize, word: Spelling) -> usize {
-        let (end, look) = (
-            index + word.text.len(),
-            Look { shape: Shape::Word, capital: word.text.as_bytes()[0].is_ascii_uppercase() },
-        );
+        let (end, capital) =
+            (index + word.text.len(), word.text.as_bytes()[0].is_ascii_uppercase());
+        let look = Look { shape: Shape::Word, capital };
         self.push_token(index..end, self.vocabulary.lexeme(word, look, self.rules));
         self.part_two_words(index..end);
         end + usize::from(self.char_at(end) == ' ')
@@ -199,7 +173,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
 
     fn code(&mut self, range: Range<usize>) {
         let (mut index, second) = (range.start, self.tokens.len() + 1);
-        while index < range.end {
+        while index < range.end && !self.is_full() {
             let end = self.run_end(index, range.end, |at| {
                 let c = self.char_at(at);
                 if c.is_ascii() { !ENDS_CODE.has(c) } else { !c.is_whitespace() }
@@ -315,7 +289,6 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
             "ok'd" => return self.push_as(range, "okayed"),
             "dont" => Some(("do", "not")),
             "don'ts" | "donts" => Some(("do", "nots")),
-
             _ => text.strip_suffix("n't").map(|verb| (verb, "not")).or_else(|| {
                 let (stem, ending) = text.rsplit_once('\'')?;
                 let is = ["it", "that", "there", "what", "here", "he", "she"].contains(&stem);
@@ -401,7 +374,6 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
             text: &lexeme.text,
             lexeme,
             shape,
-
             glued: false,
             quoted: self.quoted,
             continues_code: false,

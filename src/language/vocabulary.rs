@@ -98,7 +98,6 @@ impl Entry {
 #[derive(Debug, Default)]
 pub(super) struct Vocabulary {
     entries: boxcar::Vec<Entry>,
-
     tables: [OnceLock<Box<[AtomicU32]>>; SIZES.len()],
 }
 

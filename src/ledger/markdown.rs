@@ -24,7 +24,7 @@ pub(super) struct Parsed<'a> {
 pub(super) fn parse<'a>(source: &'a str, lines: &LineIndex) -> (Parsed<'a>, Markup) {
     let parsed = Parsed {
         prose: Prose::blank(source),
-        blocks: Vec::new(),
+        blocks: Vec::with_capacity(lines.count().min(source.len() / 32)),
         regions: Vec::new(),
         code_spans: Vec::new(),
     };

@@ -182,6 +182,7 @@ impl Ledger {
         let in_text =
             |unit: &Unit| matches!(unit.origin, Origin::Body | Origin::Heading | Origin::Table);
         let mut first = 0;
+        self.entries.reserve(self.lines.count().min(self.units.len() * 2));
         for line in self.lines.non_blank(text) {
             let span = self.lines.span(line);
             first +=

@@ -77,6 +77,32 @@ impl Deserialize<'static> for Text {
     }
 }
 
+/// Strings that few runs read, and that cost nothing until then.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
+pub(crate) struct Texts {
+    bytes: Flat<u8>,
+    spans: Flat<Span>,
+}
+
+impl Texts {
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = String> {
+        self.spans.iter().map(|&span| String::from_utf8_lossy(self.bytes.at(span)).into_owned())
+    }
+}
+
+impl<'a> FromIterator<&'a String> for Texts {
+    fn from_iter<I: IntoIterator<Item = &'a String>>(texts: I) -> Self {
+        let mut bytes = Flat::default();
+        let spans = texts.into_iter().map(|it| bytes.append(it.bytes())).collect();
+        Self { bytes, spans }
+    }
+}
+
 /// A stretch of a [`Flat`].
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, packed)]

@@ -13,56 +13,94 @@ const MAX_BYTES: usize = 1 << 20;
 /// A part of an expression with more spellings than this is not spelled out.
 const MOST_SPELLINGS: usize = 24;
 
+/// An expression with more alternatives than this is compiled as one.
+const MOST_BRANCHES: usize = 24;
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct LazyRegex {
     pub written: String,
-    /// Every match holds one of these, if ASCII letter case is ignored.
-    clues: Option<Vec<String>>,
+    /// Its outermost alternatives. A text seldom has the clues of more than one.
+    branches: Vec<Branch>,
     #[serde(skip)]
     needles: OnceLock<Needles>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Branch {
+    written: String,
+    /// Every match holds one of these. A small ASCII letter stands for its capital too.
+    clues: Option<Vec<String>>,
     #[serde(skip)]
-    compiled: OnceLock<Result<Regex, regex::Error>>,
+    compiled: OnceLock<Option<Regex>>,
+}
+
+fn compile(written: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(written).size_limit(MAX_BYTES).build()
 }
 
 impl LazyRegex {
     pub(super) fn new(written: &str) -> Self {
-        let clues = regex_syntax::parse(written).ok().and_then(|it| clues(&it));
-        Self {
-            written: written.to_owned(),
-            clues,
-            needles: OnceLock::new(),
+        let branch = |written, parsed: Option<&Hir>| Branch {
+            written,
+            clues: parsed.and_then(clues),
             compiled: OnceLock::new(),
-        }
+        };
+        let parsed = regex_syntax::parse(written).ok();
+        let branches = match parsed.as_ref().map(Hir::kind) {
+            Some(HirKind::Alternation(all)) if all.len() <= MOST_BRANCHES => {
+                all.iter().map(|it| branch(it.to_string(), Some(it))).collect()
+            }
+            _ => vec![branch(written.into(), parsed.as_ref())],
+        };
+        Self { written: written.to_owned(), branches, needles: OnceLock::new() }
     }
 
-    pub fn get(&self) -> Result<&Regex, &regex::Error> {
-        let compile = || RegexBuilder::new(&self.written).size_limit(MAX_BYTES).build();
-        self.compiled.get_or_init(compile).as_ref()
+    /// The whole of it, or why it cannot be used.
+    pub fn compiled(&self) -> Result<Regex, regex::Error> {
+        compile(&self.written)
     }
 
     pub fn find(&self, text: &str) -> Option<Range<usize>> {
-        Some(self.may_match(text).then(|| self.get().ok())??.find(text)?.range())
-    }
-
-    fn may_match(&self, text: &str) -> bool {
-        let Some(clues) = &self.clues else { return true };
-        let needles = self.needles.get_or_init(|| Needles::new(clues.iter().map(String::as_str)));
-        // Once it is compiled, the expression is the quicker judge of a long list.
-        let is_clue = |at| {
-            self.compiled.get().is_some()
-                || clues.iter().any(|it| {
-                    text.as_bytes()[at..]
-                        .get(..it.len())
-                        .is_some_and(|found| found.eq_ignore_ascii_case(it.as_bytes()))
-                })
-        };
-        needles.suspects(text).into_iter().any(is_clue)
+        let clues = || self.branches.iter().flat_map(|it| it.clues.iter().flatten());
+        let suspects =
+            self.needles.get_or_init(|| Needles::new(clues().map(String::as_str))).suspects(text);
+        let possible = self.branches.iter().filter(|it| it.may_match(text, &suspects));
+        // Of those that start together the first is taken, as the whole expression would.
+        possible.filter_map(|it| it.find(text)).min_by_key(|found| found.start)
     }
 }
 
-/// All that `expression` can match, in small ASCII letters, if that is little.
+impl Branch {
+    fn find(&self, text: &str) -> Option<Range<usize>> {
+        Some(
+            self.compiled.get_or_init(|| compile(&self.written).ok()).as_ref()?.find(text)?.range(),
+        )
+    }
+
+    fn may_match(&self, text: &str, suspects: &[usize]) -> bool {
+        let Some(clues) = &self.clues else { return true };
+        let is_at = |at: usize, clue: &String| {
+            text.as_bytes()[at..].get(..clue.len()).is_some_and(|it| {
+                it.iter()
+                    .zip(clue.bytes())
+                    .all(|(&it, sought)| it == sought || it.to_ascii_lowercase() == sought)
+            })
+        };
+        // The expression itself is the quicker judge of a long list.
+        suspects
+            .iter()
+            .any(|&at| clues.len() > MOST_SPELLINGS * 2 || clues.iter().any(|it| is_at(at, it)))
+    }
+}
+
+/// All that `expression` can match, written as clues are, if that is little.
 fn spellings(expression: &Hir) -> Option<Vec<String>> {
-    let letter = |c: u32| u8::try_from(c).ok().filter(u8::is_ascii).map(|it| char::from(it).into());
+    let letter = |c: u32| {
+        u8::try_from(c)
+            .ok()
+            .filter(u8::is_ascii)
+            .map(|it| char::from(it.to_ascii_lowercase()).into())
+    };
     let mut all: Vec<String> = match expression.kind() {
         HirKind::Empty | HirKind::Look(_) => vec![String::new()],
         HirKind::Literal(literal) => vec![str::from_utf8(&literal.0).ok()?.into()],
@@ -88,7 +126,7 @@ fn spellings(expression: &Hir) -> Option<Vec<String>> {
             parts.iter().try_fold(vec![String::new()], |all, it| joined(&all, &spellings(it)?))?
         }
     };
-    all.iter_mut().for_each(|it| it.make_ascii_lowercase());
+
     all.sort_unstable();
     all.dedup();
     (all.len() <= MOST_SPELLINGS).then_some(all)
@@ -143,15 +181,17 @@ mod tests {
     fn it_is_not_compiled_for_a_text_without_a_clue() {
         let regex = LazyRegex::new(r"(?i-u)\bsecrets?[/.]|\w_(token|key)\b");
         assert_eq!(regex.find("Keep the secret token and its key."), None);
-        assert!(regex.compiled.get().is_none());
+        let compiled = || regex.branches.iter().filter(|it| it.compiled.get().is_some()).count();
+        assert_eq!(compiled(), 0);
         assert_eq!(regex.find("See SECRETS/a"), Some(4..12));
+        assert_eq!(compiled(), 1);
     }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(1500))]
         #[test]
         fn clues_hide_no_match(
-            written in r"(\(\?i\)|\(\?i-u\))?(([abké]|\\b|\\w|\[ab\]|\((a|kb)\|b?\))[?*+]?\|?){1,6}",
+            written in r"(\(\?i\)|\(\?i-u\))?(([abAké]|\\b|\\w|\[ab\]|\((a|kb)\|b?\))[?*+]{0,2}\|?){1,6}",
             text in "[abkABé\u{212a} ]{0,10}",
         ) {
             if let Ok(regex) = Regex::new(&written) {

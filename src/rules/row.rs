@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::classes::Classes;
+use super::flat::Texts;
 use super::lazy_regex::LazyRegex;
 use super::pattern::PatternTable;
 use super::source::{Source, TableError};
@@ -31,6 +32,7 @@ pub(super) struct RowEntry {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct GateRow {
     pub id: String,
     /// The file that last defined or changed the row.
@@ -44,13 +46,14 @@ pub(crate) struct GateRow {
     pub when: Patterns,
     pub regex: Option<LazyRegex>,
     pub unless: Patterns,
-    pub matches: Vec<String>,
-    pub ignores: Vec<String>,
+    pub matches: Texts,
+    pub ignores: Texts,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Patterns {
-    pub written: Vec<String>,
+    pub written: Texts,
     /// Their numbers in the table of patterns.
     pub compiled: Range<usize>,
 }
@@ -70,8 +73,8 @@ impl RowEntry {
             when: Patterns::default(),
             regex: None,
             unless: Patterns::default(),
-            matches: Vec::new(),
-            ignores: Vec::new(),
+            matches: Texts::default(),
+            ignores: Texts::default(),
         })
     }
 
@@ -93,12 +96,16 @@ impl RowEntry {
         set(&mut row.authority, self.authority.as_ref());
         set(&mut row.why, self.why.as_ref());
         set(&mut row.anywhere, self.anywhere.as_ref());
-        set(&mut row.matches, self.matches.as_ref());
-        set(&mut row.ignores, self.ignores.as_ref());
+        for (field, given) in [(&mut row.matches, &self.matches), (&mut row.ignores, &self.ignores)]
+        {
+            if let Some(given) = given {
+                *field = given.iter().collect();
+            }
+        }
         for (field, written) in [(&mut row.when, &self.when), (&mut row.unless, &self.unless)] {
             if let Some(written) = written {
                 field.compiled = patterns.add(written, source, classes)?;
-                field.written = written.iter().map(|it| it.get_ref().clone()).collect();
+                field.written = written.iter().map(Spanned::get_ref).collect();
             }
         }
         if let Some(regex) = &self.regex {
@@ -116,7 +123,7 @@ impl RowEntry {
     /// Compiles the expression now, so that a fault is reported with its line.
     fn check_regex(&self, row: &GateRow, source: Source) -> Result<(), TableError> {
         let (Some(written), Some(regex)) = (&self.regex, &row.regex) else { return Ok(()) };
-        let cause = match regex.get() {
+        let cause = match regex.compiled() {
             Ok(regex) if regex.is_match("") => "it matches empty text".to_owned(),
             Ok(_) => return Ok(()),
             // The last line is the cause; the rest is a drawing of the expression.

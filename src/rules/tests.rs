@@ -28,7 +28,7 @@ fn the_built_in_tables_are_complete() {
     assert!(truth::List::ALL.len() <= 128 && Cue::ALL.len() <= 64, "so do lists and cues");
     assert!(Cue::ALL.iter().all(|&cue| !rules.cue(cue).is_empty()));
     assert!(FindingRule::ALL.iter().all(|&rule| !rules.finding(rule).summary.is_empty()));
-    assert!(rules.rows.iter().flat_map(|row| &row.regex).all(|regex| regex.get().is_ok()));
+    assert!(rules.rows.iter().flat_map(|row| &row.regex).all(|regex| regex.compiled().is_ok()));
 }
 
 #[test]

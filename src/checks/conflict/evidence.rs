@@ -46,7 +46,8 @@ pub(super) struct Pair<'p, 'a> {
 }
 
 fn logarithm(count: usize) -> f32 {
-    (count as f32).ln_1p()
+    // The system's would be one more library to load at every start.
+    libm::log1pf(count as f32)
 }
 
 impl Pair<'_, '_> {

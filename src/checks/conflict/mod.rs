@@ -5,6 +5,7 @@ mod brief;
 mod choice;
 mod claim;
 mod commands;
+mod effort;
 mod evidence;
 mod figure;
 mod filing;
@@ -37,6 +38,7 @@ use crate::language::{Place, Status};
 use crate::ledger::Unit;
 use brief::Brief;
 use claim::Claim;
+use effort::Effort;
 use evidence::{Opposition, Pair};
 use gather::Statement;
 
@@ -95,22 +97,26 @@ fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
         others.extend_from_slice(related.of(one));
         others.sort_unstable();
         others.dedup();
-        let (claims, sources) = (&claims, &sources);
-        others.into_iter().filter_map(move |other| {
+        let mut effort = Effort::new();
+        others.retain(|other| effort.allows(&claims[one], &claims[*other as usize]));
+        let opposed = others.into_iter().filter_map(|other| {
             let mut pair = [one, other as usize].map(|it| (&claims[it], sources[it]));
             if pair[0].1.site() > pair[1].1.site() {
                 pair.swap(0, 1);
             }
             Some((pair[0].1, pair[1].1, cause(pair, claims.len())?))
-        })
+        });
+        (opposed.collect::<Vec<_>>(), effort.ran_out.then_some(one))
     };
     let (mut conflicts, mut reported) = (BTreeMap::new(), BTreeMap::<Site, usize>::new());
     // The claims of the first file come first, and every pair has one of them.
     let own = sources.partition_point(|it| it.site().file == 0);
     for start in (0..own).step_by(LARGEST_BATCH) {
         let opposed = sharing.in_parts(LARGEST_BATCH.min(own - start), |part| {
-            part.flat_map(|it| oppositions_of(start + it)).collect::<Vec<_>>()
+            part.map(|it| oppositions_of(start + it)).collect::<Vec<_>>()
         });
+        let (opposed, unfinished): (Vec<_>, Vec<_>) = opposed.into_iter().flatten().unzip();
+        crowded.extend(unfinished.into_iter().flatten());
         for (one, other, cause) in opposed.into_iter().flatten() {
             let count = reported.entry(other.site()).or_default();
             if *count < MOST_PER_RULE && !conflicts.contains_key(&(one.site(), other.site())) {

@@ -84,7 +84,6 @@ pub(super) fn opposes<'a>(one: &Claim<'a>, other: &Claim<'a>, wording: Wording) 
 }
 
 fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity) -> bool {
-    let (mine, theirs) = (measured_gist(one, first), measured_gist(other, second));
     // "Maximum parameters: 3" names what "six parameters" counts.
     let counts = |limit: &Quantity, claim: &Claim, bare: &Quantity, named: &Claim| {
         let unit = Gist::of_terms(claim, &[limit.dimension]).ideas.remove(0);
@@ -98,6 +97,10 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
     let comparable = first.dimension == second.dimension
         || counts(first, one, second, other)
         || counts(second, other, first, one);
+    if !comparable {
+        return false;
+    }
+    let (mine, theirs) = (measured_gist(one, first), measured_gist(other, second));
     let likeness = Likeness::of(&mine, &theirs);
     let is_fact =
         |claim: &Claim, limit: &Quantity| claim.is_statement && limit.bound == Bound::Exactly;
@@ -108,8 +111,7 @@ fn is_paraphrase(one: &Claim, first: &Quantity, other: &Claim, second: &Quantity
         true => likeness.least() >= 0.7,
         false => likeness.most() >= 0.5 && likeness.least() >= 0.3,
     };
-    comparable
-        && first.selects == second.selects
+    first.selects == second.selects
         && is_alike
         && likeness.shared() >= 0.75
         && !likeness.is_contrast()
