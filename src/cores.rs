@@ -106,6 +106,26 @@ pub(crate) fn in_order<T: Send, U: Send>(
     results.try_iter().for_each(receive);
 }
 
+/// How many threads fit in an address space of `limit` bytes. The allocator sets some aside for each.
+fn threads_within(limit: u64, cores: usize) -> usize {
+    const BYTES_PER_THREAD: u64 = 256 << 20;
+    cores.min((limit / BYTES_PER_THREAD).try_into().unwrap_or(cores)).max(1)
+}
+
+/// Under `ulimit -v`, starts only the threads that leave room for the work.
+pub(crate) fn fit_to_memory() {
+    #[cfg(unix)]
+    let limit = rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(unix))]
+    let limit = None;
+    if let Some(limit) = limit {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let _ = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads_within(limit, cores))
+            .build_global();
+    }
+}
+
 /// Makes the calling thread one of those that share the work, which saves starting and waking another.
 pub(crate) fn take_part() {
     // It fails only if the threads are running already, and then they do the work.
@@ -124,6 +144,14 @@ pub(crate) fn joined<T>(parts: Vec<Vec<T>>) -> Vec<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_small_address_space_gets_few_threads() {
+        assert_eq!(
+            [100 << 20, 1 << 30, u64::MAX].map(|limit| threads_within(limit, 64)),
+            [1, 4, 64]
+        );
+    }
 
     #[test]
     fn results_come_in_order_however_long_each_takes() {

@@ -161,6 +161,7 @@ pub(crate) fn run() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
+    crate::cores::fit_to_memory();
     let choice = match arguments.config {
         Some(path) => ConfigChoice::File(path),
         None if arguments.no_config => ConfigChoice::None,
