@@ -269,7 +269,7 @@ impl<'a> Batch<'a> {
         let workspace = self.workspace(&Project::containing_by(&task.path, |folder| {
             self.roots.get(folder, || Project::is_marked(folder))
         }));
-        // The agents read the same bytes. If those cannot be had, a second try names the file as it was given.
+        // The agents read the same bytes. If that fails, a second try gives our own error.
         let content = workspace
             .as_ref()
             .ok()

@@ -33,7 +33,7 @@ pub(crate) fn masked(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     // A line of a private key may be quoted without the header that gives it away.
-    let long_words = words.iter().cloned().filter(|word| word.len() >= 64);
+    let long_words = words.iter().filter(|word| word.len() >= 64);
     let encoded = long_words.flat_map(|word| {
         runs(&text[word.clone()], is_base64)
             .map(move |run| word.start + run.start..word.start + run.end)

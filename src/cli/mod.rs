@@ -70,7 +70,6 @@ impl CommandLine {
 }
 
 #[derive(Subcommand)]
-#[command(defer = true)]
 enum Command {
     /// Write a new card in the terminal UI
     New(ui::Arguments),

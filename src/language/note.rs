@@ -12,7 +12,6 @@ pub(super) struct Note {
     /// The word and its base form. Each is [`Term::NOTHING`] if the tables lack it.
     pub word: Term,
     pub base: Term,
-
     pub form: Form,
     /// One bit for each [`Word`] class that starts here. Code and quotations have no grammar.
     pub grammar: u128,

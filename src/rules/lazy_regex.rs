@@ -13,8 +13,9 @@ const MAX_BYTES: usize = 1 << 20;
 /// A part of an expression with more spellings than this is not spelled out.
 const MOST_SPELLINGS: usize = 24;
 
-/// An expression with more alternatives than this is compiled as one.
+/// An expression with more alternatives or more bytes than these is compiled as one.
 const MOST_BRANCHES: usize = 24;
+const LONGEST_PARTED: usize = 1000;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct LazyRegex {
@@ -46,12 +47,19 @@ impl LazyRegex {
             compiled: OnceLock::new(),
         };
         let parsed = regex_syntax::parse(written).ok();
-        let branches = match parsed.as_ref().map(Hir::kind) {
-            Some(HirKind::Alternation(all)) if all.len() <= MOST_BRANCHES => {
+        let apart = match parsed.as_ref().map(Hir::kind) {
+            Some(HirKind::Alternation(all))
+                if all.len() <= MOST_BRANCHES && written.len() <= LONGEST_PARTED =>
+            {
                 all.iter().map(|it| branch(it.to_string(), Some(it))).collect()
             }
-            _ => vec![branch(written.into(), parsed.as_ref())],
+            _ => Vec::new(),
         };
+        // Printing adds brackets, which can take a branch past the limit on nesting.
+        let are_usable =
+            !apart.is_empty() && apart.iter().all(|it| regex_syntax::parse(&it.written).is_ok());
+        let branches =
+            if are_usable { apart } else { vec![branch(written.into(), parsed.as_ref())] };
         Self { written: written.to_owned(), branches, needles: OnceLock::new() }
     }
 

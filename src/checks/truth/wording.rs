@@ -78,7 +78,6 @@ impl<'a> Inquiry<'a> {
         Wording {
             rules: self.rules,
             terse: OnceCell::new(),
-
             sentence: [&all_before[..], &all_after].concat(),
             written: [whole.start..span.start, span.end..whole.end]
                 .map(|it| &self.subject.text[it]),

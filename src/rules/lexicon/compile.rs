@@ -151,7 +151,6 @@ impl Lexicon {
                 grammar: grammar(set),
                 signature: asked.clone().fold(0, |bits, it| bits | it.bit()),
                 classes: self.classes.append(asked),
-
                 action: name(&sets.classes.same_action),
                 thing: name(&sets.classes.same_thing),
             };

@@ -16,12 +16,10 @@ use super::{ClassId, Term, Word};
 pub(crate) struct Listing {
     /// The bit of each that is a [`Word`].
     pub grammar: u128,
-
     /// The bit of each of `classes`.
     pub signature: u128,
     /// Those that a pattern asks for, in order.
     classes: Span,
-
     /// The name of its group of synonyms, as an action and as a thing.
     action: Term,
     thing: Term,
@@ -83,7 +81,6 @@ pub(crate) struct Lexicon {
     later_words: Flat<Term>,
     listings: Flat<Listing>,
     classes: Flat<ClassId>,
-
     /// The listing of each [`Word`] class, for those that come from a word's shape.
     of_shapes: Flat<Number>,
 }
