@@ -16,6 +16,9 @@ pub(super) struct Brief {
     does: u8,
     opposed_by: u8,
     offer: Offer,
+    /// The bits of the situations that only its titles name, and of all that it mentions.
+    titled: u128,
+    mentioned: u128,
 }
 
 impl Brief {
@@ -31,11 +34,20 @@ impl Brief {
         ];
         let done = deeds.into_iter().filter(|it| it.0);
         let (does, opposed_by) = done.fold((0, 0), |all, it| (all.0 | it.1, all.1 | it.2));
-        Self { does, opposed_by, offer: Offer::of(claim) }
+        let titled = claim
+            .section
+            .scope
+            .iter()
+            .filter(|&&term| !claim.says(term))
+            .fold(0, |bits, it| bits | it.bit());
+        Self { does, opposed_by, offer: Offer::of(claim), titled, mentioned: claim.mentioned_bits }
     }
 
     #[inline]
     pub fn may_oppose(&self, other: &Self) -> bool {
-        (self.opposed_by & other.does != 0) | self.offer.may_rival(&other.offer)
+        let is_titled_apart =
+            (self.titled & !other.mentioned != 0) & (other.titled & !self.mentioned != 0);
+        !is_titled_apart
+            & ((self.opposed_by & other.does != 0) | self.offer.may_rival(&other.offer))
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Claim<'a> {
     pub said: Terms,
     /// The bit of each term that it says, and of each that it mentions.
     said_bits: u128,
-    mentioned_bits: u128,
+    pub mentioned_bits: u128,
     pub section: &'a Section<'a>,
     /// From a description or a table of facts, which can contradict a rule but is not one.
     pub is_statement: bool,
