@@ -1,10 +1,9 @@
 //! Notes what the tables say of each token, and of the phrases that it starts.
 
-use super::note::Summary;
-use super::scanner::tokenize;
-
 use smallvec::SmallVec;
 
+use super::note::Summary;
+use super::scanner::tokenize;
 use super::sentence::{Hit, Sentence};
 use super::token::{Mark, Shape, Token};
 use crate::rules::{Lexicon, ListingId, Possible, RuleSet, Term};

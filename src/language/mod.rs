@@ -12,7 +12,6 @@ mod framing;
 mod guard;
 mod guarded;
 mod kind;
-
 mod lemma;
 mod letters;
 mod lexeme;

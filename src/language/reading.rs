@@ -247,13 +247,7 @@ fn ruling_frames(parsed: Vec<Parsed>) -> Vec<Frame> {
                     || !it.quantities.is_empty()
             })
     };
-    let mut ruling = parsed.into_iter().filter(rules).map(|clause| clause.frames);
-    let mut frames = ruling.next().unwrap_or_default();
-    for mut more in ruling {
-        frames.reserve_exact(more.len());
-        frames.append(&mut more);
-    }
-    frames
+    crate::cores::joined(parsed.into_iter().filter(rules).map(|clause| clause.frames).collect())
 }
 
 /// Reads "backups" under "Never delete:" as "delete backups".

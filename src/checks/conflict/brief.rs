@@ -2,19 +2,24 @@
 
 use super::choice::Offer;
 use super::claim::Claim;
+use super::filing::Drawers;
+use super::roles::{self, BANS, GUARDS, LIMITS, ORDERS, SEQUENCES, WAIVES};
 
-const GUARDS: u8 = 1;
-const WAIVES: u8 = 1 << 1;
-const BANS: u8 = 1 << 2;
-const ORDERS: u8 = 1 << 3;
-const COUNTS: u8 = 1 << 4;
-const SEQUENCES: u8 = 1 << 5;
+/// Each role, and the one that can oppose it.
+const OPPOSITES: [(Drawers, Drawers); 6] = [
+    (GUARDS, WAIVES),
+    (WAIVES, GUARDS),
+    (BANS, ORDERS),
+    (ORDERS, BANS),
+    (LIMITS, LIMITS),
+    (SEQUENCES, SEQUENCES),
+];
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Brief {
     /// What it does, and what another claim must do to oppose that.
-    does: u8,
-    opposed_by: u8,
+    does: Drawers,
+    opposed_by: Drawers,
     offer: Offer,
     /// The bits of the situations that only its titles name, and of all that it mentions.
     titled: u128,
@@ -23,17 +28,9 @@ pub(super) struct Brief {
 
 impl Brief {
     pub fn of(claim: &Claim) -> Self {
-        let frame = claim.frame;
-        let deeds = [
-            (frame.guard.needs(), GUARDS, WAIVES),
-            (frame.guard.waives() || frame.immediate, WAIVES, GUARDS),
-            (claim.is_outright_ban, BANS, ORDERS),
-            (!claim.refuses() && !frame.guard.needs(), ORDERS, BANS),
-            (!frame.quantities.is_empty() || !frame.excepted_amounts.is_empty(), COUNTS, COUNTS),
-            (!claim.steps.is_empty(), SEQUENCES, SEQUENCES),
-        ];
-        let done = deeds.into_iter().filter(|it| it.0);
-        let (does, opposed_by) = done.fold((0, 0), |all, it| (all.0 | it.1, all.1 | it.2));
+        let does = roles::of(claim) & !if claim.is_outright_ban { 0 } else { BANS };
+        let opposed_by =
+            OPPOSITES.iter().filter(|it| does & it.0 != 0).fold(0, |all, it| all | it.1);
         let titled = claim
             .section
             .scope

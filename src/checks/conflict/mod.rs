@@ -19,6 +19,7 @@ mod order;
 mod overlap;
 mod polarity;
 mod rarity;
+mod roles;
 mod scope;
 mod section;
 mod steps;

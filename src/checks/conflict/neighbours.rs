@@ -6,6 +6,7 @@ use super::brief::Brief;
 use super::claim::Claim;
 use super::filing::{Clerk, Drawers, Number, Partners};
 use super::gist::{Idea, Part};
+use super::roles::{self, BANS, CHOOSES, GUARDS, LIMITS, ORDERS, SEQUENCES, SIDES, WAIVES};
 use crate::rules::{Sense, Term};
 
 /// A meaning that more claims than this have in one role is no evidence, and pairs none of them.
@@ -17,36 +18,10 @@ enum Meaning {
     Sense(Sense),
 }
 
-// What a claim can be to another.
-const BANS: Drawers = 1;
-const ORDERS: Drawers = 1 << 1;
-const GUARDS: Drawers = 1 << 2;
-const WAIVES: Drawers = 1 << 3;
-const LIMITS: Drawers = 1 << 4;
-const SEQUENCES: Drawers = 1 << 5;
-/// It names a way or a place.
-const CHOOSES: Drawers = 1 << 6;
-/// It takes a side in some set of contraries.
-const SIDES: Drawers = 1 << 7;
-
-/// The roles that its own telling words are filed under.
-fn roles(claim: &Claim) -> Drawers {
-    let (frame, bans) = (claim.frame, claim.refuses());
-    let roles = [
-        (bans && !frame.guard.needs(), BANS),
-        (!bans && !frame.guard.needs(), ORDERS),
-        (frame.guard.needs(), GUARDS),
-        (frame.guard.waives() || frame.immediate, WAIVES),
-        (!frame.quantities.is_empty() || !frame.excepted_amounts.is_empty(), LIMITS),
-        (claim.choices.has_a_slot, CHOOSES),
-        (claim.choices.takes_sides(), SIDES),
-    ];
-    roles.into_iter().filter(|it| it.0).fold(0, |all, it| all | it.1)
-}
-
 /// Gives `file` each meaning that `claim` has, with the roles in which it has it.
 fn meanings(claim: &Claim, mut file: impl FnMut(Meaning, Drawers)) {
-    let roles = roles(claim);
+    // Only the words of its steps can pair it by order.
+    let roles = roles::of(claim) & !SEQUENCES;
     if roles & LIMITS != 0 {
         let counted = claim.frame.quantities.iter().map(|it| &it.dimension);
         for &term in counted.chain(claim.section.label) {
