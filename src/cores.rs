@@ -14,6 +14,8 @@ const WORTH_INTERRUPTING: usize = 100_000;
 /// More parts than cores, so that one slow part does not keep the others waiting.
 const PARTS_PER_CORE: usize = 5;
 
+const HEAP_ROOM: usize = 6 << 20;
+
 thread_local! {
     static IS_ONE_OF_MANY: Cell<bool> = const { Cell::new(false) };
 }
@@ -120,16 +122,28 @@ pub(crate) fn fit_to_memory() {
     let limit = None;
     if let Some(limit) = limit {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let _ = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads_within(limit, cores))
-            .build_global();
+        let _ = pool().num_threads(threads_within(limit, cores)).build_global();
     }
 }
 
 /// Makes the calling thread one of those that share the work, which saves starting and waking another.
 pub(crate) fn take_part() {
     // It fails only if the threads are running already, and then they do the work.
-    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    let _ = pool().use_current_thread().build_global();
+}
+
+fn pool() -> rayon::ThreadPoolBuilder {
+    make_room_in_heap(2 * HEAP_ROOM);
+    rayon::ThreadPoolBuilder::new().start_handler(|_| make_room_in_heap(HEAP_ROOM))
+}
+
+/// glibc grows a new thread's heap page by page, and each step stalls the other threads. Once it has
+/// freed one large block it takes smaller ones from that heap, which then grows in a single step.
+/// Neither block is written to, so they use no memory.
+fn make_room_in_heap(bytes: usize) {
+    if cfg!(target_env = "gnu") {
+        let _ = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes);
+    }
 }
 
 /// The items of all the parts, in order.

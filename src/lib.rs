@@ -28,6 +28,7 @@ mod fuzz;
 mod guard;
 mod language;
 mod ledger;
+mod memo;
 mod project;
 mod repair;
 mod report;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::strip::Stripped;
-use crate::document::{self, Encoding, real_path};
-use crate::project::{Memo, UserFolders, shown_path};
+use crate::document::{self, Contents, Encoding, real_path};
+use crate::memo::Memo;
+use crate::project::{UserFolders, shown_path};
 
 /// A file as an agent reads it: as UTF-8, whatever it is.
 #[derive(Debug, Default)]
@@ -77,7 +78,7 @@ pub(crate) struct Disk {
     /// The agents of every folder look in the same folders above it.
     real_files: Memo<OsString, Option<PathBuf>>,
     /// The names in each folder that is small enough to list.
-    listings: Memo<OsString, Option<Arc<[OsString]>>>,
+    listings: Memo<OsString, Option<Arc<Contents>>>,
     is_git_root: Memo<OsString, bool>,
     main_checkouts: Memo<OsString, Option<PathBuf>>,
 }
@@ -102,28 +103,20 @@ impl Disk {
         items: impl IntoIterator<Item = T>,
         name: impl Fn(&T) -> &Path,
     ) -> impl Iterator<Item = T> {
-        const MOST_LISTED: usize = 64;
-        let listing = self.listings.get(folder.as_os_str(), || {
-            let entries = fs::read_dir(folder).ok()?.take(MOST_LISTED + 1);
-            let names: Arc<[_]> =
-                entries.map(|it| Some(it.ok()?.file_name())).collect::<Option<_>>()?;
-            (names.len() <= MOST_LISTED).then_some(names)
-        });
+        let listing = self.listings.get(folder.as_os_str(), || document::contents_if_few(folder));
         let listing = listing.filter(|_| self.stand_in.is_none());
         items.into_iter().filter(move |item| {
             let name = name(item).as_os_str().as_encoded_bytes();
             let first = name.split(|&it| std::path::is_separator(it.into())).next().unwrap_or(name);
-            let is_plain = first.is_ascii() && !matches!(first, b"" | b"." | b".." | [.., b':']);
-            // The file system may ignore letter case.
-            let is_it = |it: &OsString| it.as_encoded_bytes().eq_ignore_ascii_case(first);
-            listing.as_ref().is_none_or(|names| names.iter().any(is_it) || !is_plain)
+            listing.as_ref().is_none_or(|it| it.may_hold(first))
         })
     }
 
     pub(super) fn git_root<'a>(&self, folder: &'a Path) -> Option<&'a Path> {
         folder.ancestors().find(|it| {
-            self.is_git_root
-                .get(it.as_os_str(), || self.may_hold(it, ".git") && it.join(".git").exists())
+            self.is_git_root.get(it.as_os_str(), || {
+                self.may_hold(it, ".git") && document::exists(&it.join(".git"))
+            })
         })
     }
 
@@ -137,8 +130,9 @@ impl Disk {
 
     /// The real path of `path`, if a file is there. A dead link is none.
     pub fn file(&self, path: &Path) -> Option<PathBuf> {
-        let real =
-            self.real_files.get(path.as_os_str(), || path.is_file().then(|| real_path(path)));
+        let real = self
+            .real_files
+            .get(path.as_os_str(), || document::is_file(path).then(|| real_path(path)));
         if real.is_some() {
             return real;
         }
@@ -180,7 +174,7 @@ impl Disk {
     pub fn files_under(&self, folder: &Path, ending: &str) -> Vec<PathBuf> {
         const MOST_ENTRIES: usize = 20_000;
         let mut files = Vec::new();
-        if folder.is_dir() {
+        if document::is_folder(folder) {
             let walk =
                 ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).build();
             files.extend(walk.take(MOST_ENTRIES).flatten().map(ignore::DirEntry::into_path));

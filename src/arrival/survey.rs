@@ -9,8 +9,9 @@ use super::dead_imports::{DeadImport, Importer};
 use super::topics::{self, Topic};
 use super::walk::Walker;
 use super::{Disk, Load, Loss, Source, Standing, View, unread};
-use crate::document::{LineIndex, real_path};
-use crate::project::{Memo, named_path};
+use crate::document::{self, LineIndex, real_path};
+use crate::memo::Memo;
+use crate::project::named_path;
 use crate::rules::agents::{Agent, Agents, Slot, home_among};
 
 /// One agent's meeting with the file.
@@ -215,7 +216,7 @@ impl Survey {
 
 fn is_in_use(agent: &Agent, folder: &Path, disk: &Disk) -> bool {
     let signs = agent.owns.iter().map(Slot::name).chain(agent.signs.iter().map(PathBuf::as_path));
-    disk.possible_in(folder, signs, |it| it).any(|name| folder.join(name).exists())
+    disk.possible_in(folder, signs, |it| it).any(|name| document::exists(&folder.join(name)))
 }
 
 /// Carries a span from the text that an agent reads to the one that memcard decoded.

@@ -12,8 +12,9 @@ use crate::arrival::{Disk, Role, Standing, Survey, is_prose};
 use crate::cores::{Sharing, in_order};
 use crate::document::{self, real_path};
 use crate::ledger::{Ledger, Reader};
+use crate::memo::Memo;
 use crate::project::{
-    self, Facts, Footprint, Found, Memo, Project, ProjectError, UserFolders, shown_path,
+    self, Facts, Footprint, Found, Project, ProjectError, UserFolders, shown_path,
 };
 use crate::rules::agents::Agents;
 use crate::rules::{FindingRule, RuleSet};

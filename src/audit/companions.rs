@@ -7,7 +7,8 @@ use super::{Audit, Leniency};
 use crate::arrival::{Kinship, Standing, Survey};
 use crate::document::{self, FileError};
 use crate::ledger::{Ledger, Reader};
-use crate::project::{self, Facts, Memo, Project, ProjectError};
+use crate::memo::Memo;
+use crate::project::{self, Facts, Project, ProjectError};
 use crate::store::{Baseline, Marks};
 
 /// Each file is compared with each of its company, so the cost grows with the square of this.

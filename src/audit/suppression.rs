@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::Audit;
 use crate::checks::Finding;
+use crate::document::fingerprint;
 use crate::ledger::Ledger;
 use crate::rules::{FindingRule, Level, Named, named_enum, suggestion};
-use crate::store::fingerprint;
 
 const PREFIX: &str = "memcard-disable";
 

@@ -11,7 +11,7 @@ use super::output::{self, unless_closed};
 use super::progress::Progress;
 use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
-use crate::document::{FileError, assume_links_stay, read_limited, real_path};
+use crate::document::{FileError, assume_no_changes, read_limited, real_path};
 use crate::project::{Facts, Project, UserFolders, Watcher};
 use crate::report::{Layout, clock, github, json, markdown, sarif, text, written};
 use crate::rules::Severity;
@@ -175,7 +175,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         };
     }
     if !arguments.fix.fix && !arguments.write_baseline {
-        assume_links_stay();
+        assume_no_changes();
     }
     let mut batch = if arguments.fix.fix {
         super::fix::run(&arguments.fix, &arguments.paths, || audited(arguments, user))?

@@ -1,22 +1,29 @@
-//! Bytes to text and back: encodings, line ends and safe saving.
+//! Bytes to text and back: encodings, line ends and safe saving; and what lies at a path.
 
+mod contents;
 mod disk;
 mod encoding;
+mod fingerprint;
 mod lines;
 mod real;
 mod scan;
+mod snapshot;
 mod visible;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) use contents::{Contents, EntryKind};
 pub(crate) use disk::{
     MAX_BYTES, open_regular, read_bytes, read_limited, temporary_with, write_atomically, write_new,
 };
 pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
+pub(crate) use fingerprint::{fingerprint, fingerprint_stream};
 pub(crate) use lines::{LineIndex, line_ending};
-pub(crate) use real::{assume_links_stay, real_path};
 pub(crate) use scan::first_where;
+pub(crate) use snapshot::{
+    assume_no_changes, contents, contents_if_few, exists, is_file, is_folder, real_path,
+};
 pub(crate) use visible::{Invisible, invisible, stand_in, stand_in_at, visible};
 
 /// Why a file could not be read or written.

@@ -1,44 +1,12 @@
 //! Where a path really leads.
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
-
-use rustc_hash::FxHashMap;
 
 const MAX_LINK_HOPS: usize = 40;
 
-static KNOWN: OnceLock<Mutex<FxHashMap<OsString, PathBuf>>> = OnceLock::new();
-
-/// From now on each path is followed once. For a process that reads, reports and ends.
-pub(crate) fn assume_links_stay() {
-    KNOWN.get_or_init(Mutex::default);
-}
-
 /// The absolute path that a write to `path` would reach, even if that file does not exist yet.
-pub(crate) fn real_path(path: &Path) -> PathBuf {
-    let Some(known) = KNOWN.get() else { return follow(path) };
-    let lock = || known.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(real) = lock().get(path.as_os_str()) {
-        return real.clone();
-    }
-    let real = beside_its_folder(path).unwrap_or_else(|| follow(path));
-    lock().insert(path.into(), real.clone());
-    real
-}
-
-/// A name that is no link lies in the real place of its folder, which is likely to be known.
-fn beside_its_folder(path: &Path) -> Option<PathBuf> {
-    const LONGEST: usize = 400;
-    let is_plain = cfg!(target_os = "linux") && path.as_os_str().len() <= LONGEST;
-    let (folder, name) = (path.parent().filter(|_| is_plain)?, path.file_name()?);
-    let real =
-        real_path(if folder.as_os_str().is_empty() { Path::new(".") } else { folder }).join(name);
-    fs::read_link(&real).is_err().then_some(real)
-}
-
-fn follow(path: &Path) -> PathBuf {
+pub(super) fn follow(path: &Path) -> PathBuf {
     // Elsewhere names may ignore case, and only the system knows the real spelling.
     if cfg!(target_os = "linux")
         && let Some(real) = plainly_under_working_folder(path)

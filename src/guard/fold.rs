@@ -13,14 +13,14 @@ use super::{GuardError, Guards, LOG_SOURCE};
 use crate::audit::{Audit, Rigour};
 use crate::checks::truth::{self, Truth};
 use crate::cores::Sharing;
-use crate::document::{self, FileError, LineIndex};
+use crate::document::{self, FileError, LineIndex, fingerprint};
 use crate::ledger::Reader;
 use crate::project::{Facts, Figure};
 use crate::rules::guards::{GuardList, GuardWords};
 use crate::rules::{FindingRule, RuleSet, Severity};
+use crate::store::Marks;
 use crate::store::events::{Event, FoldBegin, FoldCheck, FoldOutcome};
 use crate::store::log::History;
-use crate::store::{Marks, fingerprint};
 
 const MISSES_TO_ESCALATE: u32 = 2;
 const FEWEST_REASON_WORDS: usize = 3;

@@ -9,10 +9,9 @@ use serde::Serialize;
 use super::process::{NoProcess, is_after};
 use super::shell::{SHELLS, WRAPPERS};
 use super::{Guards, LOG_SOURCE};
-use crate::document::{self, FileError};
+use crate::document::{self, FileError, fingerprint};
 use crate::project::{Figure, shown_path};
 use crate::store::events::{Event, Identity, LoadedFile, SessionStart};
-use crate::store::fingerprint;
 
 /// How long a session that never ended is presumed to run, when its process cannot be seen.
 const PRESUMED_LIFE: Duration = Duration::from_secs(24 * 3_600);

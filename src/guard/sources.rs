@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::Guards;
+use crate::document::fingerprint_stream;
 use crate::rules::globs;
 use crate::rules::services::Service;
-use crate::store::fingerprint_stream;
 
 const MOST_ENTRIES: usize = 500_000;
 const MOST_BYTES: u64 = 4 << 30;

@@ -29,7 +29,7 @@ pub(super) fn tokenize<'a>(text: &str, rules: &'a RuleSet) -> Vec<Token<'a>> {
 }
 
 const ENDS_CODE: Ascii = Ascii::NONE.with(b" \t\n\x0b\x0c\r\"'()[]{};,=", true);
-const IN_CHUNK: Ascii = Ascii::graphic().with(b"`\";|()[]", false);
+const IN_CHUNK: Ascii = Ascii::GRAPHIC.with(b"`\";|()[]", false);
 
 fn mark_of(c: char) -> Option<Mark> {
     Some(match c {

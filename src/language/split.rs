@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::ascii::Ascii;
 use super::lemma::Form;
 use super::predicate::Mood;
 use super::sentence::Sentence;
@@ -73,15 +74,8 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
 
 /// The first character from `from`. Once the sentence has words, most are passed over.
 fn next_to_look_at(text: &str, from: usize, has_words: bool) -> Option<(usize, char)> {
-    const MATTERS: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0);
-        while byte < 0x80_u8 {
-            table[byte as usize] = matches!(byte, b'`' | b'"' | b'.' | b'!' | b'?' | b'\n');
-            byte += 1;
-        }
-        table
-    };
-    let matters = |&byte: &u8| MATTERS[usize::from(byte)];
+    const MATTERS: Ascii = Ascii::NONE.with(b"`\".!?\n", true);
+    let matters = |&byte: &u8| MATTERS.may_have(byte);
     let at = from + if has_words { text.as_bytes()[from..].iter().position(matters)? } else { 0 };
     Some((at, text[at..].chars().next()?))
 }

@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sha2::{Digest, Sha256};
-
 use super::git::Question;
 use crate::document;
 
@@ -50,9 +48,7 @@ struct Kept<'a> {
 
 impl<'a> Kept<'a> {
     fn new(root: &'a Path, folder: &Path) -> Self {
-        let digest = Sha256::digest(root.as_os_str().as_encoded_bytes());
-        let path =
-            folder.join(digest[..8].iter().map(|it| format!("{it:02x}")).collect::<String>());
+        let path = folder.join(&document::fingerprint(root.as_os_str().as_encoded_bytes())[..16]);
         Self { root, path, heading: format!("deletions 1 {root:?}\n") }
     }
 

@@ -1,11 +1,13 @@
 //! Finds the files that agents read.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
-use crate::document;
+use crate::cores::Sharing;
+use crate::document::{self, EntryKind, FileError};
 use crate::rules::agents::Agents;
 
 pub(crate) const CARD_ENDING: &str = ".card.md";
@@ -24,6 +26,9 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
     ".rustup",
 ];
 
+/// So many folders take longer to list than another core takes to wake.
+const WORTH_SHARING: usize = 32;
+
 pub(crate) struct Found {
     /// Shallowest first, and each real file once.
     pub files: Vec<PathBuf>,
@@ -38,50 +43,69 @@ pub(crate) fn search(
     with_cards: bool,
     deadline: Option<Instant>,
 ) -> Found {
-    let is_card = |path: &Path| with_cards && path.to_string_lossy().ends_with(CARD_ENDING);
-    // Hidden and git-ignored files are wanted: `.claude/` and `CLAUDE.local.md` are both.
-    let mut walk = ignore::WalkBuilder::new(folder);
-    walk.standard_filters(false)
-        .filter_entry(|entry| !DEPENDENCY_FOLDERS.iter().any(|name| entry.file_name() == *name));
-    if deadline.is_some() {
-        // Files before folders, so that a search cut short has the nearest ones.
-        walk.sort_by_file_path(|one, other| one.is_dir().cmp(&other.is_dir()));
-    }
-    let (mut files, mut errors) = (Vec::new(), Vec::new());
-    for entry in walk.build() {
-        match entry {
-            _ if deadline.is_some_and(|deadline| Instant::now() > deadline) => {
-                errors.push("the search ran out of time".to_owned());
-                break;
+    let is_wanted = |path: &Path| {
+        is_memory_file(path, agents) || with_cards && path.to_string_lossy().ends_with(CARD_ENDING)
+    };
+    let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
+    let (mut level, mut files, mut errors) = (vec![folder.to_owned()], Vec::new(), Vec::new());
+    // One depth at a time, so that a search cut short has the nearest files.
+    while !level.is_empty() {
+        let sharing =
+            if level.len() < WORTH_SHARING { Sharing::OneCore } else { Sharing::AllCores };
+        let parts = sharing.in_parts(level.len(), |part| {
+            let mut haul = Haul::default();
+            for folder in &level[part] {
+                if is_late() {
+                    haul.errors.push("the search ran out of time".to_owned());
+                    break;
+                }
+                haul.add(folder, is_wanted);
             }
-            Ok(entry)
-                if (is_memory_file(entry.path(), agents) || is_card(entry.path()))
-                    && (entry.file_type().is_some_and(|it| it.is_file())
-                        || !is_folder_or_dead_link(entry.path())) =>
-            {
-                files.push((entry.depth(), entry.path_is_symlink(), entry.into_path()))
-            }
-            Ok(_) => {}
-            Err(error) => errors.push(in_words(&error)),
+            haul
+        });
+        let mut found = Vec::new();
+        level.clear();
+        for mut haul in parts {
+            level.append(&mut haul.folders);
+            found.append(&mut haul.files);
+            errors.append(&mut haul.errors);
         }
+        found.sort_unstable();
+        files.extend(found.into_iter().map(|it| it.1));
     }
-    files.sort_unstable();
-    let mut files: Vec<_> = files.into_iter().map(|it| it.2).collect();
     let mut seen = FxHashSet::default();
     files.retain(|path| seen.insert(document::real_path(path).into_os_string()));
     errors.sort();
+    errors.dedup();
     Found { files, errors }
 }
 
-/// The place and the cause. The walker's own wording gives the place twice.
-fn in_words(error: &ignore::Error) -> String {
-    match (error, error.io_error()) {
-        (ignore::Error::WithDepth { err, .. }, _) => in_words(err),
-        (ignore::Error::WithPath { path, .. }, Some(outer)) => {
-            let cause = std::error::Error::source(outer).unwrap_or(outer);
-            format!("{}: cannot read it: {cause}", path.display())
+/// What some folders of one depth hold.
+#[derive(Default)]
+struct Haul {
+    /// Each with whether it is a link, since a file's own name is preferred.
+    files: Vec<(bool, PathBuf)>,
+    folders: Vec<PathBuf>,
+    errors: Vec<String>,
+}
+
+impl Haul {
+    /// Hidden and git-ignored files are taken too: `.claude/` and `CLAUDE.local.md` are both.
+    fn add(&mut self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) {
+        let contents = match document::contents(folder) {
+            Ok(contents) => contents,
+            Err(error) => {
+                return self.errors.push(FileError::Read(folder.into(), error).to_string());
+            }
+        };
+        for (name, kind) in contents.entries.iter().filter(|it| !is_dependency(&it.0)) {
+            let (path, is_link) = (folder.join(name), *kind == EntryKind::Link);
+            if *kind == EntryKind::Folder {
+                self.folders.push(path);
+            } else if is_wanted(&path) && !(is_link && is_folder_or_dead_link(&path)) {
+                self.files.push((is_link, path));
+            }
         }
-        _ => error.to_string(),
     }
 }
 
@@ -97,7 +121,11 @@ pub(super) fn is_memory_file(path: &Path, agents: &Agents) -> bool {
 }
 
 pub(crate) fn is_in_dependency(path: &Path) -> bool {
-    path.iter().any(|part| DEPENDENCY_FOLDERS.iter().any(|name| part == *name))
+    path.iter().any(is_dependency)
+}
+
+fn is_dependency(name: &OsStr) -> bool {
+    DEPENDENCY_FOLDERS.iter().any(|it| name == *it)
 }
 
 #[cfg(test)]

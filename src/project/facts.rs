@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 
-use super::memo::Memo;
 use super::tree::Tree;
 use super::{Project, UserFolders};
+use crate::memo::Memo;
 
 /// Clones share what has been read. Nothing is read until a check asks.
 #[derive(Debug, Clone)]

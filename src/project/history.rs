@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::deletions::{self, GONE};
 use super::git::Question;
-use super::memo::Memo;
+use crate::memo::Memo;
 
 const MOST_RENAMES: usize = 8;
 

@@ -1,10 +1,11 @@
 //! The names in a folder. Each of its own folders is listed when that is first asked for.
 
-use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use ignore::gitignore::Gitignore;
+
+use crate::document::{self, EntryKind};
 
 /// So many names are sooner read through than searched.
 const FEW: usize = 16;
@@ -22,25 +23,20 @@ pub(super) struct Listing {
 #[derive(Debug)]
 pub(super) struct Entry {
     pub name: String,
-    /// It is a folder and no link.
-    pub is_folder: bool,
-    pub is_link: bool,
+    pub kind: EntryKind,
     /// `None` if it cannot be listed.
     pub listing: OnceLock<Option<Box<Listing>>>,
 }
 
 impl Listing {
     pub fn read(folder: &Path) -> Option<Box<Self>> {
-        let entry = |it: fs::DirEntry| {
-            let kind = it.file_type().ok();
-            Entry {
-                name: it.file_name().to_string_lossy().into_owned(),
-                is_folder: kind.is_some_and(|it| it.is_dir()),
-                is_link: kind.is_none_or(|it| it.is_symlink()),
-                listing: OnceLock::new(),
-            }
-        };
-        let mut entries: Vec<_> = fs::read_dir(folder).ok()?.flatten().map(entry).collect();
+        let contents = document::contents(folder).ok()?;
+        let entries = contents.entries.iter().map(|(name, kind)| Entry {
+            name: name.to_string_lossy().into_owned(),
+            kind: *kind,
+            listing: OnceLock::new(),
+        });
+        let mut entries: Vec<_> = entries.collect();
         entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
         Some(Box::new(Self {
             is_ascii: entries.iter().all(|it| it.name.is_ascii()),

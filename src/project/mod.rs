@@ -7,7 +7,7 @@ mod figure;
 pub(crate) mod git;
 mod history;
 mod listing;
-mod memo;
+
 mod tasks;
 pub(crate) mod tree;
 mod values;
@@ -22,7 +22,7 @@ pub(crate) use discovery::{CARD_ENDING, Found, is_in_dependency, search};
 pub(crate) use facts::Facts;
 pub(crate) use figure::Figure;
 pub(crate) use history::Fate;
-pub(crate) use memo::Memo;
+
 pub(crate) use tasks::{Runner, Tasks};
 pub(crate) use tree::Tree;
 pub(crate) use watch::{Footprint, Watcher};
@@ -91,12 +91,12 @@ impl Project {
     }
 
     pub fn is_marked(folder: &Path) -> bool {
-        [CONFIG_FILE, ".git"].iter().any(|name| folder.join(name).exists())
+        [CONFIG_FILE, ".git"].iter().any(|name| document::exists(&folder.join(name)))
     }
 
     /// The same, for a caller that remembers what [`Self::is_marked`] says.
     pub fn containing_by(path: &Path, is_marked: impl Fn(&Path) -> bool) -> Self {
-        let folder = match path.parent().filter(|_| !path.is_dir()) {
+        let folder = match path.parent().filter(|_| !document::is_folder(path)) {
             Some(parent) => document::real_path(&Path::new(".").join(parent)),
             None => document::real_path(path),
         };

@@ -12,10 +12,10 @@ use smallvec::SmallVec;
 
 use super::history::{Fate, History};
 use super::listing::{Entry, Listing};
-use super::memo::Memo;
 use super::tasks::{Runner, Tasks};
 use super::{CONFIG_FILE, Project, discovery};
-use crate::document::{self, FileError};
+use crate::document::{self, EntryKind, FileError};
+use crate::memo::Memo;
 
 /// A search stops here, and can then prove no absence.
 const MOST_ENTRIES: usize = 300_000;
@@ -155,9 +155,9 @@ impl Tree {
 
     /// The listing of `entry`, which lies at `path`.
     fn open<'t>(&self, entry: &'t Entry, path: impl Fn() -> String) -> Option<&'t Listing> {
-        let read = || match entry {
-            Entry { is_link: true, .. } => Listing::read(&self.project.own_file(&path()).ok()?),
-            Entry { is_folder: true, .. } => Listing::read(&self.root().join(path())),
+        let read = || match entry.kind {
+            EntryKind::Link => Listing::read(&self.project.own_file(&path()).ok()?),
+            EntryKind::Folder => Listing::read(&self.root().join(path())),
             _ => None,
         };
         entry.listing.get_or_init(read).as_deref()
@@ -280,11 +280,11 @@ impl Tree {
             }
             let (mut folders, mut count) = (VecDeque::from([String::new()]), 0);
             while let Some(folder) = folders.pop_front().filter(|_| count < MOST_ENTRIES) {
-                for Entry { name, is_folder, .. } in
+                for Entry { name, kind, .. } in
                     self.listing(&folder).iter().flat_map(|it| &it.entries)
                 {
                     let path = join(&folder, name).unwrap_or_default();
-                    if *is_folder
+                    if *kind == EntryKind::Folder
                         && !discovery::is_in_dependency(Path::new(name))
                         && !self.ignores(&path, true)
                     {

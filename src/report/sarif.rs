@@ -107,7 +107,7 @@ fn results(path: &str, audit: &Audit) -> Vec<Value> {
             "message": message(&shown.message),
             "locations": [location(&shown.location)],
             "relatedLocations": related.collect::<Vec<_>>(),
-            "partialFingerprints": {"memcard/v1": format!("{}:{copy}", crate::store::fingerprint(format!("{path}\n{}", shown.fingerprint).as_bytes()))},
+            "partialFingerprints": {"memcard/v1": format!("{}:{copy}", crate::document::fingerprint(format!("{path}\n{}", shown.fingerprint).as_bytes()))},
         });
         if let Some(suppressed) = suppressed {
             let kind = if suppressed.by == Suppressor::Comment { "inSource" } else { "external" };

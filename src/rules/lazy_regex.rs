@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
+use regex_automata::meta;
 use regex_syntax::hir::{Class, Hir, HirKind};
 use serde::{Deserialize, Serialize};
 
@@ -32,11 +33,7 @@ struct Branch {
     /// Every match holds one of these. A small ASCII letter stands for its capital too.
     clues: Option<Vec<String>>,
     #[serde(skip)]
-    compiled: OnceLock<Option<Regex>>,
-}
-
-fn compile(written: &str) -> Result<Regex, regex::Error> {
-    RegexBuilder::new(written).size_limit(MAX_BYTES).build()
+    compiled: OnceLock<Option<meta::Regex>>,
 }
 
 impl LazyRegex {
@@ -65,7 +62,7 @@ impl LazyRegex {
 
     /// The whole of it, or why it cannot be used.
     pub fn compiled(&self) -> Result<Regex, regex::Error> {
-        compile(&self.written)
+        RegexBuilder::new(&self.written).size_limit(MAX_BYTES).build()
     }
 
     pub fn find(&self, text: &str) -> Option<Range<usize>> {
@@ -80,9 +77,12 @@ impl LazyRegex {
 
 impl Branch {
     fn find(&self, text: &str) -> Option<Range<usize>> {
-        Some(
-            self.compiled.get_or_init(|| compile(&self.written).ok()).as_ref()?.find(text)?.range(),
-        )
+        // Most of compiling goes into ways to skip through long texts, and these are sentences.
+        let lean = || {
+            meta::Config::new().auto_prefilter(false).onepass(false).nfa_size_limit(Some(MAX_BYTES))
+        };
+        let compile = || meta::Builder::new().configure(lean()).build(&self.written).ok();
+        Some(self.compiled.get_or_init(compile).as_ref()?.find(text)?.range())
     }
 
     fn may_match(&self, text: &str, suspects: &[usize]) -> bool {

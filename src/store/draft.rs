@@ -7,9 +7,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use super::StateFolder;
 use super::state::name_for;
-use super::{StateFolder, fingerprint};
-use crate::document::{self, FileError};
+use crate::document::{self, FileError, fingerprint};
 use crate::rules::FORMAT_VERSION;
 
 const FOLDER: &str = "drafts";

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::StateFolder;
 use super::state::name_for;
-use super::{StateFolder, fingerprint};
-use crate::document::{self, FileError, optional, read_bytes, write_atomically};
+use crate::document::{self, FileError, fingerprint, optional, read_bytes, write_atomically};
 use crate::rules::FORMAT_VERSION;
 
 #[derive(Debug, Clone)]

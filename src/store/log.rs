@@ -13,10 +13,10 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::StateFolder;
 use super::events::{Attachment, Event, SESSION_KEY};
 use super::state::name_for;
-use super::{StateFolder, fingerprint};
-use crate::document::{self, FileError};
+use crate::document::{self, FileError, fingerprint};
 use crate::rules::FORMAT_VERSION;
 
 const ROWS: &str = "events.jsonl";

@@ -59,7 +59,7 @@ impl MarkKey {
         }
         let key = |index: usize| {
             let (text, forbidden) = content(index);
-            let mut key = super::fingerprint(text.as_bytes());
+            let mut key = crate::document::fingerprint(text.as_bytes());
             if forbidden {
                 key.push_str("-never");
             }

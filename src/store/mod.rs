@@ -10,7 +10,6 @@ mod review_file;
 mod state;
 
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
 use crate::rules::{Source, TableError};
 
@@ -33,26 +32,6 @@ fn parse_committed<T: DeserializeOwned>(source: Source) -> Result<T, TableError>
             None => error,
         }
     })
-}
-
-/// A short name for `content` that is the same in every release.
-pub(crate) fn fingerprint(content: &[u8]) -> String {
-    short_hex(&Sha256::digest(content))
-}
-
-/// The [`fingerprint`] of content too large to hold.
-pub(crate) fn fingerprint_stream(mut source: impl std::io::BufRead) -> std::io::Result<String> {
-    let mut hasher = Sha256::new();
-    while let chunk @ [_, ..] = source.fill_buf()? {
-        hasher.update(chunk);
-        let length = chunk.len();
-        source.consume(length);
-    }
-    Ok(short_hex(&hasher.finalize()))
-}
-
-fn short_hex(digest: &[u8]) -> String {
-    digest.iter().take(12).map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

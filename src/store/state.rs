@@ -4,8 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::fingerprint;
-use crate::document::{self, FileError};
+use crate::document::{self, FileError, fingerprint};
 
 #[derive(Debug, Clone)]
 pub(crate) struct StateFolder(pub Option<PathBuf>);
