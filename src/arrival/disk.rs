@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::strip::Stripped;
 use crate::document::{self, Contents, Encoding, real_path};
 use crate::memo::Memo;
-use crate::project::{UserFolders, shown_path};
+use crate::project::{Repository, UserFolders, shown_path};
 
 /// A file as an agent reads it: as UTF-8, whatever it is.
 #[derive(Debug, Default)]
@@ -121,7 +121,7 @@ impl Disk {
     }
 
     pub(super) fn main_checkout(&self, root: &Path) -> Option<PathBuf> {
-        self.main_checkouts.get(root.as_os_str(), || main_checkout(root))
+        self.main_checkouts.get(root.as_os_str(), || Repository::at(root).main_checkout())
     }
 
     pub(super) fn may_hold(&self, folder: &Path, name: &str) -> bool {
@@ -192,12 +192,4 @@ impl Disk {
 /// The nearest folder at or above `folder` that holds one of `markers`.
 pub(super) fn marked_root<'a>(folder: &'a Path, markers: &[impl AsRef<Path>]) -> Option<&'a Path> {
     folder.ancestors().find(|it| markers.iter().any(|marker| it.join(marker).exists()))
-}
-
-/// The main checkout, if `root` is a linked worktree.
-fn main_checkout(root: &Path) -> Option<PathBuf> {
-    let pointer = document::read_text(&root.join(".git")).ok()?;
-    let own = root.join(pointer.strip_prefix("gitdir:")?.trim());
-    let common = real_path(&own.join(document::read_text(&own.join("commondir")).ok()?.trim()));
-    Some(if common.ends_with(".git") { common.parent()?.into() } else { common })
 }

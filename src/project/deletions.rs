@@ -1,114 +1,152 @@
-//! The log of the files that each commit deleted. A long one is kept, since git takes seconds over it.
+//! Asks git which files were deleted. Its answers are kept, since it may take seconds over them.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
 
 use super::git::Question;
-use crate::document;
+use super::kept::Kept;
+use super::repository::{Repository, is_commit};
 
-pub(super) const GONE: [&str; 3] = ["--no-renames", "--diff-filter=D", "--name-only"];
-/// A log that git gives sooner than this is not worth a file.
-const WORTH_KEEPING: Duration = Duration::from_millis(150);
+const GONE: [&str; 3] = ["--no-renames", "--diff-filter=D", "--name-only"];
 
-/// Newest first. If git fails or takes too long, the error holds what it had printed.
-pub(super) fn log(root: &Path, cache: Option<&Path>) -> Result<String, String> {
-    let kept = cache.map(|folder| Kept::new(root, folder));
-    if let Some(log) = kept.as_ref().and_then(Kept::brought_up_to_date) {
-        return Ok(log);
-    }
-    let started = Instant::now();
-    let log = ask(root, "HEAD")?;
-    if let Some(kept) = kept.filter(|_| started.elapsed() > WORTH_KEEPING)
-        && let Some(head) = head_unmoved_for(root, started.elapsed())
-    {
-        kept.write(&head, &log);
-    }
-    Ok(log)
+/// The deletions up to one commit.
+pub(super) struct Deletions<'a> {
+    pub root: &'a Path,
+    pub repository: &'a Repository,
+    pub head: &'a str,
+    /// The folder of the kept answers.
+    pub cache: Option<&'a Path>,
 }
 
-/// The commit that is checked out, unless another was so long ago. A log begun then may lack it.
-fn head_unmoved_for(root: &Path, time: Duration) -> Option<String> {
-    let then = format!("HEAD@{{{}.seconds.ago}}", time.as_secs() + 2);
-    let commits = Question::ask(root, &["rev-parse", "HEAD", &then]).answer().ok()?;
-    let (now, then) = commits.trim_end().split_once('\n')?;
-    (now == then).then(|| now.into())
+pub(super) fn ask_what_is_staged(root: &Path, options: &[&str], head: &str) -> Question {
+    Question::about_files(root, &["diff-index", "--cached"], options, head)
 }
 
-fn ask(root: &Path, revisions: &str) -> Result<String, String> {
-    let log = ["log", "--no-show-signature", "--format=%x01%H"];
-    Question::about_files(root, &log, &GONE, revisions).answer()
-}
-
-/// A file that holds a heading, a commit, and the log up to that commit. It is only a cache.
-struct Kept<'a> {
-    root: &'a Path,
-    path: PathBuf,
-    heading: String,
-}
-
-impl<'a> Kept<'a> {
-    fn new(root: &'a Path, folder: &Path) -> Self {
-        let path = folder.join(&document::fingerprint(root.as_os_str().as_encoded_bytes())[..16]);
-        Self { root, path, heading: format!("deletions 1 {root:?}\n") }
+impl Deletions<'_> {
+    fn kept(&self, question: &str) -> Option<Kept> {
+        self.cache.map(|folder| Kept::new(folder, self.root, question))
     }
 
-    /// `None` unless it ends at an ancestor of the commit that is checked out.
-    fn brought_up_to_date(&self) -> Option<String> {
-        let text = String::from_utf8(document::read_bytes(&self.path).ok()?).ok()?;
-        let (commit, older) = text.strip_prefix(&self.heading)?.split_once('\n')?;
-        (commit.len() >= 40 && commit.bytes().all(|it| it.is_ascii_hexdigit())).then_some(())?;
-        let apart = ["rev-list", "--left-right", "--topo-order", &format!("{commit}...HEAD"), "--"];
-        let apart =
-            Question::ask(self.root, &apart).answer().ok().filter(|it| !it.contains('<'))?;
-        let Some(head) = apart.lines().next().map(|it| it.trim_start_matches('>')) else {
-            return Some(older.to_owned());
+    /// Those that are staged, and what `meanwhile` gives.
+    pub fn staged<T>(&self, meanwhile: impl FnOnce() -> T) -> (String, T) {
+        let key = || Some([self.head, " ", &self.repository.staging_stamp()?].concat());
+        let (kept, before) = (self.kept("staged"), key());
+        let known = kept.as_ref().and_then(Kept::read);
+        if let Some((_, staged)) = known.filter(|it| Some(&it.0) == before.as_ref()) {
+            return (staged, meanwhile());
+        }
+        let question = ask_what_is_staged(self.root, &GONE, self.head);
+        let (other, staged) = (meanwhile(), question.answer());
+        let unchanged = key().filter(|it| Some(it) == before.as_ref());
+        if let (Some(kept), Some(key), Ok(staged)) = (kept, unchanged, &staged) {
+            kept.write(&key, staged);
+        }
+        (staged.unwrap_or_else(|part| part), other)
+    }
+
+    /// Those of each commit, newest first. If git fails or takes too long, the error holds what it had printed.
+    pub fn logged(&self) -> Result<String, String> {
+        // A shallow clone can gain older commits.
+        let kept = self.kept("log").filter(|_| !self.repository.is_shallow());
+        let log = match kept.as_ref().and_then(Kept::read) {
+            Some((commit, log)) if commit == self.head => return Ok(log),
+            Some((commit, older)) if self.follows(&commit) => {
+                match self.ask(&format!("{commit}..{}", self.head)) {
+                    Ok(newer) => newer + &older,
+                    Err(part) => return Err(part + "\0" + &older),
+                }
+            }
+            _ => self.ask(self.head)?,
         };
-        let log = ask(self.root, &format!("{commit}..{head}")).ok()? + older;
-        self.write(head, &log);
-        Some(log)
+        kept.and_then(|it| it.write(self.head, &log));
+        Ok(log)
     }
 
-    /// If it cannot be written, the next run asks git again.
-    fn write(&self, commit: &str, log: &str) {
-        let _ = self.path.parent().map(std::fs::create_dir_all);
-        let _ = document::write_atomically(
-            &self.path,
-            [&self.heading, commit, "\n", log].concat().as_bytes(),
-        );
+    fn follows(&self, commit: &str) -> bool {
+        let question = ["merge-base", "--is-ancestor", commit, self.head];
+        is_commit(commit) && Question::ask(self.root, &question).answer().is_ok()
+    }
+
+    fn ask(&self, revisions: &str) -> Result<String, String> {
+        let log = ["log", "--no-show-signature", "--format=%x01%H"];
+        Question::about_files(self.root, &log, &GONE, revisions).answer()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::project::repository::Head;
 
-    #[test]
-    fn a_kept_log_follows_new_commits_and_is_dropped_when_history_is_rewritten() {
-        let (project, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-        let root = project.path();
-        let git = |command: &str| {
-            let settings = "-c user.name=T -c user.email=t@example.com -c commit.gpgsign=false";
+    fn git(root: &Path, commands: &[&str]) -> String {
+        let settings = "-c user.name=T -c user.email=t@example.com -c commit.gpgsign=false";
+        let run = |command: &&str| {
             let arguments: Vec<_> = settings.split(' ').chain(command.split(' ')).collect();
             Question::ask(root, &arguments).answer().expect(command)
         };
-        ["one", "two"].iter().for_each(|name| std::fs::write(root.join(name), name).unwrap());
-        let _ = ["init", "add .", "commit -m a"].map(git);
-        let unmoved = || head_unmoved_for(root, Duration::from_secs(600));
-        assert_eq!(unmoved().as_deref(), Some(git("rev-parse HEAD").trim()));
-        let _ = ["rm one", "commit -m b"].map(git);
-        assert_eq!(unmoved(), None);
+        commands.iter().map(run).collect::<String>().trim().into()
+    }
 
-        let (kept, logged) =
-            (Kept::new(root, cache.path()), || log(root, Some(cache.path())).unwrap());
-        kept.write(git("rev-parse HEAD").trim(), "as kept");
+    fn project() -> tempfile::TempDir {
+        let project = tempfile::tempdir().unwrap();
+        ["one", "two"].iter().for_each(|it| std::fs::write(project.path().join(it), it).unwrap());
+        git(project.path(), &["init"]);
+        assert_eq!(Repository::at(project.path()).head(), Head::Unborn);
+        git(project.path(), &["add .", "commit -m a"]);
+        project
+    }
+
+    fn with<T>(root: &Path, cache: Option<&Path>, work: impl FnOnce(Deletions) -> T) -> T {
+        let (repository, head) = (&Repository::at(root), &git(root, &["rev-parse HEAD"]));
+        work(Deletions { root, repository, head, cache })
+    }
+
+    #[test]
+    fn the_head_is_read_as_git_gives_it() {
+        let project = project();
+        let (root, linked) = (project.path(), project.path().join("linked"));
+        let agrees = |top: &Path| {
+            assert_eq!(Repository::at(top).head(), Head::Commit(git(top, &["rev-parse HEAD"])));
+        };
+        for step in ["branch x/main", "rm one", "commit -m b", "pack-refs --all", "switch x/main"] {
+            git(root, &[step]);
+            agrees(root);
+        }
+        git(root, &["worktree add linked", "switch --detach -"]);
+        [root, &linked].into_iter().for_each(agrees);
+    }
+
+    #[test]
+    fn a_kept_log_follows_new_commits_and_is_dropped_when_history_is_rewritten() {
+        let (project, cache) = (project(), tempfile::tempdir().unwrap());
+        let (root, kept) = (project.path(), Kept::new(cache.path(), project.path(), "log"));
+        let logged = || with(root, Some(cache.path()), |it| it.logged().unwrap());
+        git(root, &["rm one", "commit -m b"]);
+        kept.write(&git(root, &["rev-parse HEAD"]), "as kept");
         assert_eq!(logged(), "as kept");
 
-        let _ = ["rm two", "commit -m c"].map(git);
+        git(root, &["rm two", "commit -m c"]);
         assert!(logged().ends_with("two\0as kept"), "{:?}", logged());
 
-        git("reset --hard HEAD~");
-        assert_eq!(logged(), ask(root, "HEAD").unwrap());
+        git(root, &["reset --hard HEAD~"]);
+        let afresh = with(root, None, |it| it.logged().unwrap());
+        assert_eq!(logged(), afresh);
         kept.write("--output=x", "as kept");
-        assert_eq!(logged(), ask(root, "HEAD").unwrap());
+        assert_eq!(logged(), afresh);
+    }
+
+    #[test]
+    fn what_is_staged_is_kept_only_until_the_index_or_the_commit_changes() {
+        let (project, cache) = (project(), tempfile::tempdir().unwrap());
+        let (root, kept) = (project.path(), Kept::new(cache.path(), project.path(), "staged"));
+        let staged = || with(root, Some(cache.path()), |it| it.staged(|| ()).0);
+        assert_eq!(staged(), "");
+        kept.write(&kept.read().unwrap().0, "as kept");
+        assert_eq!(staged(), "as kept");
+        for (step, expected) in
+            [("rm one", "one\0"), ("commit -m b", ""), ("reset --soft HEAD~", "one\0")]
+        {
+            git(root, &[step]);
+            assert_eq!(staged(), expected, "{step}");
+        }
     }
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deletions::{self, GONE};
+use super::deletions::{Deletions, ask_what_is_staged};
 use super::git::Question;
+use super::repository::{Head, Repository};
 use crate::memo::Memo;
 
 const MOST_RENAMES: usize = 8;
@@ -27,31 +28,21 @@ pub(super) struct History {
     renames: Memo<String, Arc<BTreeMap<String, String>>>,
 }
 
-/// Whether `git` is the folder of a new repository, which has no history to ask about.
-fn has_no_commit(git: &Path) -> bool {
-    let head = crate::document::read_text(&git.join("HEAD")).unwrap_or_default();
-    let branch = head.trim_end().strip_prefix("ref: ");
-    branch.is_some_and(|it| [it, "packed-refs", "reftable"].iter().all(|it| !git.join(it).exists()))
-}
-
-fn ask_what_is_staged(root: &Path, options: &[&str]) -> Question {
-    Question::about_files(root, &["diff-index", "--cached"], options, "HEAD")
-}
-
 impl History {
-    /// `cache` is a folder in which a long history may be kept.
+    /// `cache` is a folder in which git's answers may be kept.
     pub fn read(root: &Path, cache: Option<&Path>) -> Self {
         let mut history = Self { root: root.into(), ..Self::default() };
-        let git = root.ancestors().map(|folder| folder.join(".git")).find(|it| it.exists());
-        if git.is_none_or(|it| has_no_commit(&it)) {
-            return history;
-        }
-        let staged = ask_what_is_staged(root, &GONE);
-        // A shallow clone can gain older commits, so its log is not kept.
-        let is_shallow = root.join(".git/shallow").exists();
-        let logged = deletions::log(root, cache.filter(|_| !is_shallow));
-        let staged = staged.answer().unwrap_or_else(|part| part);
-        history.is_whole = logged.as_ref().is_ok_and(|it| !it.is_empty()) && !is_shallow;
+        let Some(repository) = &Repository::around(root) else { return history };
+        let head = match repository.head() {
+            Head::Commit(name) => Some(name),
+            Head::Unborn => None,
+            Head::Unknown => Question::ask(root, &["rev-parse", "--verify", "HEAD"]).answer().ok(),
+        };
+        let Some(head) = head.as_deref().map(str::trim_end) else { return history };
+        let deletions = Deletions { root, repository, head, cache };
+        let (staged, logged) = deletions.staged(|| deletions.logged());
+        history.is_whole =
+            logged.as_ref().is_ok_and(|it| !it.is_empty()) && !repository.is_shallow();
         let logged = logged.unwrap_or_else(|part| part);
         let mut commit = "";
         for field in
@@ -70,7 +61,7 @@ impl History {
         let renames = self.renames.get(commit, || {
             let options = ["-M", "--diff-filter=R", "--name-status"];
             let listed = match commit.as_str() {
-                "" => ask_what_is_staged(&self.root, &options),
+                "" => ask_what_is_staged(&self.root, &options, "HEAD"),
                 _ => Question::about_files(
                     &self.root,
                     &["diff-tree", "-r", "--no-commit-id"],

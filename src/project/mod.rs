@@ -6,7 +6,9 @@ mod facts;
 mod figure;
 pub(crate) mod git;
 mod history;
+mod kept;
 mod listing;
+mod repository;
 
 mod tasks;
 pub(crate) mod tree;
@@ -23,6 +25,7 @@ pub(crate) use facts::Facts;
 pub(crate) use figure::Figure;
 pub(crate) use history::Fate;
 
+pub(crate) use repository::Repository;
 pub(crate) use tasks::{Runner, Tasks};
 pub(crate) use tree::Tree;
 pub(crate) use watch::{Footprint, Watcher};

@@ -59,7 +59,7 @@ pub(crate) struct Tree {
     tasks: Memo<String, Arc<Tasks>>,
     index: OnceLock<Index>,
     history: OnceLock<History>,
-    /// Where a long history may be kept.
+    /// Where git's answers may be kept.
     cache: Option<PathBuf>,
 }
 

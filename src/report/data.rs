@@ -321,14 +321,14 @@ impl ItemKind {
 
 impl Item {
     fn new(audit: &Audit, index: usize) -> Option<Self> {
-        let unit = &audit.ledger.units[index];
-
+        let (unit, gating) = (&audit.ledger.units[index], &audit.gates[index]);
+        let (id, text) = (unit.item?, Masked::new(&unit.text));
         Some(Self {
-            id: unit.item?,
+            id,
             lines: audit.ledger.lines.lines_of(&unit.span).map(|line| line + 1).collect(),
-            text: masked(&unit.text).into_owned(),
             kind: ItemKind::of(&unit.reading),
-            verdict: Verdict::new(&audit.gates[index], audit.reason(index)),
+            verdict: Verdict::new(gating, gating.reason(&unit.reading, &text, &audit.rules)),
+            text: text.shown.into_owned(),
             checked_by: audit.checked_by(index).collect(),
         })
     }
