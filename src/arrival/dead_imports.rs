@@ -1,9 +1,10 @@
 //! Tells the imports that were meant as files, and load nothing, from mere at-signs.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::imports::{Import, Outcome, beside};
+use crate::project::tree::{Lookup, Tree, join, split};
 use crate::rules::agents::Agent;
 
 #[derive(Debug, Clone)]
@@ -25,6 +26,7 @@ pub(super) struct Importer<'a> {
     pub file: &'a Path,
     pub text: &'a str,
     pub root: &'a Path,
+    pub tree: &'a Tree,
     /// No agent is known to load it, so its paths may be meant from the root.
     pub is_draft: bool,
 }
@@ -81,7 +83,7 @@ impl Importer<'_> {
                 format!("a path starts from the importing file's folder, so write `@{meant}`");
             return (!self.is_draft).then_some((cause, Some(meant)));
         }
-        Some(match in_other_case(&target) {
+        Some(match self.in_other_case(&target) {
             Some(name) => {
                 let meant = format!("{}{name}", &path[..path.rfind('/').map_or(0, |at| at + 1)]);
                 (format!("wrong letter case; the file is `{meant}`"), Some(meant))
@@ -127,32 +129,25 @@ impl Importer<'_> {
 
     /// A personal or generated file is rightly missing from a checkout.
     fn is_optional(&self, target: &Path) -> bool {
-        let is_ignored = |folder: &Path| {
-            let (rules, _) = ignore::gitignore::Gitignore::new(folder.join(".gitignore"));
-            rules.matched_path_or_any_parents(target, false).is_ignore()
-        };
         let inside = target.strip_prefix(self.root).unwrap_or(target);
         inside.to_string_lossy().contains(".local.")
             || crate::project::is_in_dependency(inside)
-            || target
-                .ancestors()
-                .skip(1)
-                .take_while(|it| it.starts_with(self.root))
-                .filter(|it| it.join(".gitignore").is_file())
-                .any(is_ignored)
+            || self.name_of(target).is_some_and(|it| self.tree.is_ignored(&it))
+    }
+
+    /// The last part of `target` as it is spelled on disk, if only its letter case is wrong.
+    fn in_other_case(&self, target: &Path) -> Option<String> {
+        let Lookup::OtherCase(real) = self.tree.look(&self.name_of(target)?) else { return None };
+        let name = split(&real).1;
+        target.with_file_name(name).is_file().then(|| name.into())
+    }
+
+    fn name_of(&self, target: &Path) -> Option<String> {
+        let inside = target.strip_prefix(self.root).ok()?.to_string_lossy();
+        join("", &inside.replace(std::path::MAIN_SEPARATOR, "/"))
     }
 }
 
 fn extension(path: &str) -> Option<String> {
     Some(Path::new(path).extension()?.to_string_lossy().to_lowercase())
-}
-
-fn in_other_case(target: &Path) -> Option<String> {
-    let name = target.file_name()?;
-    let siblings =
-        std::fs::read_dir(target.parent()?).ok()?.flatten().map(|it| PathBuf::from(it.file_name()));
-    siblings
-        .filter(|it| it.as_os_str() != name)
-        .find(|it| name.eq_ignore_ascii_case(it))
-        .map(|it| it.display().to_string())
 }

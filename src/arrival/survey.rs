@@ -11,7 +11,7 @@ use super::walk::Walker;
 use super::{Disk, Load, Loss, Source, Standing, View, unread};
 use crate::document::{self, LineIndex, real_path};
 use crate::memo::Memo;
-use crate::project::named_path;
+use crate::project::{Project, Tree, named_path};
 use crate::rules::agents::{Agent, Agents, Slot, home_among};
 
 /// One agent's meeting with the file.
@@ -38,11 +38,12 @@ pub(crate) struct Survey {
     pub every_agent: bool,
     loads: Memo<(String, PathBuf), Arc<Load>>,
     topics: Memo<PathBuf, Arc<Vec<Topic>>>,
+    trees: Memo<PathBuf, Arc<Tree>>,
 }
 
 impl Survey {
     pub fn new(agents: Arc<Agents>, disk: Disk) -> Self {
-        let (loads, topics) = Default::default();
+        let (loads, topics, trees) = Default::default();
         Self {
             agents,
             disk,
@@ -51,6 +52,7 @@ impl Survey {
             every_agent: false,
             loads,
             topics,
+            trees,
         }
     }
 
@@ -202,8 +204,16 @@ impl Survey {
             return Vec::new();
         };
         let is_draft = *is_draft || !is_relevant;
-        let importer =
-            Importer { agent, file: &source.real, text: &source.content.text, root, is_draft };
+        let tree =
+            &self.trees.get(root, || Arc::new(Tree::new(Project { root: root.into() }, None)));
+        let importer = Importer {
+            tree,
+            agent,
+            file: &source.real,
+            text: &source.content.text,
+            root,
+            is_draft,
+        };
         // A path that is written many times is reported where it first stands.
         let mut seen = rustc_hash::FxHashSet::default();
         let distinct = source

@@ -354,6 +354,29 @@ fn gemini_inlines_imports_and_mangles_those_that_fail() {
 }
 
 #[test]
+fn gemini_reads_a_hard_link_once_and_a_copy_twice() {
+    let world = World::new(&[("repo/GEMINI.md", "rule"), ("repo/a/b/GEMINI.md", "rule")]);
+    fs::hard_link(world.root.join("repo/GEMINI.md"), world.root.join("repo/a/GEMINI.md")).unwrap();
+    assert_eq!(world.words("gemini", "repo/a"), "rule");
+    assert_eq!(world.words("gemini", "repo/a/b"), "rule rule");
+}
+
+#[test]
+fn an_import_is_optional_only_if_git_would_ignore_it() {
+    let text = "@mine.md\n\n@docs/made.md\n\n@docs/kept.md\n";
+    let world = World::new(&[
+        ("repo/CLAUDE.md", text),
+        ("repo/.git/info/exclude", "mine.md"),
+        ("repo/.gitignore", "docs/*.md"),
+        ("repo/docs/.gitignore", "!kept.md"),
+    ]);
+    let (survey, root) =
+        (super::Survey::new(Agents::built_in(), Disk::default()), world.root.join("repo"));
+    let dead = survey.standing(&root.join("CLAUDE.md"), text, &root, &root).dead_imports;
+    assert_eq!(Vec::from_iter(dead.iter().map(|it| &text[it.span.clone()])), ["@docs/kept.md"]);
+}
+
+#[test]
 fn imports_that_multiply_are_followed_only_so_far() {
     let world = World::new(&[("repo/GEMINI.md", &"@a1.md ".repeat(200))]);
     (1..5).for_each(|hop| {

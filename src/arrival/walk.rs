@@ -218,6 +218,13 @@ impl<'a> Walker<'a> {
         if repeats == Repeats::SameTextOnce && self.load.sources.iter().any(is_copy) {
             source.delivered = "".into();
         }
+        let is_hard_link = |other: &Source| {
+            other.content.text == source.content.text
+                && same_file::is_same_file(&other.real, &source.real).unwrap_or(false)
+        };
+        if repeats == Repeats::SameInodeOnce && self.load.sources.iter().any(is_hard_link) {
+            return self.load.sources.push(Source { delivered: "".into(), ..source });
+        }
         self.load.sources.push(source);
         self.follow_imports(self.load.sources.len() - 1, under_rule, hops);
     }

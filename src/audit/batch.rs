@@ -82,11 +82,6 @@ struct Opened {
     workspace: Arc<Workspace>,
 }
 
-fn counter(total: usize, progress: impl Fn(usize, usize) + Sync) -> impl Fn() + Sync {
-    let done = AtomicUsize::new(0);
-    move || progress(done.fetch_add(1, Ordering::Relaxed) + 1, total)
-}
-
 impl<'a> Batch<'a> {
     pub fn new(user: &'a UserFolders, terms: Terms) -> Self {
         let (audits, errors, projects, roots, queue, queued, compared) = Default::default();
@@ -114,8 +109,8 @@ impl<'a> Batch<'a> {
         let project = Project::containing(folder);
         let search = || {
             // A broken config is reported with each file that needs it.
-            let agents = project.configs(self.user).ok().and_then(|it| Agents::load(&it).ok());
-            project::search(folder, &agents.unwrap_or_else(Agents::built_in), false, None)
+            let agents = project.agents(self.user).unwrap_or_else(|_| Agents::built_in());
+            project::search(folder, &agents, false, None)
         };
         Sharing::AllCores.both(search, || drop(self.workspace(&project))).0
     }
@@ -155,18 +150,9 @@ impl<'a> Batch<'a> {
     /// Audits what has been added, and keeps the audits.
     /// `progress` is told how many files are done, and of how many.
     pub fn run(&mut self, progress: impl Fn(usize, usize) + Sync) {
-        let opened = self.open_all();
-        let count_one = counter(opened.len(), progress);
-        let audit = |file| {
-            let result = self.audit(file);
-            count_one();
-            result
-        };
-        for (audit, unread) in Sharing::AllCores.each(opened, audit) {
-            self.audits.push(audit);
-            self.errors.extend(unread);
-        }
-        self.forget_repeated_errors();
+        let mut audits = std::mem::take(&mut self.audits);
+        self.audit_each(|it| it, |it| audits.push(it), progress);
+        self.audits = audits;
     }
 
     /// Gives `take`, in order, what `digest` makes of each audit: those kept, then those yet to run.
@@ -185,14 +171,24 @@ impl<'a> Batch<'a> {
             .each(kept, |(path, audit)| digest(path, audit))
             .into_iter()
             .for_each(&mut take);
+        self.audit_each(|(path, audit)| digest(&path, &audit), take, progress);
+    }
+
+    /// Audits what has been added. `digest` runs on the core that made the audit, and `take` in order.
+    fn audit_each<T: Send>(
+        &mut self,
+        digest: impl Fn((String, Audit)) -> T + Sync,
+        mut take: impl FnMut(T),
+        progress: impl Fn(usize, usize) + Sync,
+    ) {
         let mut opened = self.open_all().into_iter();
-        let count_one = counter(opened.len(), progress);
+        let (done, total) = (AtomicUsize::new(0), opened.len());
         while opened.len() > 0 {
             let mut errors = Vec::new();
             let audit = |file| {
-                let ((path, audit), unread) = self.audit(file);
-                let digested = digest(&path, &audit);
-                count_one();
+                let (audit, unread) = self.audit(file);
+                let digested = digest(audit);
+                progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
                 (digested, unread)
             };
             in_order(opened.by_ref().take(AT_ONCE).collect(), audit, |(digested, unread)| {
@@ -201,7 +197,8 @@ impl<'a> Batch<'a> {
             });
             self.errors.append(&mut errors);
         }
-        self.forget_repeated_errors();
+        let mut seen = FxHashSet::default();
+        self.errors.retain(|error| seen.insert(error.clone()));
     }
 
     /// A file that cannot be read hides no other's result.
@@ -218,11 +215,6 @@ impl<'a> Batch<'a> {
             }
         }
         opened
-    }
-
-    fn forget_repeated_errors(&mut self) {
-        let mut seen = FxHashSet::default();
-        self.errors.retain(|error| seen.insert(error.clone()));
     }
 
     fn workspace(&self, project: &Project) -> Result<Arc<Workspace>, String> {

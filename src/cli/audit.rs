@@ -15,7 +15,7 @@ use crate::document::{FileError, assume_no_changes, read_limited, real_path};
 use crate::project::{Facts, Project, UserFolders, Watcher};
 use crate::report::{Layout, clock, github, json, markdown, sarif, text, written};
 use crate::rules::Severity;
-use crate::rules::agents::Agents;
+
 use crate::store::Baseline;
 
 #[derive(clap::Args)]
@@ -100,7 +100,7 @@ impl Threshold {
 
 fn terms(arguments: &Arguments, user: &UserFolders) -> Result<Terms, Error> {
     for name in &arguments.agent {
-        agents_of(Path::new("."), user)?.find(name).map_err(Error::Other)?;
+        Project::containing(Path::new(".")).agents(user)?.find(name).map_err(Error::Other)?;
     }
     let read = |path: &Path| match Baseline::read(path)? {
         None if !arguments.write_baseline => Err(Error::File(FileError::Missing(path.into()))),
@@ -301,8 +301,4 @@ fn watch(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, Error> {
         std::thread::sleep(SETTLING);
         changes.try_iter().for_each(drop);
     }
-}
-
-fn agents_of(folder: &Path, user: &UserFolders) -> Result<Arc<Agents>, Error> {
-    Ok(Agents::load(&Project::containing(folder).configs(user)?)?)
 }

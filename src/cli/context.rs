@@ -11,7 +11,7 @@ use crate::ledger::Reader;
 use crate::project::{self, Project, UserFolders};
 use crate::report::context::ContextReport;
 use crate::report::counted;
-use crate::rules::agents::{Agent, Agents};
+use crate::rules::agents::Agent;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -40,7 +40,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         return Err(Error::Other(format!("{}: no such folder", folder.display())));
     }
     let project = Project::containing(&folder);
-    let agents = Agents::load(&project.configs(user)?)?;
+    let agents = project.agents(user)?;
     let (agent, disk) = (agents.find(&arguments.agent).map_err(Error::Other)?, Disk::new(user));
     let mut load = Load::at_start(agent, &folder, &disk);
     let skipped = || {

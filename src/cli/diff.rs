@@ -12,7 +12,7 @@ use crate::ledger::Reader;
 use crate::project::git::Revision;
 use crate::project::{self, Project, UserFolders, shown_path};
 use crate::report::changes::ChangeReport;
-use crate::rules::agents::Agents;
+
 use crate::store::Marks;
 
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ fn since(
     let named: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
     let mut paths = named.clone();
     if named.is_empty() {
-        let agents = Agents::load(&Project::containing(here).configs(user)?)?;
+        let agents = Project::containing(here).agents(user)?;
         let found = project::search(here, &agents, false, None);
         errors.extend(found.errors);
         paths.extend(found.files.iter().map(|path| shown_path(path)));

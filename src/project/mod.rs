@@ -31,6 +31,7 @@ pub(crate) use tree::Tree;
 pub(crate) use watch::{Footprint, Watcher};
 
 use crate::document::{self, FileError};
+use crate::rules::agents::Agents;
 use crate::rules::{Config, RuleSet, TableError};
 
 pub(crate) const CONFIG_FILE: &str = "memcard.toml";
@@ -133,6 +134,11 @@ impl Project {
             }
         }
         Ok(configs)
+    }
+
+    /// The agents alone, for which no word table is loaded.
+    pub fn agents(&self, user: &UserFolders) -> Result<Arc<Agents>, ProjectError> {
+        Ok(Agents::load(&self.configs(user)?)?)
     }
 
     pub fn rules(&self, user: &UserFolders) -> Result<Arc<RuleSet>, ProjectError> {

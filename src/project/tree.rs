@@ -114,7 +114,7 @@ pub(crate) fn upwards(folder: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Tree {
-    pub(super) fn new(project: Project, cache: Option<PathBuf>) -> Self {
+    pub fn new(project: Project, cache: Option<PathBuf>) -> Self {
         Self {
             project,
             cache,

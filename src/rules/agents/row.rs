@@ -91,6 +91,8 @@ pub(crate) enum Repeats {
     SameFileOnce,
     SameTextOnce,
     Kept,
+    /// A hard link is the same file too.
+    SameInodeOnce,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
