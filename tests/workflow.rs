@@ -366,3 +366,34 @@ fn the_pre_commit_hook_passes_where_there_is_no_memory_file() {
     sandbox.write("CLAUDE.md", GRANT);
     sandbox.run(entry).expect(1, "unguarded-grant");
 }
+
+#[test]
+fn tables_compiled_for_a_config_are_kept_until_it_changes() {
+    let config = |gate: &str| {
+        let row =
+            "id = 'ours.kiln'\nwhy = 'it cracks'\nwhen = ['^stop .. @furnace']\nregex = 'K-9'";
+        format!(
+            "[words]\nfurnace = 'kiln'\n[[rule]]\n{row}\ngate = '{gate}'\nmatches = ['Stop the kiln.']\nignores = ['Go.']"
+        )
+    };
+    let sandbox = Sandbox::with("CLAUDE.md", "Stop the kiln.\n\nAsk K-9 for more.\n");
+    let gates = || {
+        let items = &sandbox.run("audit --format json").json()["files"][0]["items"];
+        [0, 1].map(|it| items[it]["gate"].as_str().unwrap().to_owned())
+    };
+    sandbox.write("memcard.toml", config("block"));
+    assert_eq!(gates(), ["block"; 2]);
+    let folder = sandbox.home().join(".local/state/memcard/tables");
+    let kept = folder.read_dir().unwrap().next().unwrap().unwrap().path();
+    let written = || kept.metadata().unwrap().modified().unwrap();
+    let first = written();
+    assert_eq!(gates(), ["block"; 2]);
+    assert_eq!(written(), first);
+
+    let mut bytes = std::fs::read(&kept).unwrap();
+    bytes[1000..9000].fill(0xff);
+    std::fs::write(&kept, bytes).unwrap();
+    assert_eq!(gates(), ["block"; 2]);
+    sandbox.write("memcard.toml", config("verify_first"));
+    assert_eq!(gates(), ["verify_first"; 2]);
+}

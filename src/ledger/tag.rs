@@ -5,9 +5,10 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex_automata::meta::Regex;
+use regex_automata::util::captures::Captures;
 
-use crate::rules::{Gate, Named, Stance};
+use crate::rules::{Gate, Named, Stance, lean_regex};
 
 pub(crate) const LEGEND: &str = "Gate tags: BLOCK marks a risky action, and VERIFY FIRST marks something to confirm. \
 Each tag says what it asks for, and no tag permits what its line forbids.";
@@ -19,7 +20,7 @@ static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
     // Only a reason of our own making: a person's words there would go unexamined, and be replaced.
     let reason = format!(r"no gate rule matched|{text}+ \(rule {text}+ matched {text}+\)");
     let metadata = format!(r"; category: [a-z_]+; authority: [a-z_]+; reason: (?:{reason})");
-    Regex::new(&format!(r"\[(BLOCK|VERIFY FIRST|ANSWER)(?:: (?:{wording}))?(?:{metadata})?(?:; override: ({text}+))?\]"))
+    lean_regex(&format!(r"\[(BLOCK|VERIFY FIRST|ANSWER)(?:: (?:{wording}))?(?:{metadata})?(?:; override: ({text}+))?\]"))
         .expect("the tag pattern is tested")
 });
 
@@ -38,7 +39,8 @@ pub(super) fn find(text: &str, offset: usize) -> Vec<Tag> {
         return Vec::new();
     }
     let found: Vec<_> = PATTERN.captures_iter(text).collect();
-    let span = |found: &Captures| found.get_match().range();
+    let span = |found: &Captures| found.get_match().map_or(0..0, |it| it.range());
+    let group = |found: &Captures, number| found.get_group(number).map_or("", |it| &text[it]);
     let mut tags = Vec::new();
     // Neighbours are judged together, so that adding or removing one changes nothing for the rest.
     for run in found.chunk_by(|one, next| {
@@ -46,10 +48,9 @@ pub(super) fn find(text: &str, offset: usize) -> Vec<Tag> {
     }) {
         let are_words =
             is_a_word(&text[..span(&run[0]).start], &text[span(&run[run.len() - 1]).end..]);
-        for found in run.iter().filter(|it| !are_words || it[0].contains([':', ';'])) {
-            let gate = Gate::ALL.iter().copied().find(|gate| gate.label() == &found[1]);
-            let reason =
-                found.get(2).map(|reason| reason.as_str().trim()).filter(|it| !it.is_empty());
+        for found in run.iter().filter(|it| !are_words || group(it, 0).contains([':', ';'])) {
+            let gate = Gate::ALL.iter().copied().find(|gate| gate.label() == group(found, 1));
+            let reason = Some(group(found, 2).trim()).filter(|it| !it.is_empty());
             let span = offset + span(found).start..offset + span(found).end;
             tags.extend(gate.map(|gate| Tag {
                 span,

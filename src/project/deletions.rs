@@ -30,7 +30,7 @@ impl Deletions<'_> {
     pub fn staged<T>(&self, meanwhile: impl FnOnce() -> T) -> (String, T) {
         let key = || Some([self.head, " ", &self.repository.staging_stamp()?].concat());
         let (kept, before) = (self.kept("staged"), key());
-        let known = kept.as_ref().and_then(Kept::read);
+        let known = kept.as_ref().and_then(Kept::read_text);
         if let Some((_, staged)) = known.filter(|it| Some(&it.0) == before.as_ref()) {
             return (staged, meanwhile());
         }
@@ -47,7 +47,7 @@ impl Deletions<'_> {
     pub fn logged(&self) -> Result<String, String> {
         // A shallow clone can gain older commits.
         let kept = self.kept("log").filter(|_| !self.repository.is_shallow());
-        let log = match kept.as_ref().and_then(Kept::read) {
+        let log = match kept.as_ref().and_then(Kept::read_text) {
             Some((commit, log)) if commit == self.head => return Ok(log),
             Some((commit, older)) if self.follows(&commit) => {
                 match self.ask(&format!("{commit}..{}", self.head)) {

@@ -1,50 +1,69 @@
-//! An answer of git's that is kept between runs. It is only a cache: whatever fails, git is asked again.
+//! A result that is kept between runs. It is only a cache: whatever fails, the work is done again.
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::document::{self, MAX_BYTES, fingerprint};
 
-/// Past so many, the longest unchanged are deleted. Their projects may be long gone.
-const MOST_FILES: usize = 200;
+/// When a folder holds this much, its older half is deleted. Those projects may be long gone.
+const MOST_BYTES: u64 = 32 << 20;
+/// Even a small file counts as so much, which bounds their number.
+const LEAST_BYTES: u64 = 128 << 10;
 
-/// A file of the fingerprint of the rest, what the answer holds for, and the answer.
+/// A file of a line that says what the result holds for, the result, and a checksum of both.
 pub(super) struct Kept(PathBuf);
 
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    FxBuildHasher.hash_one(bytes).to_le_bytes()
+}
+
 impl Kept {
-    pub fn new(folder: &Path, root: &Path, question: &str) -> Self {
+    pub fn new(folder: &Path, root: &Path, topic: &str) -> Self {
         let project = fingerprint(root.as_os_str().as_encoded_bytes());
-        Self(folder.join(format!("{project}.{question}")))
+        Self(folder.join(format!("{project}.{topic}")))
     }
 
-    /// What it holds for, and the answer.
-    pub fn read(&self) -> Option<(String, String)> {
-        let text = String::from_utf8(document::read_bytes(&self.0).ok()?).ok()?;
-        let (_, rest) = text.split_once('\n').filter(|it| it.0 == fingerprint(it.1.as_bytes()))?;
-        rest.split_once('\n').map(|(key, answer)| (key.into(), answer.into()))
+    /// What it holds for, and the result.
+    pub fn read(&self) -> Option<(String, Vec<u8>)> {
+        let mut bytes = document::read_bytes(&self.0).ok()?;
+        let (whole, _) = bytes.split_last_chunk().filter(|it| checksum(it.0) == *it.1)?;
+        let (end, length) = (memchr::memchr(b'\n', whole)?, whole.len());
+        let key = String::from_utf8(whole[..end].into()).ok()?;
+        bytes.truncate(length);
+        bytes.drain(..=end);
+        Some((key, bytes))
     }
 
-    /// It does not wait for the disk, since the fingerprint gives away a file that a crash cut short.
-    pub fn write(&self, key: &str, answer: &str) -> Option<()> {
-        let rest = [key, "\n", answer].concat();
-        let text = [&fingerprint(rest.as_bytes()), "\n", &rest].concat();
-        let folder = self.0.parent().filter(|_| text.len() as u64 <= MAX_BYTES)?;
+    pub fn read_text(&self) -> Option<(String, String)> {
+        self.read().and_then(|(key, bytes)| Some((key, String::from_utf8(bytes).ok()?)))
+    }
+
+    /// It does not wait for the disk, since the checksum gives away a file that a crash cut short.
+    pub fn write(&self, key: &str, result: impl AsRef<[u8]>) -> Option<()> {
+        let mut bytes = [key.as_bytes(), b"\n", result.as_ref()].concat();
+        bytes.extend(checksum(&bytes));
+        let folder = self.0.parent().filter(|_| bytes.len() as u64 <= MAX_BYTES)?;
         fs::create_dir_all(folder).ok()?;
         if !self.0.exists() {
             make_room(folder);
         }
-        let file = document::temporary_with(text.as_bytes(), folder, true).ok()?;
-        file.persist(&self.0).ok().map(drop)
+        document::temporary_with(&bytes, folder, true).ok()?.persist(&self.0).ok().map(drop)
     }
 }
 
 fn make_room(folder: &Path) {
-    let mut files: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
-    if files.len() >= MOST_FILES {
-        files.sort_by_cached_key(|it| it.metadata().and_then(|it| it.modified()).ok());
-        files[..files.len() - MOST_FILES / 2]
-            .iter()
-            .for_each(|it| drop(fs::remove_file(it.path())));
+    let measure = |file: fs::DirEntry| {
+        let about = file.metadata().ok()?;
+        Some((about.modified().ok()?, about.len().max(LEAST_BYTES), file.path()))
+    };
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut files: Vec<_> = files.filter_map(measure).collect();
+    if files.iter().map(|it| it.1).sum::<u64>() >= MOST_BYTES {
+        files.sort_unstable();
+        files[..files.len() / 2].iter().for_each(|it| drop(fs::remove_file(&it.2)));
     }
 }
 
@@ -53,17 +72,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_damaged_answer_is_not_used_and_old_ones_make_room() {
+    fn a_damaged_result_is_not_used_and_old_ones_make_room() {
         let folder = tempfile::tempdir().unwrap();
-        let kept = |root: usize| Kept::new(folder.path(), Path::new(&root.to_string()), "log");
+        let kept = |root: u64| Kept::new(folder.path(), Path::new(&root.to_string()), "log");
         kept(0).write("key", "one\ntwo").unwrap();
-        assert_eq!(kept(0).read(), Some(("key".into(), "one\ntwo".into())));
+        assert_eq!(kept(0).read_text(), Some(("key".into(), "one\ntwo".into())));
         let whole = fs::read(kept(0).0).unwrap();
-        fs::write(kept(0).0, &whole[..whole.len() - 1]).unwrap();
-        assert_eq!(kept(0).read(), None);
+        for damaged in [&whole[..whole.len() - 1], &whole[1..], &[]] {
+            fs::write(kept(0).0, damaged).unwrap();
+            assert_eq!(kept(0).read(), None);
+        }
 
-        (1..=MOST_FILES).for_each(|it| kept(it).write("key", "").unwrap());
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), MOST_FILES / 2 + 1);
-        assert!(kept(MOST_FILES).read().is_some());
+        let most = MOST_BYTES / LEAST_BYTES;
+        (1..=most).for_each(|it| kept(it).write("key", "").unwrap());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count() as u64, most / 2 + 1);
+        assert!(kept(most).read().is_some());
     }
 }

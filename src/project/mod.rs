@@ -1,5 +1,6 @@
 //! What is on disk: the project's root, its settings and its memory files.
 
+mod compiled;
 mod deletions;
 mod discovery;
 mod facts;
@@ -142,12 +143,8 @@ impl Project {
     }
 
     pub fn rules(&self, user: &UserFolders) -> Result<Arc<RuleSet>, ProjectError> {
-        let configs = self.configs(user)?;
-        Ok(if configs.is_empty() {
-            RuleSet::built_in()
-        } else {
-            Arc::new(RuleSet::load(&configs)?)
-        })
+        let folder = user.state.as_ref().map(|it| it.join("tables"));
+        Ok(Arc::new(compiled::rules(&self.configs(user)?, &self.root, folder.as_deref())?))
     }
 
     /// A file of memcard's in the project. A project is untrusted, so no link may lead out of it.

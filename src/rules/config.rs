@@ -151,6 +151,10 @@ impl Config {
         Ok(Self { name: name.to_owned(), text: text.to_owned(), tables, is_trusted: false })
     }
 
+    pub fn changes_words(&self) -> bool {
+        self.tables.changes_words()
+    }
+
     pub fn trusted(self) -> Self {
         Self { is_trusted: true, ..self }
     }

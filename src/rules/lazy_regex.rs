@@ -36,6 +36,12 @@ struct Branch {
     compiled: OnceLock<Option<meta::Regex>>,
 }
 
+/// For sentences. Most of compiling would go into ways to skip through long texts.
+pub(crate) fn lean_regex(written: &str) -> Option<meta::Regex> {
+    let config = meta::Config::new().auto_prefilter(false).onepass(false);
+    meta::Builder::new().configure(config.nfa_size_limit(Some(MAX_BYTES))).build(written).ok()
+}
+
 impl LazyRegex {
     pub(super) fn new(written: &str) -> Self {
         let branch = |written, parsed: Option<&Hir>| Branch {
@@ -77,12 +83,7 @@ impl LazyRegex {
 
 impl Branch {
     fn find(&self, text: &str) -> Option<Range<usize>> {
-        // Most of compiling goes into ways to skip through long texts, and these are sentences.
-        let lean = || {
-            meta::Config::new().auto_prefilter(false).onepass(false).nfa_size_limit(Some(MAX_BYTES))
-        };
-        let compile = || meta::Builder::new().configure(lean()).build(&self.written).ok();
-        Some(self.compiled.get_or_init(compile).as_ref()?.find(text)?.range())
+        Some(self.compiled.get_or_init(|| lean_regex(&self.written)).as_ref()?.find(text)?.range())
     }
 
     fn may_match(&self, text: &str, suspects: &[usize]) -> bool {

@@ -41,6 +41,7 @@ pub(crate) use grammar::{Cue, Word};
 pub use labels::{Authority, Category, FindingRule, Gate, Severity, Stance};
 pub(crate) use labels::{Named, named_enum};
 
+pub(crate) use lazy_regex::lean_regex;
 pub(crate) use lexicon::{Lexicon, Listing, ListingId};
 pub(crate) use needles::Needles;
 pub(crate) use pattern::{PatternTable, Step};
@@ -99,17 +100,30 @@ impl RuleSet {
 
     /// The built-in tables with `configs` laid over them in order.
     pub fn load(configs: &[Config]) -> Result<Self, TableError> {
-        let needs_compiling = configs.iter().any(|it| it.tables.changes_words());
+        let needs_compiling = configs.iter().any(Config::changes_words);
         let stored = if needs_compiling { None } else { image::stored(image::Part::Rules) };
-        let mut rules = stored.map_or_else(|| Self::compile(configs), Ok)?;
-        rules.agents = agents::Agents::load(configs)?;
-        rules.severities = severities::Severities::load(configs)?;
-        configs.iter().try_for_each(|config| rules.apply_settings(config))?;
-        Ok(rules)
+        stored.map_or_else(|| Self::compile(configs), Ok)?.with_settings(configs)
+    }
+
+    /// Completes tables that were compiled from `configs`.
+    pub fn with_settings(mut self, configs: &[Config]) -> Result<Self, TableError> {
+        self.agents = agents::Agents::load(configs)?;
+        self.severities = severities::Severities::load(configs)?;
+        configs.iter().try_for_each(|config| self.apply_settings(config))?;
+        Ok(self)
+    }
+
+    /// What [`Self::compile`] gave, in a form that only this build can read.
+    pub fn to_bytes(&self) -> Option<Vec<u8>> {
+        postcard::to_stdvec(self).ok()
+    }
+
+    pub fn from_bytes(bytes: &'static [u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
     }
 
     /// All of the built-in tables, and the words and rows of `configs`.
-    fn compile(configs: &[Config]) -> Result<Self, TableError> {
+    pub fn compile(configs: &[Config]) -> Result<Self, TableError> {
         let built_in = BUILT_IN.map(|(name, text)| Config::parse(name, text));
         let built_in = built_in.into_iter().collect::<Result<Vec<_>, _>>()?;
         let all: Vec<&Config> = built_in.iter().chain(configs).collect();
