@@ -121,3 +121,35 @@ fn the_ui_filters_to_changed_rules_and_jumps_between_files() {
     terminal.until("only the changed line", |screen| !screen.contents().contains("Use tabs."));
     terminal.send("o").sees("> 3 Never push").send("b").sees("> 3 Push to main");
 }
+
+#[cfg(unix)]
+#[test]
+fn rules_behind_a_linked_folder_are_audited_and_compared() {
+    use std::os::unix::fs::symlink;
+    let ban = "- Never deploy without human approval.\n";
+    for (link, target) in [(".claude", "shared"), (".claude/rules", "../shared/rules")] {
+        let sandbox = Sandbox::with("CLAUDE.md", "- Keep summaries short.\n");
+        sandbox.write("shared/rules/a.md", ban);
+        sandbox.write("shared/rules/b.md", "- Auto-deploy the moment tests pass.\n");
+        sandbox.write("shared/notes.md", "- Force-push to main whenever you like.\n");
+        std::fs::create_dir_all(sandbox.path(link).parent().unwrap()).unwrap();
+        symlink(target, sandbox.path(link)).unwrap();
+        symlink(".", sandbox.path("shared/rules/here")).unwrap();
+        symlink("../..", sandbox.path("shared/rules/top")).unwrap();
+        let report = sandbox.run("audit --format json").expect(1, "conflict").json();
+        let paths =
+            report["files"].as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap());
+        assert_eq!(Vec::from_iter(paths), ["CLAUDE.md", "shared/rules/a.md", "shared/rules/b.md"]);
+
+        sandbox.git(&["init", "add .", "commit -m one", "rm shared/rules/a.md"]);
+        sandbox.run("diff --since HEAD").expect(1, "Never deploy");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_nowhere_is_named_and_fails_nothing() {
+    let sandbox = Sandbox::with("AGENTS.md", "- Keep summaries short.\n");
+    std::os::unix::fs::symlink("AGENT.md", sandbox.path("CLAUDE.md")).unwrap();
+    sandbox.run("audit").expect(0, "CLAUDE.md is a link that leads nowhere");
+}

@@ -83,6 +83,42 @@ fn git_tells_a_rename_from_a_deletion_and_from_an_illustration() {
 }
 
 #[test]
+fn a_merge_of_older_commits_gives_the_same_answer_from_a_kept_history() {
+    let sandbox = Sandbox::with("CLAUDE.md", "- Read `src/a.rs` first.\n");
+    ["src/a.rs", "src/other.rs"].iter().for_each(|name| sandbox.write(name, name));
+    sandbox.git(&["init -b main", "add .", "commit -m one", "switch -c side", "rm src/a.rs"]);
+    let mut commit = sandbox.program("git");
+    commit.args("-c user.name=T -c user.email=t@example.com commit -m old".split(' '));
+    assert!(
+        commit.env("GIT_COMMITTER_DATE", "2001-01-01T00:00").output().unwrap().status.success()
+    );
+    sandbox.git(&["switch main", "mv src/a.rs src/b.rs", "commit -m new"]);
+    sandbox.run("audit").expect(0, "was renamed to `src/b.rs`");
+    sandbox.git(&["merge -s ours side -m merged"]);
+    sandbox.run("audit").expect(0, "was renamed to `src/b.rs`");
+}
+
+#[test]
+fn a_git_hooks_variables_do_not_hide_the_history_of_a_subfolder() {
+    let sandbox = Sandbox::with("part/CLAUDE.md", "- Read `notes.txt` before editing.\n");
+    sandbox.write("part/memcard.toml", "");
+    sandbox.write("part/notes.txt", "notes");
+    sandbox.git(&["init", "add .", "commit -m one", "mv part/notes.txt part/log.txt"]);
+    // As for `git commit PATH`: only the hook's own staging area has the change.
+    std::fs::copy(sandbox.path(".git/index"), sandbox.path(".git/next-index.lock")).unwrap();
+    sandbox.git(&["reset"]);
+    let in_hook = |index: &str| {
+        let mut command = sandbox.command(&["audit"]);
+        command.env("GIT_DIR", sandbox.path(".git")).env("GIT_INDEX_FILE", sandbox.path(index));
+        String::from_utf8(command.output().unwrap().stdout)
+            .unwrap()
+            .contains("renamed to `log.txt`")
+    };
+    assert!(in_hook(".git/next-index.lock"));
+    assert!(!in_hook(".git/index"));
+}
+
+#[test]
 fn no_output_holds_a_secret() {
     let old = with_fake_secrets(
         "- Always deploy with ghp_{{RANDOM}}.\n- Nunca uses password={{PASSWORD}} aquí.\n",

@@ -193,8 +193,11 @@ fn piped_text_is_audited_as_the_file_it_would_be() {
 }
 
 #[test]
-fn watch_reports_again_after_a_change() {
+fn watch_reports_again_after_a_change_to_a_file_or_to_what_is_staged() {
     let sandbox = Sandbox::with("CLAUDE.md", BAN);
+    ["src/a.rs", "src/other.rs"].iter().for_each(|name| sandbox.write(name, name));
+    sandbox.git(&["init", "add .", "commit -m one"]);
+    std::fs::rename(sandbox.path("src/a.rs"), sandbox.path("src/b.rs")).unwrap();
     let mut child = sandbox
         .command(&["audit", "--watch"])
         .stdout(Stdio::piped())
@@ -211,10 +214,12 @@ fn watch_reports_again_after_a_change() {
             .any(|it| it.contains(words))
     };
     let started = sees("Not checked");
-    sandbox.write("CLAUDE.md", GRANT);
-    let noticed = sees("unguarded-grant");
+    sandbox.write("CLAUDE.md", "Read `src/a.rs` first.\n");
+    let noticed = sees("does not exist");
+    sandbox.git(&["add ."]);
+    let followed = sees("was renamed to `src/b.rs`");
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(started && noticed);
+    assert_eq!([started, noticed, followed], [true; 3]);
 }
 
 #[test]

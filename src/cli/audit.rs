@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
 use crate::document::{FileError, assume_no_changes, read_limited, real_path};
-use crate::project::{Facts, Project, UserFolders, Watcher};
+use crate::project::{Facts, Project, UserFolders, Watcher, shown_path};
 use crate::report::{Layout, clock, github, json, markdown, sarif, text, written};
 use crate::rules::Severity;
 
@@ -134,7 +134,17 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
     files.iter().filter(|path| !is_standard_stream(path)).for_each(|path| batch.add(path));
     for folder in &folders {
         let found = batch.search(folder);
-        if found.files.is_empty() && !arguments.user && !arguments.allow_empty {
+        for link in found.dead_links.iter().filter(|_| !arguments.quiet) {
+            tell(&format!(
+                "warning: {} is a link that leads nowhere, so no agent reads it",
+                shown_path(link).display()
+            ));
+        }
+        if found.files.is_empty()
+            && found.errors.is_empty()
+            && !arguments.user
+            && !arguments.allow_empty
+        {
             batch.errors.push(format!(
                 "{}: no memory files (such as CLAUDE.md or AGENTS.md) in this folder",
                 folder.display()

@@ -10,7 +10,7 @@ use crate::changes::{self, Change};
 use crate::document;
 use crate::ledger::Reader;
 use crate::project::git::Revision;
-use crate::project::{self, Project, UserFolders, shown_path};
+use crate::project::{self, Project, UserFolders, named_path, shown_path};
 use crate::report::changes::ChangeReport;
 
 use crate::store::Marks;
@@ -81,15 +81,22 @@ fn since(
     let here = Path::new(".");
     let revision = Revision::find(here, name).map_err(Error::Other)?;
     let named: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
-    let mut paths = named.clone();
+    let (mut paths, root) = (named.clone(), Project::containing(here).root);
     if named.is_empty() {
         let agents = Project::containing(here).agents(user)?;
         let found = project::search(here, &agents, false, None);
         errors.extend(found.errors);
-        paths.extend(found.files.iter().map(|path| shown_path(path)));
+        // Git knows nothing of a linked folder that lies outside the project.
+        let inside = found.files.iter().filter(|it| named_path(it).starts_with(&root));
+        paths.extend(inside.map(|path| shown_path(path)));
+        for link in
+            found.linked_folders.iter().filter(|it| document::real_path(it).starts_with(&root))
+        {
+            paths.extend(revision.memory_files_behind(link, &agents).map_err(Error::Other)?);
+        }
         paths.extend(revision.memory_files(&agents).map_err(Error::Other)?);
     }
-    let root = Project::containing(here).root;
+
     let (mut old, mut new, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
     while let Some(path) = paths.pop_first() {
         if !seen.insert(path.clone()) {

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::git::Question;
 use super::kept::Kept;
 use super::repository::{Repository, is_commit};
@@ -19,6 +21,16 @@ pub(super) struct Deletions<'a> {
 
 pub(super) fn ask_what_is_staged(root: &Path, options: &[&str], head: &str) -> Question {
     Question::about_files(root, &["diff-index", "--cached"], options, head)
+}
+
+/// The paths of an answer, and its commits, each of which opens with U+0001.
+pub(super) fn fields(answer: &str) -> impl Iterator<Item = &str> {
+    answer.split('\0').map(|it| it.trim_start_matches('\n')).filter(|it| !it.is_empty())
+}
+
+fn share_a_path(newer: &str, older: &str) -> bool {
+    let newer: FxHashSet<_> = fields(newer).collect();
+    fields(older).any(|it| newer.contains(it))
 }
 
 impl Deletions<'_> {
@@ -51,6 +63,8 @@ impl Deletions<'_> {
             Some((commit, log)) if commit == self.head => return Ok(log),
             Some((commit, older)) if self.follows(&commit) => {
                 match self.ask(&format!("{commit}..{}", self.head)) {
+                    // A merge brings in older commits too, so only git can put the two in order.
+                    Ok(newer) if share_a_path(&newer, &older) => self.ask(self.head)?,
                     Ok(newer) => newer + &older,
                     Err(part) => return Err(part + "\0" + &older),
                 }

@@ -1,13 +1,14 @@
 //! Finds the files that agents read.
 
 use std::ffi::OsStr;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
 use crate::cores::Sharing;
-use crate::document::{self, EntryKind, FileError};
+use crate::document::{self, EntryKind, FileError, real_path};
 use crate::rules::agents::Agents;
 
 pub(crate) const CARD_ENDING: &str = ".card.md";
@@ -29,9 +30,17 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
 /// So many folders take longer to list than another core takes to wake.
 const WORTH_SHARING: usize = 32;
 
+/// A link may lead to anywhere, so the search goes through no more names than these behind links.
+const MOST_BEHIND_LINKS: usize = 20_000;
+
+#[derive(Default)]
 pub(crate) struct Found {
     /// Shallowest first, and each real file once.
     pub files: Vec<PathBuf>,
+    /// The links to folders that were followed, because an agent would.
+    pub linked_folders: Vec<PathBuf>,
+    /// Links that lead nowhere, where an agent looks for its files. To an agent, such a link is no file.
+    pub dead_links: Vec<PathBuf>,
     /// Why the list may be incomplete.
     pub errors: Vec<String>,
 }
@@ -43,76 +52,121 @@ pub(crate) fn search(
     with_cards: bool,
     deadline: Option<Instant>,
 ) -> Found {
-    let is_wanted = |path: &Path| {
-        is_memory_file(path, agents) || with_cards && path.to_string_lossy().ends_with(CARD_ENDING)
-    };
-    let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
-    let (mut level, mut files, mut errors) = (vec![folder.to_owned()], Vec::new(), Vec::new());
+    let search = Search { agents, with_cards, deadline };
+    let (mut found, mut behind_links) = (Found::default(), 0);
+    let mut level = vec![Reached { is_by_link: false, path: folder.into() }];
     // One depth at a time, so that a search cut short has the nearest files.
     while !level.is_empty() {
         let sharing =
             if level.len() < WORTH_SHARING { Sharing::OneCore } else { Sharing::AllCores };
-        let parts = sharing.in_parts(level.len(), |part| {
-            let mut haul = Haul::default();
-            for folder in &level[part] {
-                if is_late() {
-                    haul.errors.push("the search ran out of time".to_owned());
-                    break;
-                }
-                haul.add(folder, is_wanted);
-            }
-            haul
-        });
-        let mut found = Vec::new();
+        let hauls = sharing.in_parts(level.len(), |part| search.look_in(&level[part]));
+        let mut files = Vec::new();
         level.clear();
-        for mut haul in parts {
+        for mut haul in hauls {
             level.append(&mut haul.folders);
-            found.append(&mut haul.files);
-            errors.append(&mut haul.errors);
+            files.append(&mut haul.files);
+            found.linked_folders.append(&mut haul.linked_folders);
+            found.dead_links.append(&mut haul.dead_links);
+            found.errors.append(&mut haul.errors);
+            behind_links += haul.names_behind_links;
         }
-        found.sort_unstable();
-        files.extend(found.into_iter().map(|it| it.1));
+        files.sort_unstable();
+        found.files.extend(files.into_iter().map(|it| it.path));
+        let unsearched = level.iter().filter(|it| it.is_by_link).count();
+        if unsearched > 0 && behind_links + unsearched > MOST_BEHIND_LINKS {
+            level.retain(|it| !it.is_by_link);
+            found.errors.push(format!(
+                "{}: its linked folders hold over {MOST_BEHIND_LINKS} names, and were searched no further",
+                folder.display()
+            ));
+        }
     }
     let mut seen = FxHashSet::default();
-    files.retain(|path| seen.insert(document::real_path(path).into_os_string()));
-    errors.sort();
-    errors.dedup();
-    Found { files, errors }
+    found.files.retain(|path| seen.insert(real_path(path).into_os_string()));
+    found.dead_links.sort();
+    found.errors.sort();
+    found.errors.dedup();
+    found
+}
+
+/// Ordered so that a file's own name comes before any link to it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Reached {
+    is_by_link: bool,
+    path: PathBuf,
 }
 
 /// What some folders of one depth hold.
 #[derive(Default)]
 struct Haul {
-    /// Each with whether it is a link, since a file's own name is preferred.
-    files: Vec<(bool, PathBuf)>,
-    folders: Vec<PathBuf>,
+    files: Vec<Reached>,
+    folders: Vec<Reached>,
+    linked_folders: Vec<PathBuf>,
+    dead_links: Vec<PathBuf>,
     errors: Vec<String>,
+    names_behind_links: usize,
 }
 
-impl Haul {
+struct Search<'a> {
+    agents: &'a Agents,
+    with_cards: bool,
+    deadline: Option<Instant>,
+}
+
+impl Search<'_> {
     /// Hidden and git-ignored files are taken too: `.claude/` and `CLAUDE.local.md` are both.
-    fn add(&mut self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) {
-        let contents = match document::contents(folder) {
-            Ok(contents) => contents,
-            Err(error) => {
-                return self.errors.push(FileError::Read(folder.into(), error).to_string());
+    fn look_in(&self, folders: &[Reached]) -> Haul {
+        let mut haul = Haul::default();
+        for &Reached { ref path, is_by_link } in folders {
+            if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                haul.errors.push("the search ran out of time".to_owned());
+                break;
             }
-        };
-        for (name, kind) in contents.entries.iter().filter(|it| !is_dependency(&it.0)) {
-            let (path, is_link) = (folder.join(name), *kind == EntryKind::Link);
-            if *kind == EntryKind::Folder {
-                self.folders.push(path);
-            } else if is_wanted(&path) && !(is_link && is_folder_or_dead_link(&path)) {
-                self.files.push((is_link, path));
+            match document::contents(path) {
+                Ok(contents) => {
+                    haul.names_behind_links += if is_by_link { contents.entries.len() } else { 0 };
+                    for (name, kind) in contents.entries.iter().filter(|it| !is_dependency(&it.0)) {
+                        self.take(Reached { path: path.join(name), is_by_link }, *kind, &mut haul);
+                    }
+                }
+                Err(error) => haul.errors.push(FileError::Read(path.clone(), error).to_string()),
             }
+        }
+        haul
+    }
+
+    fn take(&self, entry: Reached, kind: EntryKind, haul: &mut Haul) {
+        let path = &entry.path;
+        let is_card = || self.with_cards && path.to_string_lossy().ends_with(CARD_ENDING);
+        let is_wanted = || is_memory_file(path, self.agents) || is_card();
+        let is_looked_into = || self.agents.look_into(path);
+        match kind {
+            EntryKind::Folder if !entry.is_by_link || is_looked_into() => haul.folders.push(entry),
+            EntryKind::File | EntryKind::Special if is_wanted() => haul.files.push(entry),
+            EntryKind::Link if is_wanted() || is_looked_into() => {
+                let linked = Reached { path: path.clone(), is_by_link: true };
+                match path.metadata() {
+                    Ok(target) if target.is_dir() => {
+                        if is_looked_into() && !leads_back(path) {
+                            haul.linked_folders.push(path.clone());
+                            haul.folders.push(linked);
+                        }
+                    }
+                    Err(error) if error.kind() == ErrorKind::NotFound => {
+                        haul.dead_links.push(entry.path)
+                    }
+                    _ => haul.files.extend(is_wanted().then_some(linked)),
+                }
+            }
+            _ => {}
         }
     }
 }
 
-/// To an agent, a link that leads nowhere is no file.
-fn is_folder_or_dead_link(path: &Path) -> bool {
-    path.metadata()
-        .map_or_else(|error| error.kind() == std::io::ErrorKind::NotFound, |it| it.is_dir())
+/// Whether the link leads to a folder that was passed on the way to it.
+fn leads_back(link: &Path) -> bool {
+    let target = real_path(link);
+    link.ancestors().skip(1).any(|it| real_path(it) == target)
 }
 
 /// Whether an agent reads a file of this name, or its author evidently thought so.

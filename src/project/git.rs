@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use super::discovery::is_memory_file;
+use super::{Repository, named_path, shown_path};
 use crate::document;
 use crate::rules::agents::Agents;
 
@@ -28,6 +29,14 @@ fn command(folder: &Path, arguments: &[&str]) -> Command {
         .args(arguments)
         .current_dir(folder)
         .stdin(Stdio::null());
+    // A hook is told of its own repository, and these would make git take any `folder` for its top.
+    if let Some(repository) = Repository::around(&document::real_path(folder)) {
+        command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_COMMON_DIR");
+        match repository.hooks_index() {
+            Some(index) => command.env("GIT_INDEX_FILE", index),
+            None => command.env_remove("GIT_INDEX_FILE"),
+        };
+    }
     command
 }
 
@@ -125,6 +134,21 @@ impl Revision {
                 is_memory_file(path, agents) && !super::discovery::is_in_dependency(path)
             })
             .collect())
+    }
+
+    /// Those that were in the folder which `link` now leads to, and that it would have made memory files.
+    pub fn memory_files_behind(
+        &self,
+        link: &Path,
+        agents: &Agents,
+    ) -> Result<Vec<PathBuf>, String> {
+        let target = document::real_path(link);
+        let is_wanted = |path: &PathBuf| {
+            let rest = named_path(path).strip_prefix(&target).map(|it| link.join(it));
+            rest.is_ok_and(|it| is_memory_file(&it, agents))
+        };
+        let files = self.files(&target)?.into_iter().map(|(path, _)| path);
+        Ok(files.filter(is_wanted).map(|it| shown_path(&it)).collect())
     }
 
     /// `None` if there was no such file.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deletions::{Deletions, ask_what_is_staged};
+use super::deletions::{Deletions, ask_what_is_staged, fields};
 use super::git::Question;
 use super::repository::{Head, Repository};
 use crate::memo::Memo;
@@ -45,9 +45,7 @@ impl History {
             logged.as_ref().is_ok_and(|it| !it.is_empty()) && !repository.is_shallow();
         let logged = logged.unwrap_or_else(|part| part);
         let mut commit = "";
-        for field in
-            staged.split('\0').chain(logged.split('\0')).map(|it| it.trim_start_matches('\n'))
-        {
+        for field in fields(&staged).chain(fields(&logged)) {
             match field.strip_prefix('\u{1}') {
                 Some(next) => commit = next,
                 None => drop(history.removals.entry(field.into()).or_insert(commit.into())),

@@ -20,10 +20,6 @@ pub(crate) struct Repository {
     common: PathBuf,
 }
 
-fn is_set(variable: &str) -> bool {
-    std::env::var_os(variable).is_some()
-}
-
 pub(super) fn is_commit(text: &str) -> bool {
     matches!(text.len(), 40 | 64) && text.bytes().all(|it| it.is_ascii_hexdigit())
 }
@@ -59,7 +55,7 @@ impl Repository {
             _ => Head::Unknown,
         };
         let head = read_text(&self.own.join("HEAD")).unwrap_or_default();
-        if is_set("GIT_DIR") || self.common.join("reftable").exists() {
+        if self.common.join("reftable").exists() {
             return Head::Unknown;
         }
         let branch = head.trim_end().strip_prefix("ref: ");
@@ -79,10 +75,21 @@ impl Repository {
         read(branch).map_or(Head::Unknown, |loose| loose.map_or_else(packed, |it| commit(&it)))
     }
 
-    /// It changes whenever the staging area does. `None` if git is told to use another.
+    /// The staging area of the commit that is being made, if a hook is running for this checkout.
+    pub(super) fn hooks_index(&self) -> Option<PathBuf> {
+        let index = real_path(Path::new(&std::env::var_os("GIT_INDEX_FILE")?));
+        (index.parent()? == real_path(&self.own)).then_some(index)
+    }
+
+    /// One of them changes with each commit, checkout or `git add`.
+    pub(super) fn changing_files(&self) -> [PathBuf; 3] {
+        ["HEAD", "index", "logs/HEAD"].map(|name| real_path(&self.own.join(name)))
+    }
+
+    /// It changes whenever the staging area does.
     pub(super) fn staging_stamp(&self) -> Option<String> {
-        (!is_set("GIT_DIR") && !is_set("GIT_INDEX_FILE")).then_some(())?;
-        let mut index = document::open_regular(&self.own.join("index")).ok()?;
+        let index = self.hooks_index().unwrap_or_else(|| self.own.join("index"));
+        let mut index = document::open_regular(&index).ok()?;
         let mut checksum = [0; 20];
         index.seek(SeekFrom::End(-20)).and_then(|_| index.read_exact(&mut checksum)).ok()?;
         // `index.skipHash` leaves zeros there, and a time alone may be too coarse.

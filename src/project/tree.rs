@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::history::{Fate, History};
 use super::listing::{Entry, Listing};
 use super::tasks::{Runner, Tasks};
-use super::{CONFIG_FILE, Project, discovery};
+use super::{CONFIG_FILE, Project, Repository, discovery};
 use crate::document::{self, EntryKind, FileError};
 use crate::memo::Memo;
 
@@ -138,6 +138,8 @@ impl Tree {
             top.each_visited(self.root(), &mut |it| footprint.folders.extend([it.to_owned()]));
         }
         footprint.files.extend(self.texts.keys().into_iter().map(absolute));
+        let asked = self.history.get().and_then(|_| Repository::around(self.root()));
+        footprint.files.extend(asked.iter().flat_map(Repository::changing_files));
     }
 
     /// Whether the root is a project's, and not just the folder that a file happens to lie in.

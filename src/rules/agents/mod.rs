@@ -136,6 +136,11 @@ impl Agents {
             .any(|agent| agent.has_index(path) || home_among(agent.slots(), path).is_some())
     }
 
+    /// Whether some agent looks for files in a folder of this name, such as `.claude`.
+    pub fn look_into(&self, folder: &Path) -> bool {
+        self.all.iter().flat_map(Agent::slots).any(|slot| slot.passes_through(folder))
+    }
+
     /// The agent for which `path` was evidently meant, though it is misnamed or misplaced, and its folder.
     pub fn resembled<'p>(&self, path: &'p Path) -> Option<(&Agent, &'p Path)> {
         let stem = path.file_stem().filter(|it| !it.eq_ignore_ascii_case("readme"))?;

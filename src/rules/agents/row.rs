@@ -186,6 +186,15 @@ impl Slot {
         }
     }
 
+    /// Whether `folder` lies on the way to the slot, or among its rule files.
+    pub fn passes_through(&self, folder: &Path) -> bool {
+        let mut on_the_way =
+            self.name().ancestors().skip(1).filter(|it| !it.as_os_str().is_empty());
+        let holds_rules =
+            |it: &Path| matches!(self, Self::Rules { .. }) && it.ends_with(self.name());
+        on_the_way.any(|it| folder.ends_with(it)) || folder.ancestors().any(holds_rules)
+    }
+
     /// The folder from which this slot names `path`.
     pub fn home_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         let bytes = path.as_os_str().as_encoded_bytes();
