@@ -63,9 +63,21 @@ impl Sharing {
         count: usize,
         work: impl Fn(Range<usize>) -> U + Sync + Send,
     ) -> Vec<U> {
+        self.in_parts_of(usize::MAX, count, work)
+    }
+
+    /// The same, with more parts if that keeps each to the `most`.
+    pub fn in_parts_of<U: Send>(
+        self,
+        most: usize,
+        count: usize,
+        work: impl Fn(Range<usize>) -> U + Sync + Send,
+    ) -> Vec<U> {
         let parts = match self {
             Self::OneCore => 1,
-            Self::AllCores => rayon::current_num_threads() * PARTS_PER_CORE,
+            Self::AllCores => {
+                count.div_ceil(most).max(rayon::current_num_threads() * PARTS_PER_CORE)
+            }
         };
         self.each((0..parts).map(|it| count * it / parts..count * (it + 1) / parts).collect(), work)
     }

@@ -12,6 +12,7 @@
 //! assert_eq!(memcard::gate("Never paste an API key into chat.").gate, Gate::Block);
 //! ```
 
+#![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 mod arrival;

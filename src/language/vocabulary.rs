@@ -14,7 +14,7 @@ use crate::rules::RuleSet;
 /// The slots of each table. A short text needs only the first, which gets the commonest words.
 const SIZES: [usize; 3] = [1 << 15, 1 << 18, 1 << 21];
 /// How many slots of one table are tried before the next table.
-const PROBES: usize = 4;
+const PROBES: usize = 10;
 /// A slot has the number, from 1, of an entry in so many bits, and part of its hash in the rest.
 const NUMBER_BITS: u32 = 22;
 const HEAD: usize = size_of::<u128>();

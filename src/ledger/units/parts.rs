@@ -13,6 +13,8 @@ use crate::ledger::{Disposition, Reader, Unit};
 
 /// Each part may read up to the limit, so the parts of a longer text could take too much memory.
 const LONGEST_SHARED: usize = 400_000;
+/// So much is read in under a millisecond, which is as long as a core then waits for the last part.
+const BYTES_PER_PART: usize = 4_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Role {
@@ -143,7 +145,7 @@ pub(in crate::ledger) fn read_units(
             (from..blocks.len()).find(is_start).unwrap_or(blocks.len())
         };
 
-        let read = sharing.in_parts(prose.source.len() + 1, |bytes| {
+        let read = sharing.in_parts_of(BYTES_PER_PART, prose.source.len() + 1, |bytes| {
             let mut reader = reader.sibling();
             let own = title_from(bytes.start)..title_from(bytes.end);
             (!own.is_empty()).then(|| (Part::read(&blocks, own, &prose, &mut reader), reader))
