@@ -141,15 +141,45 @@ fn rules_behind_a_linked_folder_are_audited_and_compared() {
             report["files"].as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap());
         assert_eq!(Vec::from_iter(paths), ["CLAUDE.md", "shared/rules/a.md", "shared/rules/b.md"]);
 
-        sandbox.git(&["init", "add .", "commit -m one", "rm shared/rules/a.md"]);
-        sandbox.run("diff --since HEAD").expect(1, "Never deploy");
+        sandbox.git(&["init", "add .", "commit -m one"]);
+        sandbox.run("diff --since HEAD").expect(0, "no rule changed");
+        for gone in ["shared/rules/a.md", link] {
+            sandbox.git(&["reset --hard", &format!("rm {gone}")]);
+            sandbox.run("diff --since HEAD").expect(1, "Never deploy");
+        }
     }
 }
 
 #[cfg(unix)]
 #[test]
-fn a_link_that_leads_nowhere_is_named_and_fails_nothing() {
+fn a_link_that_is_not_followed_is_named_and_nothing_behind_it_is_written() {
     let sandbox = Sandbox::with("AGENTS.md", "- Keep summaries short.\n");
-    std::os::unix::fs::symlink("AGENT.md", sandbox.path("CLAUDE.md")).unwrap();
-    sandbox.run("audit").expect(0, "CLAUDE.md is a link that leads nowhere");
+    let stray = "- Keep it sh\u{200b}ort.\n";
+    sandbox.write("../outside/rules/a.md", stray);
+    for (target, link) in
+        [("AGENT.md", "CLAUDE.md"), ("../outside", ".claude"), (".cursor", ".cursor")]
+    {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    sandbox
+        .run("audit --fix")
+        .expect(0, "CLAUDE.md is a link that leads nowhere")
+        .expect(0, ".claude is a link that leaves the project")
+        .expect(0, ".cursor is a link that cannot be followed");
+    assert_eq!(sandbox.read("../outside/rules/a.md"), stray);
+}
+
+#[cfg(unix)]
+#[test]
+fn rules_moved_behind_a_link_are_not_added_and_links_that_multiply_are_cut_short() {
+    use std::os::unix::fs::symlink;
+    let sandbox = Sandbox::with(".claude/rules/a.md", "- Never push to main.\n");
+    sandbox.git(&["init", "add .", "commit -m one", "mv .claude/rules shared"]);
+    symlink("../shared", sandbox.path(".claude/rules")).unwrap();
+    sandbox.run("diff --since HEAD").expect(0, "no rule changed");
+    for number in 0..200 {
+        sandbox.write(&format!("many/{number}.txt"), "");
+        symlink("../many", sandbox.path(format!("shared/{number}"))).unwrap();
+    }
+    sandbox.run("audit").expect(2, "no further than 20000 names").expect(2, "shared/a.md");
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::imports::{Import, Outcome, beside};
+use super::imports::{Import, Outcome};
+use crate::document::beside;
 use crate::project::tree::{Lookup, Tree, join, split};
 use crate::rules::agents::Agent;
 

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::imports::{self, Import, Outcome, Token, beside};
+use super::imports::{self, Import, Outcome, Token};
 use super::walk::Walker;
 use super::{Fate, Loss, Role};
+use crate::document::beside;
 use crate::rules::agents::{ImportSyntax, Imports, Within};
 
 /// Where an agent sets no limit, this one keeps the stack safe.

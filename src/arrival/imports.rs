@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::Content;
 use super::strip::{between, comments_opening};
-use crate::document::{read_bytes, real_path};
+use crate::document::{beside, read_bytes, real_path};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Token {
@@ -191,17 +191,4 @@ pub(crate) fn reachable(file: &Path, text: &str, bounds: Option<&Path>) -> BTree
         }
     }
     found
-}
-
-/// `path` from the folder of `file`. As in the agents, `..` drops a name without following links.
-pub(crate) fn beside(file: &Path, path: &str) -> PathBuf {
-    let mut joined = file.parent().unwrap_or(file).to_owned();
-    for part in Path::new(path).components() {
-        match part {
-            std::path::Component::ParentDir => drop(joined.pop()),
-            std::path::Component::CurDir => {}
-            other => joined.push(other),
-        }
-    }
-    joined
 }

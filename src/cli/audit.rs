@@ -12,10 +12,9 @@ use super::progress::Progress;
 use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
 use crate::document::{FileError, assume_no_changes, read_limited, real_path};
-use crate::project::{Facts, Project, UserFolders, Watcher, shown_path};
+use crate::project::{Facts, Project, UserFolders, Watcher};
 use crate::report::{Layout, clock, github, json, markdown, sarif, text, written};
 use crate::rules::Severity;
-
 use crate::store::Baseline;
 
 #[derive(clap::Args)]
@@ -134,12 +133,11 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
     files.iter().filter(|path| !is_standard_stream(path)).for_each(|path| batch.add(path));
     for folder in &folders {
         let found = batch.search(folder);
-        for link in found.dead_links.iter().filter(|_| !arguments.quiet) {
-            tell(&format!(
-                "warning: {} is a link that leads nowhere, so no agent reads it",
-                shown_path(link).display()
-            ));
-        }
+        found
+            .warnings
+            .iter()
+            .filter(|_| !arguments.quiet)
+            .for_each(|it| tell(&format!("warning: {it}")));
         if found.files.is_empty()
             && found.errors.is_empty()
             && !arguments.user

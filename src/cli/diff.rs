@@ -9,10 +9,9 @@ use crate::audit::{Audit, Rigour};
 use crate::changes::{self, Change};
 use crate::document;
 use crate::ledger::Reader;
-use crate::project::git::Revision;
-use crate::project::{self, Project, UserFolders, named_path, shown_path};
-use crate::report::changes::ChangeReport;
 
+use crate::project::{self, Project, Revision, UserFolders, shown_path};
+use crate::report::changes::ChangeReport;
 use crate::store::Marks;
 
 #[derive(clap::Args)]
@@ -82,18 +81,14 @@ fn since(
     let revision = Revision::find(here, name).map_err(Error::Other)?;
     let named: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
     let (mut paths, root) = (named.clone(), Project::containing(here).root);
+    let mut once_linked = Vec::new();
     if named.is_empty() {
         let agents = Project::containing(here).agents(user)?;
         let found = project::search(here, &agents, false, None);
         errors.extend(found.errors);
-        // Git knows nothing of a linked folder that lies outside the project.
-        let inside = found.files.iter().filter(|it| named_path(it).starts_with(&root));
-        paths.extend(inside.map(|path| shown_path(path)));
-        for link in
-            found.linked_folders.iter().filter(|it| document::real_path(it).starts_with(&root))
-        {
-            paths.extend(revision.memory_files_behind(link, &agents).map_err(Error::Other)?);
-        }
+        found.warnings.iter().for_each(|it| tell(&format!("warning: {it}")));
+        paths.extend(found.files.iter().map(|path| shown_path(path)));
+        once_linked = revision.memory_files_behind_links(&agents).map_err(Error::Other)?;
         paths.extend(revision.memory_files(&agents).map_err(Error::Other)?);
     }
 
@@ -106,6 +101,8 @@ fn since(
         let target = path.is_symlink().then(|| document::real_path(&path));
         let now = match target {
             Some(_) => Ok(None),
+            // Its folder has become a link, and the file is compared under its real name.
+            None if shown_path(&path) != path => Ok(None),
             None => document::optional(document::read_text(&path)).map_err(|it| it.to_string()),
         };
         let then = revision.text(&path);
@@ -128,6 +125,13 @@ fn since(
             }
             // One version alone would pass for rules added or removed.
             (_, Err(error)) | (Err(error), _) => errors.push(error),
+        }
+    }
+    // These may still be there, but no link makes memory files of them now.
+    for path in once_linked.into_iter().filter(|it| seen.insert(it.clone())) {
+        match revision.text(&path) {
+            Ok(then) => old.extend(then.map(|text| (path, text))),
+            Err(error) => errors.push(error),
         }
     }
     if old.is_empty() && new.is_empty() && errors.is_empty() {

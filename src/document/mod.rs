@@ -20,6 +20,7 @@ pub(crate) use disk::{
 pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
 pub(crate) use fingerprint::{fingerprint, fingerprint_stream};
 pub(crate) use lines::{LineIndex, line_ending};
+pub(crate) use real::{beside, under};
 pub(crate) use scan::first_where;
 pub(crate) use snapshot::{
     assume_no_changes, contents, contents_if_few, exists, is_file, is_folder, real_path,

@@ -43,3 +43,21 @@ fn plainly_under_working_folder(path: &Path) -> Option<PathBuf> {
     }
     Some(real)
 }
+
+/// `path` from the folder of `file`. As in an agent's import, `..` drops a name without following links.
+pub(crate) fn beside(file: &Path, path: &str) -> PathBuf {
+    under(file.parent().unwrap_or(file), Path::new(path))
+}
+
+/// The same, from `folder`.
+pub(crate) fn under(folder: &Path, path: &Path) -> PathBuf {
+    let mut joined = folder.to_owned();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(joined.pop()),
+            Component::CurDir => {}
+            other => joined.push(other),
+        }
+    }
+    joined
+}

@@ -7,7 +7,7 @@ use super::{Agent, Rendered};
 use crate::arrival::{Content, Disk, Fate, Load, Survey, imports};
 use crate::audit::Audit;
 use crate::checks;
-use crate::document::{line_ending, real_path};
+use crate::document::{beside, line_ending, real_path};
 use crate::ledger::Reader;
 use crate::project::{Facts, Project, UserFolders, named_path, shown_path};
 use crate::report::counted;
@@ -88,8 +88,7 @@ impl Aim<'_> {
 
     /// A warning, if the import of `path` names another file at the target than at the source.
     fn misdirection(&self, path: &str) -> Option<String> {
-        let [meant, now] =
-            [self.source, self.target].map(|file| imports::beside(&real_path(file), path));
+        let [meant, now] = [self.source, self.target].map(|file| beside(&real_path(file), path));
         (meant != now && meant.is_file() && now.is_file()).then(|| {
             let (now, meant) = (shown_path(&now), shown_path(&meant));
             format!("warning: there, @{path} names {}, not {}", now.display(), meant.display())

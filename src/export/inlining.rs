@@ -12,7 +12,7 @@ use crate::arrival::imports::{self, Token};
 use crate::arrival::{Content, is_prose};
 use crate::audit::{Audit, Rigour};
 use crate::checks::fix::{self, Edit};
-use crate::document::{self, LineIndex, line_ending, real_path};
+use crate::document::{self, LineIndex, beside, line_ending, real_path};
 use crate::ledger::{Reader, marker_length};
 use crate::project::{Project, Tree, shown_path};
 use crate::rules::agents::Imports;
@@ -76,7 +76,7 @@ impl Inliner<'_> {
 
     /// The name and text to put in for `token`; no text if it is there already. `None` leaves the token.
     fn body(&mut self, importer: &Path, token: &Token, hops: usize) -> Option<(String, String)> {
-        let path = imports::beside(&real_path(importer), &token.path);
+        let path = beside(&real_path(importer), &token.path);
         let (real, written) = (real_path(&path), &token.path);
         let name = self.project.name_of(&real);
         if self.target.as_ref() == Some(&real) {

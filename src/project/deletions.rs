@@ -64,7 +64,9 @@ impl Deletions<'_> {
             Some((commit, older)) if self.follows(&commit) => {
                 match self.ask(&format!("{commit}..{}", self.head)) {
                     // A merge brings in older commits too, so only git can put the two in order.
-                    Ok(newer) if share_a_path(&newer, &older) => self.ask(self.head)?,
+                    Ok(newer) if share_a_path(&newer, &older) => {
+                        self.ask(self.head).unwrap_or_else(|_| newer + &older)
+                    }
                     Ok(newer) => newer + &older,
                     Err(part) => return Err(part + "\0" + &older),
                 }

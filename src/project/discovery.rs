@@ -3,10 +3,12 @@
 use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
+use super::{Project, named_path, shown_path};
 use crate::cores::Sharing;
 use crate::document::{self, EntryKind, FileError, real_path};
 use crate::rules::agents::Agents;
@@ -30,17 +32,15 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
 /// So many folders take longer to list than another core takes to wake.
 const WORTH_SHARING: usize = 32;
 
-/// A link may lead to anywhere, so the search goes through no more names than these behind links.
+/// Links can multiply without end, so the search stops once it has met so many names behind them.
 const MOST_BEHIND_LINKS: usize = 20_000;
 
 #[derive(Default)]
 pub(crate) struct Found {
     /// Shallowest first, and each real file once.
     pub files: Vec<PathBuf>,
-    /// The links to folders that were followed, because an agent would.
-    pub linked_folders: Vec<PathBuf>,
-    /// Links that lead nowhere, where an agent looks for its files. To an agent, such a link is no file.
-    pub dead_links: Vec<PathBuf>,
+    /// Why each link that stands where an agent looks was not followed.
+    pub warnings: Vec<String>,
     /// Why the list may be incomplete.
     pub errors: Vec<String>,
 }
@@ -52,38 +52,29 @@ pub(crate) fn search(
     with_cards: bool,
     deadline: Option<Instant>,
 ) -> Found {
-    let search = Search { agents, with_cards, deadline };
-    let (mut found, mut behind_links) = (Found::default(), 0);
+    let search = Search { agents, with_cards, deadline, names_behind_links: AtomicUsize::new(0) };
+    let mut found = Found::default();
     let mut level = vec![Reached { is_by_link: false, path: folder.into() }];
     // One depth at a time, so that a search cut short has the nearest files.
     while !level.is_empty() {
-        let sharing =
-            if level.len() < WORTH_SHARING { Sharing::OneCore } else { Sharing::AllCores };
+        // Names behind links are counted in order, so that the limit falls at the same place each time.
+        let is_shared = level.len() >= WORTH_SHARING && !level.iter().any(|it| it.is_by_link);
+        let sharing = if is_shared { Sharing::AllCores } else { Sharing::OneCore };
         let hauls = sharing.in_parts(level.len(), |part| search.look_in(&level[part]));
         let mut files = Vec::new();
         level.clear();
         for mut haul in hauls {
             level.append(&mut haul.folders);
             files.append(&mut haul.files);
-            found.linked_folders.append(&mut haul.linked_folders);
-            found.dead_links.append(&mut haul.dead_links);
+            found.warnings.append(&mut haul.warnings);
             found.errors.append(&mut haul.errors);
-            behind_links += haul.names_behind_links;
         }
         files.sort_unstable();
         found.files.extend(files.into_iter().map(|it| it.path));
-        let unsearched = level.iter().filter(|it| it.is_by_link).count();
-        if unsearched > 0 && behind_links + unsearched > MOST_BEHIND_LINKS {
-            level.retain(|it| !it.is_by_link);
-            found.errors.push(format!(
-                "{}: its linked folders hold over {MOST_BEHIND_LINKS} names, and were searched no further",
-                folder.display()
-            ));
-        }
     }
     let mut seen = FxHashSet::default();
     found.files.retain(|path| seen.insert(real_path(path).into_os_string()));
-    found.dead_links.sort();
+    found.warnings.sort();
     found.errors.sort();
     found.errors.dedup();
     found
@@ -101,16 +92,15 @@ struct Reached {
 struct Haul {
     files: Vec<Reached>,
     folders: Vec<Reached>,
-    linked_folders: Vec<PathBuf>,
-    dead_links: Vec<PathBuf>,
+    warnings: Vec<String>,
     errors: Vec<String>,
-    names_behind_links: usize,
 }
 
 struct Search<'a> {
     agents: &'a Agents,
     with_cards: bool,
     deadline: Option<Instant>,
+    names_behind_links: AtomicUsize,
 }
 
 impl Search<'_> {
@@ -122,9 +112,18 @@ impl Search<'_> {
                 haul.errors.push("the search ran out of time".to_owned());
                 break;
             }
+            if is_by_link && self.names_behind_links.load(Ordering::Relaxed) > MOST_BEHIND_LINKS {
+                haul.errors.push(format!(
+                    "linked folders were searched no further than {MOST_BEHIND_LINKS} names"
+                ));
+                continue;
+            }
             match document::contents(path) {
                 Ok(contents) => {
-                    haul.names_behind_links += if is_by_link { contents.entries.len() } else { 0 };
+                    if is_by_link {
+                        self.names_behind_links
+                            .fetch_add(contents.entries.len(), Ordering::Relaxed);
+                    }
                     for (name, kind) in contents.entries.iter().filter(|it| !is_dependency(&it.0)) {
                         self.take(Reached { path: path.join(name), is_by_link }, *kind, &mut haul);
                     }
@@ -145,17 +144,25 @@ impl Search<'_> {
             EntryKind::File | EntryKind::Special if is_wanted() => haul.files.push(entry),
             EntryKind::Link if is_wanted() || is_looked_into() => {
                 let linked = Reached { path: path.clone(), is_by_link: true };
+                let mut warn = |what: &str| {
+                    haul.warnings
+                        .push(format!("{} is a link that {what}", shown_path(path).display()))
+                };
                 match path.metadata() {
-                    Ok(target) if target.is_dir() => {
-                        if is_looked_into() && !leads_back(path) {
-                            haul.linked_folders.push(path.clone());
-                            haul.folders.push(linked);
-                        }
-                    }
                     Err(error) if error.kind() == ErrorKind::NotFound => {
-                        haul.dead_links.push(entry.path)
+                        warn("leads nowhere, so no agent reads it")
                     }
-                    _ => haul.files.extend(is_wanted().then_some(linked)),
+                    Ok(target) if target.is_dir() => match () {
+                        () if !is_looked_into() || leads_back(path) => {}
+                        // Its files would be judged, and fixed, as another project's.
+                        () if leaves_its_project(&named_path(path), &real_path(path)) => {
+                            warn("leaves the project, so its files were not examined")
+                        }
+                        () => haul.folders.push(linked),
+                    },
+                    _ if is_wanted() => haul.files.push(linked),
+                    Err(error) => warn(&format!("cannot be followed: {error}")),
+                    Ok(_) => {}
                 }
             }
             _ => {}
@@ -163,10 +170,14 @@ impl Search<'_> {
     }
 }
 
-/// Whether the link leads to a folder that was passed on the way to it.
+/// Whether the link leads to a folder that holds it, or that was passed on the way to it.
 fn leads_back(link: &Path) -> bool {
     let target = real_path(link);
-    link.ancestors().skip(1).any(|it| real_path(it) == target)
+    link.ancestors().skip(1).any(|it| real_path(it).starts_with(&target))
+}
+
+pub(super) fn leaves_its_project(link: &Path, target: &Path) -> bool {
+    Project::containing(target) != Project::containing(link.parent().unwrap_or(link))
 }
 
 /// Whether an agent reads a file of this name, or its author evidently thought so.

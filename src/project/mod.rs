@@ -5,12 +5,12 @@ mod deletions;
 mod discovery;
 mod facts;
 mod figure;
-pub(crate) mod git;
+mod git;
 mod history;
 mod kept;
 mod listing;
 mod repository;
-
+mod revision;
 mod tasks;
 pub(crate) mod tree;
 mod values;
@@ -25,8 +25,8 @@ pub(crate) use discovery::{CARD_ENDING, Found, is_in_dependency, search};
 pub(crate) use facts::Facts;
 pub(crate) use figure::Figure;
 pub(crate) use history::Fate;
-
 pub(crate) use repository::Repository;
+pub(crate) use revision::Revision;
 pub(crate) use tasks::{Runner, Tasks};
 pub(crate) use tree::Tree;
 pub(crate) use watch::{Footprint, Watcher};

@@ -7,7 +7,7 @@ use crate::changes::{self, ChangeKind};
 use crate::checks::quoted;
 use crate::document::real_path;
 use crate::ledger::Reader;
-use crate::project::git::Revision;
+use crate::project::Revision;
 use crate::report::changes::summary;
 use crate::store::Marks;
 use crate::tui::app::App;
