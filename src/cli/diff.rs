@@ -9,7 +9,6 @@ use crate::audit::{Audit, Rigour};
 use crate::changes::{self, Change};
 use crate::document;
 use crate::ledger::Reader;
-
 use crate::project::{self, Project, Revision, UserFolders, shown_path};
 use crate::report::changes::ChangeReport;
 use crate::store::Marks;
@@ -80,18 +79,18 @@ fn since(
     let here = Path::new(".");
     let revision = Revision::find(here, name).map_err(Error::Other)?;
     let named: BTreeSet<PathBuf> = named.iter().map(|path| shown_path(path)).collect();
-    let (mut paths, root) = (named.clone(), Project::containing(here).root);
+    let (mut paths, project) = (named.clone(), Project::containing(here));
     let mut once_linked = Vec::new();
     if named.is_empty() {
-        let agents = Project::containing(here).agents(user)?;
+        let agents = project.agents(user)?;
         let found = project::search(here, &agents, false, None);
         errors.extend(found.errors);
         found.warnings.iter().for_each(|it| tell(&format!("warning: {it}")));
         paths.extend(found.files.iter().map(|path| shown_path(path)));
-        once_linked = revision.memory_files_behind_links(&agents).map_err(Error::Other)?;
-        paths.extend(revision.memory_files(&agents).map_err(Error::Other)?);
+        let then = revision.memory_files(&agents).map_err(Error::Other)?;
+        paths.extend(then.by_name);
+        once_linked = then.behind_links;
     }
-
     let (mut old, mut new, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
     while let Some(path) = paths.pop_first() {
         if !seen.insert(path.clone()) {
@@ -110,10 +109,10 @@ fn since(
             .into_iter()
             .flatten()
             .flatten()
-            .flat_map(|text| imports::reachable(&path, text, Some(&root)));
+            .flat_map(|text| imports::reachable(&path, text, Some(&project.root)));
         let followed = imported
             .filter(|it| it.extension().is_some_and(|it| it == "md"))
-            .chain(target.clone().filter(|it| it.starts_with(&root)));
+            .chain(target.clone().filter(|it| it.starts_with(&project.root)));
         paths.extend(followed.map(|it| shown_path(&it)).collect::<Vec<_>>());
         match (then, now) {
             (Ok(None), Ok(None)) if named.contains(&path) && target.is_none() => {

@@ -54,10 +54,10 @@ impl Repository {
             name if is_commit(name) => Head::Commit(name.into()),
             _ => Head::Unknown,
         };
-        let head = read_text(&self.own.join("HEAD")).unwrap_or_default();
         if self.common.join("reftable").exists() {
             return Head::Unknown;
         }
+        let head = read_text(&self.own.join("HEAD")).unwrap_or_default();
         let branch = head.trim_end().strip_prefix("ref: ");
         let Some(branch) = branch.filter(|it| it.starts_with("refs/heads/") && !it.contains(".."))
         else {

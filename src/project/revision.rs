@@ -14,6 +14,14 @@ pub(crate) struct Revision {
     commit: String,
 }
 
+/// Those that a commit had under the folder.
+#[derive(Default)]
+pub(crate) struct MemoryFiles {
+    pub by_name: Vec<PathBuf>,
+    /// Memory files only because a link such as `.claude/rules` led to them.
+    pub behind_links: Vec<PathBuf>,
+}
+
 /// A file or a link of a commit.
 struct Entry {
     path: PathBuf,
@@ -60,20 +68,12 @@ impl Revision {
         Ok(String::from_utf8_lossy(&listing).split('\0').filter_map(entry).collect())
     }
 
-    /// The memory files that were under the folder.
-    pub fn memory_files(&self, agents: &Agents) -> Result<Vec<PathBuf>, String> {
-        let files =
-            self.entries(Path::new("."))?.into_iter().filter(|it| !it.is_link).map(|it| it.path);
-        Ok(files.filter(|path| is_memory_file(path, agents) && !is_in_dependency(path)).collect())
-    }
-
-    /// The files that were memory files only because a link such as `.claude/rules` led to them.
-    pub fn memory_files_behind_links(&self, agents: &Agents) -> Result<Vec<PathBuf>, String> {
+    pub fn memory_files(&self, agents: &Agents) -> Result<MemoryFiles, String> {
         const MOST_LINKS: usize = 1000;
         let here = real_path(&self.folder);
         // Each folder as an agent would reach it, and where it really was.
         let (mut pending, mut files, mut links) =
-            (vec![(PathBuf::new(), here.clone())], Vec::new(), 0);
+            (vec![(PathBuf::new(), here.clone())], MemoryFiles::default(), 0);
         while let Some((reached, folder)) = pending.pop() {
             for Entry { path, object, is_link } in self.entries(&folder)? {
                 let real = under(&here, &path);
@@ -87,8 +87,12 @@ impl Revision {
                         pending.push((named, target));
                     }
                     links += 1;
-                } else if !is_link && folder != here && is_memory_file(&named, agents) {
-                    files.push(shown_path(&real));
+                } else if !is_link && is_memory_file(&named, agents) {
+                    if folder != here {
+                        files.behind_links.push(shown_path(&real));
+                    } else if reached.as_os_str().is_empty() && !is_in_dependency(&path) {
+                        files.by_name.push(path);
+                    }
                 }
                 if links > MOST_LINKS {
                     return Err(format!(

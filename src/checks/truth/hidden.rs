@@ -26,9 +26,7 @@ const HIDING: [&str; 8] = [
 
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     let (text, lines) = (inquiry.subject.text, &inquiry.subject.ledger.lines);
-
     let lines = (0..lines.count()).map(|line| lines.span(line));
-
     let mut found: Vec<_> = lines.filter_map(|line| characters(text, line)).collect();
     found.extend(unrendered(inquiry).into_iter().filter_map(|it| instruction(inquiry, it)));
     found
