@@ -1,8 +1,8 @@
 //! The program's allocator. An audit makes hundreds of thousands of small, short-lived blocks.
 //!
-//! They are cut from one region of huge pages, and reused through lists that need no lock. Large
-//! blocks, and all others once the region is used up, are the system's. So the region's size bounds
-//! the memory that can be wasted, as it is when a thread ends, or frees what another made.
+//! They are cut from one region of huge pages, and reused through lists that need no lock. Huge
+//! blocks, and all others once their share of the region is used up, are the system's. So the region
+//! bounds the memory that can be wasted, as it is when a thread ends, or frees what another made.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -10,13 +10,17 @@ use std::ptr::{self, NonNull};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use prefetch_index::prefetch_index;
 use rustix::mm::{self, Advice, MapFlags, ProtFlags};
 
 const HUGE_PAGE: usize = 2 << 20;
 const REGION_SIZE: usize = 16 * HUGE_PAGE;
 /// A thread takes so much of the region at a time.
 const STRIP: usize = 64 << 10;
-const LARGEST: usize = 16 << 10;
+const LARGEST_IN_STRIP: usize = 16 << 10;
+const LARGEST: usize = 1 << 20;
+/// A block too large for a strip is seldom reused, so it is cut only from this first part.
+const ROOM_FOR_LARGE: usize = 5 * HUGE_PAGE;
 /// Every size is a multiple of it.
 const ALIGNMENT: usize = 16;
 const CLASSES: usize = Class::of_size(LARGEST).number + 1;
@@ -39,6 +43,11 @@ impl Class {
         let step_bits = (size - 1).ilog2() as usize - 2;
         let steps = ((size - 1) >> step_bits) + 1;
         Self { number: step_bits * 4 + steps, size: steps << step_bits }
+    }
+
+    /// The inverse of [`Self::of_size`], above 512 bytes.
+    const fn numbered(number: usize) -> Self {
+        Self { number, size: ((number - 1) % 4 + 5) << ((number - 5) / 4) }
     }
 
     #[inline]
@@ -68,15 +77,12 @@ impl Region {
         Some(Self { start: start.expose_provenance(), taken: AtomicUsize::new(0) })
     }
 
-    /// The address of [`STRIP`] bytes that nobody else has.
-    #[cold]
-    fn take_strip() -> Option<usize> {
+    /// The address of `size` bytes that nobody else has, if they end within the first `room`.
+    fn take(size: usize, room: usize) -> Option<usize> {
         let region = REGION.get_or_init(Self::map).as_ref()?;
-        let next = |taken| (taken < REGION_SIZE).then_some(taken + STRIP);
-        Some(
-            region.start
-                + region.taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).ok()?,
-        )
+        let next = |taken| Some(taken + size).filter(|&end| end <= room);
+        let taken = region.taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next);
+        Some(region.start + taken.ok()?)
     }
 
     #[inline]
@@ -102,18 +108,43 @@ thread_local! {
 
 impl Stock {
     #[inline]
-    fn take(&self, Class { number, size }: Class) -> Option<*mut u8> {
-        if let Some(block) = self.free[number].get() {
-            // SAFETY: `put` wrote a link there, and nobody has had the block since.
-            self.free[number].set(unsafe { block.cast().read() });
-            return Some(block.as_ptr());
+    fn take(&self, class: Class) -> Option<*mut u8> {
+        self.reuse(class).or_else(|| self.cut(class.size).map(ptr::with_exposed_provenance_mut))
+    }
+
+    #[inline]
+    fn reuse(&self, class: Class) -> Option<*mut u8> {
+        let block = self.free[class.number].get()?;
+        // SAFETY: `put` wrote a link there, and nobody has had the block since.
+        let next: Link = unsafe { block.cast().read() };
+        self.free[class.number].set(next);
+        // SAFETY: an empty slice asks only for an address that is not null.
+        prefetch_index(
+            unsafe { NonNull::slice_from_raw_parts(next.unwrap_or(block), 0).as_ref() },
+            0,
+        );
+        Some(block.as_ptr())
+    }
+
+    #[inline]
+    fn cut(&self, size: usize) -> Option<usize> {
+        if size > LARGEST_IN_STRIP {
+            return Region::take(size, ROOM_FOR_LARGE);
         }
         let (start, length) = match self.rest.get() {
             rest if rest.1 >= size => rest,
-            _ => (Region::take_strip()?, STRIP),
+            _ => self.new_strip()?,
         };
         self.rest.set((start + size, length - size));
-        Some(ptr::with_exposed_provenance_mut(start))
+        Some(start)
+    }
+
+    /// Its address and length. A large block that is free serves as one, and is never whole again.
+    #[cold]
+    fn new_strip(&self) -> Option<(usize, usize)> {
+        let mut large = (Class::of_size(LARGEST_IN_STRIP).number + 1..CLASSES).map(Class::numbered);
+        let reused = large.find_map(|it| Some((self.reuse(it)?.expose_provenance(), it.size)));
+        reused.or_else(|| Some((Region::take(STRIP, REGION_SIZE)?, STRIP)))
     }
 
     /// # Safety
@@ -128,8 +159,8 @@ impl Stock {
 
 pub struct Heap;
 
-// SAFETY: a block of the region is cut once, from a strip that one thread has, and after that it is
-// either in use or on one list. Its address tells it from the system's, and its layout gives its class.
+// SAFETY: each byte of the region is at any time in one block or in the rest of one strip, and each
+// block is either in use or on one list. Its address tells it from the system's, and its layout gives its class.
 unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -139,7 +170,13 @@ unsafe impl GlobalAlloc for Heap {
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe { System.alloc_zeroed(layout) }
+        let Some(block) = Class::of(layout).and_then(|class| STOCK.with(|it| it.take(class)))
+        else {
+            return unsafe { System.alloc_zeroed(layout) };
+        };
+        // SAFETY: the block is ours, and at least so long.
+        unsafe { block.write_bytes(0, layout.size()) };
+        block
     }
 
     #[inline(never)]
@@ -186,6 +223,7 @@ mod tests {
             };
             assert_eq!((class.number, class.size), expected, "{size}");
             assert!(class.size >= size && class.size.is_multiple_of(ALIGNMENT), "{size}");
+            assert!(size <= 512 || Class::numbered(class.number).size == class.size, "{size}");
             last = class;
         }
     }
@@ -199,7 +237,7 @@ mod tests {
                 let at = chance % blocks.len();
                 let (block, mark) = (&mut blocks[at], at as u8);
                 assert!(*block == vec![mark; block.len()]);
-                block.resize((chance % (2 * LARGEST)) >> (chance % 3), mark);
+                block.resize((chance % (2 * LARGEST_IN_STRIP)) >> (chance % 3), mark);
                 block.shrink_to_fit();
             }
             blocks
@@ -213,7 +251,15 @@ mod tests {
                 round > 0 || sets.iter_mut().flatten().any(|it| Region::holds(it.as_mut_ptr()))
             );
         }
-        assert!(Region::take_strip().is_none());
+        assert!(Region::take(STRIP, REGION_SIZE).is_none());
+    }
+
+    #[test]
+    fn a_reused_block_is_zeroed_on_request() {
+        for size in [1, 100, LARGEST_IN_STRIP + 1, LARGEST + 1] {
+            drop(std::hint::black_box(vec![7_u8; size]));
+            assert!(std::hint::black_box(vec![0_u8; size]).iter().all(|&it| it == 0), "{size}");
+        }
     }
 
     #[test]
