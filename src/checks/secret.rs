@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::document::first_where;
+use crate::document::scan::{ByteSet, DIGITS, Window, bits_at, first_of, only};
 use crate::rules::secrets::{Issuer, SECRETS};
 
 pub(super) const PRIVATE_KEY: &str = "a private key";
@@ -14,6 +14,16 @@ pub(super) const PRIVATE_KEY: &str = "a private key";
 pub(super) const LINE_GAP: usize = 16;
 
 const KEY_HEADER: &str = "PRIVATE KEY";
+const BETWEEN_WORDS: &ByteSet = &[
+    0..=b' ',
+    0x7f..=0xff,
+    only(b'"'),
+    only(b'\''),
+    only(b'`'),
+    only(b'<'),
+    only(b'>'),
+    only(b'|'),
+];
 
 #[derive(Debug, Clone)]
 pub(super) struct Secret {
@@ -28,7 +38,8 @@ type Candidate = (Secret, bool);
 
 /// `text` with each credential replaced by as many `*`.
 pub(crate) fn masked(text: &str) -> Cow<'_, str> {
-    let words: SmallVec<[_; 8]> = suspects(text).collect();
+    let mut words = SmallVec::<[_; 8]>::new();
+    suspects(text).for_each(|it| words.push(it));
     if words.is_empty() {
         return text.into();
     }
@@ -147,26 +158,14 @@ fn find_among(text: &str, suspects: impl Iterator<Item = Range<usize>>) -> Vec<S
 /// The words that could hold a credential. Nearly every word is passed over, most of them unread.
 fn suspects(text: &str) -> impl Iterator<Item = Range<usize>> {
     const SHORTEST: usize = 8;
-    let in_word = |byte: u8| {
-        byte.is_ascii_graphic() & !matches!(byte, b'"' | b'\'' | b'`' | b'<' | b'>' | b'|')
-    };
     let (bytes, mut start) = (text.as_bytes(), 0);
-    // A suspect has a digit or is long, and most words are neither.
-    let mut next_digit = None;
     std::iter::from_fn(move || {
         loop {
-            let digit = match next_digit {
-                Some(at) if at >= start => at,
-                _ => *next_digit.insert(
-                    first_where(&bytes[start..], |it| it.is_ascii_digit())
-                        .map_or(bytes.len(), |at| start + at),
-                ),
-            };
-            let inside = long_run(&bytes[start..digit], in_word).map_or(digit, |at| start + at);
-            bytes.get(inside)?;
-            let before = bytes[start..inside].iter().rev().take_while(|&&it| in_word(it)).count();
-            let word = inside - before
-                ..inside + bytes[inside..].iter().take_while(|&&it| in_word(it)).count();
+            let inside = start + in_long_or_numbered_word(&bytes[start..])?;
+            let is_outside = |byte: &u8| BETWEEN_WORDS.iter().any(|it| it.contains(byte));
+            let before = bytes[start..inside].iter().rposition(is_outside);
+            let word = before.map_or(start, |at| start + at + 1)
+                ..first_of(&bytes[inside..], BETWEEN_WORDS).map_or(bytes.len(), |at| inside + at);
             start = word.end;
             if word.len() >= SHORTEST {
                 return Some(word);
@@ -175,18 +174,22 @@ fn suspects(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Where the first run of twenty `wanted` bytes starts. A space is never wanted.
-fn long_run(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
-    const LONG: usize = 20;
-    // Every such run holds one of these windows, each of which is tested at once.
-    (0..bytes.len().saturating_sub(15)).step_by(LONG - 15).find_map(|at| {
-        let window = bytes[at..].first_chunk::<16>()?;
-        (window.iter().fold(true, |all, &it| all & (it != b' '))
-            && window.iter().all(|&it| wanted(it)))
-        .then_some(())?;
-        let start = at - bytes[..at].iter().rev().take_while(|&&it| wanted(it)).count();
-        bytes.get(start..start + LONG)?.iter().all(|&it| wanted(it)).then_some(start)
-    })
+/// A place in the first word that has a digit or twenty bytes.
+fn in_long_or_numbered_word(bytes: &[u8]) -> Option<usize> {
+    const LONG: u32 = 20;
+    // So many bytes of a word lie before the window.
+    let mut run = 0;
+    for at in (0..bytes.len()).step_by(Window::WIDTH) {
+        let gaps = bits_at(bytes, at, BETWEEN_WORDS);
+        if run + gaps.trailing_zeros().min((bytes.len() - at).min(Window::WIDTH) as u32) >= LONG {
+            return Some(at);
+        }
+        match bits_at(bytes, at, DIGITS) {
+            0 => run = gaps.leading_zeros() + if gaps == 0 { run } else { 0 },
+            digits => return Some(at + digits.trailing_zeros() as usize),
+        }
+    }
+    None
 }
 
 /// The longest stretches of `text` whose bytes are all `wanted`, which must be ASCII.

@@ -19,5 +19,6 @@ pub(crate) fn fingerprint_stream(mut source: impl std::io::BufRead) -> std::io::
 }
 
 fn short_hex(digest: &[u8]) -> String {
-    digest.iter().take(12).map(|byte| format!("{byte:02x}")).collect()
+    let digits = digest.iter().take(12).flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|it| char::from_digit(it.into(), 16)).collect()
 }

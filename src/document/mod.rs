@@ -6,7 +6,7 @@ mod encoding;
 mod fingerprint;
 mod lines;
 mod real;
-mod scan;
+pub(crate) mod scan;
 mod snapshot;
 mod visible;
 
@@ -21,7 +21,7 @@ pub(crate) use encoding::{DecodeError, Encoding, Format, decode};
 pub(crate) use fingerprint::{fingerprint, fingerprint_stream};
 pub(crate) use lines::{LineIndex, line_ending};
 pub(crate) use real::{beside, under};
-pub(crate) use scan::first_where;
+
 pub(crate) use snapshot::{
     assume_no_changes, contents, contents_if_few, exists, is_file, is_folder, real_path,
 };

@@ -5,7 +5,8 @@ use std::ops::Range;
 use unicode_normalization::char::compose;
 
 use super::token::fold;
-use super::vocabulary::{Spelling, window};
+use super::vocabulary::Spelling;
+use crate::document::scan::{BEYOND_ASCII, Window, first_of, only};
 
 #[derive(Clone, Copy)]
 pub(super) struct Letter {
@@ -48,14 +49,12 @@ impl Letters for str {
 
     #[inline(always)]
     fn plain_word(&self, index: usize) -> Option<Spelling<'_>> {
-        const EACH: u128 = u128::MAX / 0xff;
-        // Sixteen at once: adding so much sets the top bit of each byte that is at least `least`.
-        let bytes = window(self.as_bytes(), index);
-        let small = bytes & (EACH * 0x7f) | u128::from(b'a' - b'A');
-        let at_least = |least: u8| small + EACH * u128::from(0x80 - least);
-        let others = (bytes | !at_least(b'a') | at_least(b'z' + 1)) & (EACH * 0x80);
-        let end = index + others.trailing_zeros() as usize / 8;
-        (end > index && others != 0).then(|| Spelling::opening(bytes, &self[index..end]))
+        let window = Window::at(self.as_bytes(), index);
+        let small = Window(window.0 | u128::from(b'a' - b'A')).among(&[b'a'..=b'z']);
+        let length = small.trailing_ones() as usize;
+        (1..Window::WIDTH)
+            .contains(&length)
+            .then(|| Spelling::opening(window, &self[index..index + length]))
     }
 }
 
@@ -65,10 +64,12 @@ fn sign_at(text: &str, index: usize) -> char {
 }
 
 /// Most texts need no [`letters`]: they have only ASCII and a few signs.
-pub(super) fn is_read_as_written(text: &str) -> bool {
-    let is_ascii =
-        !text.bytes().fold(false, |found, byte| found | (byte == 0x1b) | !byte.is_ascii());
-    is_ascii || text.chars().all(|c| c.is_ascii() && c != '\u{1b}' || is_sign(c))
+pub(super) fn is_read_as_written(mut text: &str) -> bool {
+    while let Some(at) = first_of(text.as_bytes(), &[only(0x1b), BEYOND_ASCII]) {
+        let Some(rest) = text[at..].strip_prefix(is_sign) else { return false };
+        text = rest;
+    }
+    true
 }
 
 impl Letters for [Letter] {

@@ -126,7 +126,7 @@ impl Lexeme {
             "then" | "followed" | "when" | "above" | "below" => Some(Trait::Sequence),
             "always" | "never" => Some(Trait::Absolute),
             "e.g" | "i.e" | "vs" | "versus" | "such" | "including" => Some(Trait::Aside),
-            "cannot" | "dont" | "donts" => Some(Trait::TwoWords),
+
             _ => None,
         };
         let is_figure = text.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '+')

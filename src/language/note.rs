@@ -56,8 +56,6 @@ pub(super) enum Trait {
     OtherLetters,
     /// It opens an aside where it is not quoted: "e.g.", "such".
     Aside,
-    /// It lacks an apostrophe and is still two words: "cannot".
-    TwoWords,
 }
 
 /// Some traits and marks.

@@ -6,10 +6,10 @@ use compact_str::CompactString;
 
 use super::ascii::Ascii;
 use super::letters::{Letters, is_read_as_written, letters};
-use super::lexeme::{Lexeme, Look};
-use super::note::Trait;
+use super::lexeme::Look;
+
 use super::token::{Mark, Shape, Token, is_alphanumeric};
-use super::vocabulary::{Spelling, Vocabulary};
+use super::vocabulary::{Query, Spelling, Vocabulary};
 use crate::rules::RuleSet;
 
 /// Parsing looks ahead within a sentence, so its length bounds the cost.
@@ -29,6 +29,8 @@ pub(super) fn tokenize<'a>(text: &str, rules: &'a RuleSet) -> Vec<Token<'a>> {
 }
 
 const ENDS_CODE: Ascii = Ascii::NONE.with(b" \t\n\x0b\x0c\r\"'()[]{};,=", true);
+/// They lack an apostrophe, and are still two words.
+const TWO_WORDS: [&str; 3] = ["cannot", "dont", "donts"];
 const IN_CHUNK: Ascii = Ascii::GRAPHIC.with(b"`\";|()[]", false);
 
 fn mark_of(c: char) -> Option<Mark> {
@@ -50,16 +52,25 @@ fn mark_of(c: char) -> Option<Mark> {
     })
 }
 
+/// A [`Token`] that has not been looked up yet.
+struct Piece<'a, 'l> {
+    query: Query<'a, 'l>,
+    span: Range<usize>,
+    glued: bool,
+    quoted: bool,
+    continues_code: bool,
+}
+
 struct Scanner<'a, 'l, L: ?Sized> {
     text: &'l str,
     chars: &'l L,
     rules: &'a RuleSet,
     vocabulary: &'a Vocabulary,
-    tokens: Vec<Token<'a>>,
+    tokens: Vec<Piece<'a, 'l>>,
     quoted: bool,
 }
 
-impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
+impl<'a: 'l, 'l, L: Letters + ?Sized> Scanner<'a, 'l, L> {
     fn char_at(&self, index: usize) -> char {
         self.chars.char_at(index)
     }
@@ -72,7 +83,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
         (from..limit).find(|&index| !holds(index)).unwrap_or(limit)
     }
 
-    fn scan(text: &str, chars: &L, rules: &'a RuleSet) -> Vec<Token<'a>> {
+    fn scan(text: &'l str, chars: &'l L, rules: &'a RuleSet) -> Vec<Token<'a>> {
         let tokens = Vec::with_capacity((chars.count() / 4 + 2).min(128));
         let vocabulary = Vocabulary::of(rules);
         let mut scanner = Scanner { text, chars, rules, vocabulary, tokens, quoted: false };
@@ -86,7 +97,23 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
                 None => scanner.step(index),
             };
         }
-        scanner.tokens
+        scanner.tokens.iter_mut().for_each(|it| vocabulary.fetch(&mut it.query));
+        let token = |piece: &Piece<'a, 'l>| {
+            let lexeme = vocabulary.answer(&piece.query, rules);
+            let (&Piece { glued, quoted, continues_code, .. }, span) = (piece, piece.span.clone());
+            let Look { shape, capital } = lexeme.look;
+            Token {
+                span,
+                text: &lexeme.text,
+                lexeme,
+                shape,
+                capital,
+                glued,
+                quoted,
+                continues_code,
+            }
+        };
+        scanner.tokens.iter().map(token).collect()
     }
 
     /// Scans whatever starts at `index`, and returns its end.
@@ -104,8 +131,7 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
                 let end = self.run_end(plain, count, |at| self.in_chunk(at));
                 let closes = |at| matches!(self.char_at(at), '.' | ':' | '*');
                 if first.is_ascii_alphabetic() && (plain..end).all(closes) {
-                    self.push(index..plain, Shape::Word);
-                    self.part_two_words(index..plain);
+                    self.word(index..plain);
                     (plain..end).for_each(|at| self.symbol(at));
                 } else {
                     self.chunk(index..end);
@@ -131,21 +157,14 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
 
     /// Takes `word`, which is at `index`, and gives where to go on.
     #[inline(always)]
-    fn plain_word(&mut self, index: usize, word: Spelling) -> usize {
+    fn plain_word(&mut self, index: usize, word: Spelling<'l>) -> usize {
         let (end, capital) =
             (index + word.text.len(), word.text.as_bytes()[0].is_ascii_uppercase());
-        let look = Look { shape: Shape::Word, capital };
-        self.push_token(index..end, self.vocabulary.lexeme(word, look, self.rules));
-        self.part_two_words(index..end);
-        end + usize::from(self.char_at(end) == ' ')
-    }
-
-    /// The last token is that of `range`.
-    #[inline(always)]
-    fn part_two_words(&mut self, range: Range<usize>) {
-        if self.tokens.pop_if(|it| it.lexeme.traits.has(&[Trait::TwoWords])).is_some() {
-            self.word(range);
+        match TWO_WORDS.iter().any(|it| word.spells(it)) {
+            true => self.word(index..end),
+            false => self.push_token(index..end, word, Look { shape: Shape::Word, capital }),
         }
+        end + usize::from(self.char_at(end) == ' ')
     }
 
     /// Whether the character can be part of a word, number, path or flag.
@@ -275,13 +294,15 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
     }
 
     fn word(&mut self, range: Range<usize>) {
-        self.push(range.clone(), Shape::Word);
-        let may_change = |it: &mut Token| {
-            it.lexeme.traits.has(&[Trait::TwoWords])
-                || it.text == "us"
-                || it.text.bytes().any(|byte| byte == b'\'')
-        };
-        let Some(Token { text, .. }) = self.tokens.pop_if(may_change) else { return };
+        let span = self.chars.span(range.clone());
+        let written = &self.text[span.clone()];
+        let is_plain = span.len() == range.len()
+            && written.bytes().all(|it| it != b'\'')
+            && !TWO_WORDS.iter().chain(&["us"]).any(|it| it.eq_ignore_ascii_case(written));
+        if is_plain {
+            return self.push(range, Shape::Word);
+        }
+        let text = &*self.lower(range.clone());
         let spelled_out = match text {
             "cannot" | "can't" => Some(("can", "not")),
             "won't" => Some(("will", "not")),
@@ -356,27 +377,26 @@ impl<'a, L: Letters + ?Sized> Scanner<'a, '_, L> {
 
     #[inline(never)]
     fn push_respelled(&mut self, range: Range<usize>, text: &str, shape: Shape) {
-        self.push_spelled(range, Spelling::new(text), shape);
+        // The vocabulary's copy of the text lasts for long enough.
+        let kept =
+            self.vocabulary.search(Spelling::new(text), self.look(&range, shape), self.rules);
+        self.push_spelled(range, Spelling::new(&kept.text), shape);
     }
 
     #[inline(always)]
-    fn push_spelled(&mut self, range: Range<usize>, spelling: Spelling, shape: Shape) {
-        let look = Look { shape, capital: self.char_at(range.start).is_uppercase() };
-        self.push_token(self.chars.span(range), self.vocabulary.lexeme(spelling, look, self.rules));
+    fn push_spelled(&mut self, range: Range<usize>, spelling: Spelling<'l>, shape: Shape) {
+        let look = self.look(&range, shape);
+        self.push_token(self.chars.span(range), spelling, look);
     }
 
     #[inline(always)]
-    fn push_token(&mut self, span: Range<usize>, lexeme: &'a Lexeme) {
-        let Look { shape, capital } = lexeme.look;
-        self.tokens.push(Token {
-            capital,
-            span,
-            text: &lexeme.text,
-            lexeme,
-            shape,
-            glued: false,
-            quoted: self.quoted,
-            continues_code: false,
-        });
+    fn look(&self, range: &Range<usize>, shape: Shape) -> Look {
+        Look { shape, capital: self.char_at(range.start).is_uppercase() }
+    }
+
+    #[inline(always)]
+    fn push_token(&mut self, span: Range<usize>, spelling: Spelling<'l>, look: Look) {
+        let (query, quoted) = (self.vocabulary.ask(spelling, look), self.quoted);
+        self.tokens.push(Piece { query, span, glued: false, quoted, continues_code: false });
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::ascii::Ascii;
 use super::lemma::Form;
 use super::predicate::Mood;
 use super::sentence::Sentence;
 use super::token::{Mark, fold, is_alphabetic};
 use super::verbs::Evidence;
+use crate::document::scan::{BEYOND_ASCII, ByteSet, first_of, only};
 use crate::rules::{RuleSet, Word};
 
 /// Stands in prose for each byte of inline markup, such as a link's address.
@@ -22,10 +22,10 @@ const LONGEST_QUOTATION: usize = 200;
 
 /// A quick test, which holds for most list items and headings: there is nowhere to cut.
 pub(crate) fn is_one_sentence(text: &str) -> bool {
-    let body = text.trim_end_matches(['.', '!', '?', '*', ' ']).as_bytes();
-    !body
-        .iter()
-        .fold(false, |found, byte| found | matches!(byte, b'.' | b'!' | b'?' | b'\n' | 0xe3 | 0xef))
+    // The last two open the full-width stops.
+    const STOPS: &ByteSet =
+        &[only(b'.'), only(b'!'), only(b'?'), only(b'\n'), only(0xe3), only(0xef)];
+    first_of(text.trim_end_matches(['.', '!', '?', '*', ' ']).as_bytes(), STOPS).is_none()
 }
 
 /// Spans that together cover all of `text`. Line breaks in `text` are `\n`.
@@ -74,9 +74,9 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
 
 /// The first character from `from`. Once the sentence has words, most are passed over.
 fn next_to_look_at(text: &str, from: usize, has_words: bool) -> Option<(usize, char)> {
-    const MATTERS: Ascii = Ascii::NONE.with(b"`\".!?\n", true);
-    let matters = |&byte: &u8| MATTERS.may_have(byte);
-    let at = from + if has_words { text.as_bytes()[from..].iter().position(matters)? } else { 0 };
+    const MATTERS: &ByteSet =
+        &[b'!'..=b'"', only(b'.'), only(b'?'), only(b'`'), only(b'\n'), BEYOND_ASCII];
+    let at = from + if has_words { first_of(&text.as_bytes()[from..], MATTERS)? } else { 0 };
     Some((at, text[at..].chars().next()?))
 }
 

@@ -5,10 +5,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use prefetch_index::prefetch_index;
 use rustc_hash::FxBuildHasher;
 
 use super::lexeme::{Lexeme, Look};
 use super::token::Shape;
+use crate::document::scan::Window;
 use crate::rules::RuleSet;
 
 /// The slots of each table. A short text needs only the first, which gets the commonest words.
@@ -17,7 +19,7 @@ const SIZES: [usize; 3] = [1 << 15, 1 << 18, 1 << 21];
 const PROBES: usize = 10;
 /// A slot has the number, from 1, of an entry in so many bits, and part of its hash in the rest.
 const NUMBER_BITS: u32 = 22;
-const HEAD: usize = size_of::<u128>();
+const HEAD: usize = Window::WIDTH;
 
 /// A token as it is written, with its first bytes as one number.
 #[derive(Clone, Copy)]
@@ -26,35 +28,21 @@ pub(super) struct Spelling<'a> {
     head: u128,
 }
 
-/// The sixteen bytes from `at`, the first lowest, with zeros for those past the end.
-#[inline]
-pub(super) fn window(bytes: &[u8], at: usize) -> u128 {
-    if let Some(whole) = bytes[at..].first_chunk() {
-        return u128::from_le_bytes(*whole);
-    }
-    match bytes.last_chunk() {
-        Some(last) => {
-            u128::from_le_bytes(*last).unbounded_shr((at + HEAD - bytes.len()) as u32 * 8)
-        }
-        None => bytes[at..].iter().rfold(0, |all, &it| all << 8 | u128::from(it)),
-    }
-}
-
 impl<'a> Spelling<'a> {
     #[inline]
     pub fn new(text: &'a str) -> Self {
-        Self { text, head: window(text.as_bytes(), 0) }
+        Self { text, head: Window::at(text.as_bytes(), 0).0 }
     }
 
     /// Quicker than [`Self::new`], since it may read past the end of the token.
     #[inline]
     pub fn within(whole: &'a str, span: Range<usize>) -> Self {
-        Self::opening(window(whole.as_bytes(), span.start), &whole[span])
+        Self::opening(Window::at(whole.as_bytes(), span.start), &whole[span])
     }
 
     /// `window` starts with `text`.
     #[inline(always)]
-    pub fn opening(window: u128, text: &'a str) -> Self {
+    pub fn opening(window: Window, text: &'a str) -> Self {
         const FIRST_BYTES: [u128; HEAD + 1] = {
             let (mut masks, mut count) = ([0; HEAD + 1], 1);
             while count <= HEAD {
@@ -63,7 +51,13 @@ impl<'a> Spelling<'a> {
             }
             masks
         };
-        Self { head: window & FIRST_BYTES[text.len().min(HEAD)], text }
+        Self { head: window.0 & FIRST_BYTES[text.len().min(HEAD)], text }
+    }
+
+    /// Whether it is `word`, with or without a first capital. `word` is short, and all letters.
+    #[inline(always)]
+    pub fn spells(self, word: &str) -> bool {
+        self.head | u128::from(b'a' - b'A') == Spelling::new(word).head
     }
 
     #[inline(always)]
@@ -94,6 +88,14 @@ impl Entry {
     }
 }
 
+/// A token on its way to being looked up.
+pub(super) struct Query<'a, 'l> {
+    spelling: Spelling<'l>,
+    look: Look,
+    hash: u64,
+    likeliest: Option<&'a Entry>,
+}
+
 /// It is only a cache: two threads may each add the same token, and a full one still answers.
 #[derive(Debug, Default)]
 pub(super) struct Vocabulary {
@@ -111,33 +113,57 @@ impl Vocabulary {
         learnt.downcast_ref().expect("nothing else is kept there")
     }
 
-    /// `spelling` has no capitals other than ASCII ones. `rules` are those that this is of.
+    /// Starts a look-up. `spelling` has no capitals other than ASCII ones.
+    ///
+    /// A look-up waits twice for memory. It is made in three steps, so that all the tokens of a
+    /// sentence can take each step before any takes the next, and wait together.
     #[inline(always)]
-    pub fn lexeme(&self, spelling: Spelling, look: Look, rules: &RuleSet) -> &Lexeme {
+    pub fn ask<'l>(&self, spelling: Spelling<'l>, look: Look) -> Query<'_, 'l> {
         let hash = spelling.hash(look);
-        let likeliest = self.tables[0].get().and_then(|it| it.get(hash as usize & (SIZES[0] - 1)));
-        let known = likeliest
-            .and_then(|slot| self.held(slot.load(Ordering::Acquire), hash, spelling, look));
-        known.unwrap_or_else(|| self.search(spelling, look, rules))
+        prefetch_index(self.table(0), hash as usize & (SIZES[0] - 1));
+        Query { spelling, look, hash, likeliest: None }
     }
 
     #[inline(always)]
-    fn held(&self, held: u32, hash: u64, spelling: Spelling, look: Look) -> Option<&Lexeme> {
-        let number = Some(held ^ tag(hash)).filter(|it| it >> NUMBER_BITS == 0)?;
-        let entry = self.entries.get((number as usize).checked_sub(1)?)?;
-        entry.is(spelling, look).then_some(&entry.lexeme)
+    pub fn fetch<'a>(&'a self, query: &mut Query<'a, '_>) {
+        let slot = &self.table(0)[query.hash as usize & (SIZES[0] - 1)];
+        query.likeliest = self.held(slot.load(Ordering::Acquire), query.hash);
+        if let Some(Entry { head, lexeme }) = query.likeliest {
+            prefetch_index(std::slice::from_ref(head), 0);
+            prefetch_index(std::slice::from_ref(&lexeme.note.word), 0);
+        }
     }
 
+    /// `rules` are those that this is of.
+    #[inline(always)]
+    pub fn answer<'a>(&'a self, query: &Query<'a, '_>, rules: &RuleSet) -> &'a Lexeme {
+        match query.likeliest.filter(|it| it.is(query.spelling, query.look)) {
+            Some(entry) => &entry.lexeme,
+            None => self.search(query.spelling, query.look, rules),
+        }
+    }
+
+    #[inline(always)]
+    fn table(&self, number: usize) -> &[AtomicU32] {
+        self.tables[number].get_or_init(|| (0..SIZES[number]).map(|_| AtomicU32::new(0)).collect())
+    }
+
+    #[inline(always)]
+    fn held(&self, held: u32, hash: u64) -> Option<&Entry> {
+        let number = Some(held ^ tag(hash)).filter(|it| it >> NUMBER_BITS == 0)?;
+        self.entries.get((number as usize).checked_sub(1)?)
+    }
+
+    /// A whole look-up at once.
     #[inline(never)]
-    fn search(&self, spelling: Spelling, look: Look, rules: &RuleSet) -> &Lexeme {
-        let (tables, hash) = (&self.tables, spelling.hash(look));
-        for (table, &size) in tables.iter().zip(&SIZES) {
-            let table = table.get_or_init(|| (0..size).map(|_| AtomicU32::new(0)).collect());
+    pub fn search(&self, spelling: Spelling, look: Look, rules: &RuleSet) -> &Lexeme {
+        let hash = spelling.hash(look);
+        for table in (0..SIZES.len()).map(|it| self.table(it)) {
             for probe in 0..PROBES {
-                let slot = &table[(hash as usize).wrapping_add(probe) & (size - 1)];
+                let slot = &table[(hash as usize).wrapping_add(probe) & (table.len() - 1)];
                 let held = slot.load(Ordering::Acquire);
-                if let Some(lexeme) = self.held(held, hash, spelling, look) {
-                    return lexeme;
+                if let Some(entry) = self.held(held, hash).filter(|it| it.is(spelling, look)) {
+                    return &entry.lexeme;
                 }
                 if held == 0 {
                     return self.learn(spelling, look, Some(slot), rules);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::document::scan::{BEYOND_ASCII, Window, bits_at, only};
 use crate::language::MARKUP;
 
 /// Offsets in the copy are offsets in the source, so nothing needs mapping back.
@@ -121,13 +122,17 @@ impl FinishedProse<'_> {
 /// Whether single spaces part the words of `written`, and are all that is blank in its `prose`.
 fn is_evenly_spaced(written: &str, prose: &str) -> bool {
     let (bytes, blanked) = (written.as_bytes(), prose.as_bytes());
-    // Folded with no early exit, so that many bytes are tested at once.
-    let is_odd = |found, (&byte, &copy): (&u8, &u8)| {
-        found | (byte < b' ') | ((byte == b' ') != (copy == b' ')) | (copy == b'\n')
-    };
-    let is_double = |found, (&one, &next): (&u8, &u8)| found | (one == b' ') & (next == b' ');
-    !bytes.iter().zip(blanked).fold(false, is_odd)
-        && !bytes.iter().zip(bytes.get(1..).unwrap_or_default()).fold(false, is_double)
-        && written.trim_ascii().len() == written.len()
-        && (written.is_ascii() || !written.contains(|c: char| !c.is_ascii() && c.is_whitespace()))
+    let (mut odd, mut beyond_ascii, mut after_space) = (0, 0, 1);
+    for at in (0..bytes.len()).step_by(Window::WIDTH) {
+        let spaces = bits_at(bytes, at, &[only(b' ')]);
+        odd |= spaces & (spaces << 1 | after_space)
+            | spaces ^ bits_at(blanked, at, &[only(b' ')])
+            | bits_at(bytes, at, &[0..=0x1f])
+            | bits_at(blanked, at, &[only(b'\n')]);
+        beyond_ascii |= bits_at(bytes, at, &[BEYOND_ASCII]);
+        after_space = spaces >> (Window::WIDTH - 1);
+    }
+    odd == 0
+        && !written.ends_with(' ')
+        && (beyond_ascii == 0 || !written.contains(|c: char| !c.is_ascii() && c.is_whitespace()))
 }

@@ -75,6 +75,9 @@ impl History {
     }
 
     pub fn fate(&self, path: &str, exists: impl Fn(&str) -> bool) -> Option<Fate> {
+        if self.removals.is_empty() {
+            return None;
+        }
         // `0` is the character after `/`.
         let contents =
             self.removals.range(format!("{path}/")..format!("{path}0")).map(|it| &it.0[..]);

@@ -1,7 +1,7 @@
 //! The word lists of `[truth.words]`, indexed so that a word is looked up once for all of them.
 
 use bytemuck::{Pod, Zeroable};
-use compact_str::CompactString;
+use compact_str::{CompactString, CompactStringExt};
 use serde::{Deserialize, Serialize};
 
 use super::classes::entries;
@@ -173,7 +173,7 @@ impl<'a> Phrases<'a> {
 
     fn has_phrase(self, words: &[PlainWord]) -> bool {
         [words.first(), words.last()].into_iter().flatten().all(|it| self.is_edge(it))
-            && self.has(&words.iter().map(PlainWord::as_str).collect::<Vec<_>>().join(" "))
+            && self.has(&words.iter().map(PlainWord::as_str).join_compact(" "))
     }
 
     /// How many words the longest entry that opens `words` has.

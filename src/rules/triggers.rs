@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
@@ -86,6 +87,11 @@ impl Triggers {
 
     /// `listings` are those of all that is in the sentence.
     pub fn possible(&self, listings: &[ListingId], lexicon: &Lexicon) -> Possible {
+        // These lie far apart, and are sooner had if all are asked for first.
+        for &listing in listings {
+            prefetch_index(lexicon.classes(lexicon.numbered(listing)), 0);
+            prefetch_index(self.by_listing.get(listing.get()), 0);
+        }
         let mut present = [0_u64; PLACES / 64];
         for &listing in listings {
             for at in lexicon.classes(lexicon.numbered(listing)).iter().map(|&it| place(it)) {

@@ -6,7 +6,8 @@ use super::mentions::span_of;
 use super::{Checked, Inquiry, Outcome};
 use crate::checks::fix::{Edit, Fix, Safety};
 use crate::checks::quoted;
-use crate::document::{Invisible, first_where, invisible};
+use crate::document::scan::{ByteSet, first_of, only};
+use crate::document::{Invisible, invisible};
 use crate::language::{self, Kind, Setting};
 use crate::ledger::Disposition;
 use crate::rules::FindingRule;
@@ -24,10 +25,18 @@ const HIDING: [&str; 8] = [
     "color:transparent",
 ];
 
+const MAY_BE_INVISIBLE: &ByteSet = &[only(0x1b), 0x7f..=0xff];
+
 pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
     let (text, lines) = (inquiry.subject.text, &inquiry.subject.ledger.lines);
-    let lines = (0..lines.count()).map(|line| lines.span(line));
-    let mut found: Vec<_> = lines.filter_map(|line| characters(text, line)).collect();
+    let (mut found, mut done) = (Vec::new(), 0);
+    while let Some(at) = first_of(&text.as_bytes()[done..], MAY_BE_INVISIBLE).map(|at| done + at) {
+        let line = lines.span(lines.line_at(at));
+        done = line.end;
+        if text[at..done].contains(|c| c > '~' && invisible(c).is_some() || c == '\u{1b}') {
+            found.extend(characters(text, line));
+        }
+    }
     found.extend(unrendered(inquiry).into_iter().filter_map(|it| instruction(inquiry, it)));
     found
 }
@@ -40,10 +49,7 @@ fn removal(safety: Safety, title: &str, spans: Vec<Range<usize>>) -> Option<Fix>
 /// One finding for all the hidden characters of a line.
 fn characters(text: &str, line: Range<usize>) -> Option<Checked> {
     let whole = &text[line.clone()];
-    let first = first_where(whole.as_bytes(), |it| (it > b'~') | (it == 0x1b))?;
-    if !whole[first..].contains(|c| c > '~' && invisible(c).is_some() || c == '\u{1b}') {
-        return None;
-    }
+
     let has_right_to_left =
         whole.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}'));
     let runs = whole.split(|c| invisible(c).is_none()).filter(|run| !run.is_empty());

@@ -10,7 +10,8 @@ use serde_json::ser::{Formatter, Serializer};
 use super::data::{FileReport, SCHEMA, SetAside};
 use super::{Finding, Layout, Report};
 use crate::audit::{Audit, NOT_CHECKED, Posture};
-use crate::document::{self, first_where};
+use crate::document;
+use crate::document::scan::{ByteSet, first_of, only};
 
 /// Whatever is nested more deeply than this stays on its line.
 const DEEPEST_INDENT: usize = 4;
@@ -59,7 +60,7 @@ impl Formatter for Indented {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        if first_where(text.as_bytes(), |it| it > b'~').is_none() {
+        if first_of(text.as_bytes(), &[0x7f..=0xff]).is_none() {
             return out.write_all(text.as_bytes());
         }
         let mut escaped = Vec::with_capacity(text.len());
@@ -122,8 +123,8 @@ fn nested(value: &impl Serialize, depth: usize) -> Vec<u8> {
 
 /// Adds `text` as it stands in a string. What JSON lets through and a terminal would act on is escaped too.
 fn escape(mut text: &str, out: &mut Vec<u8>) {
-    let is_special = |byte: u8| !(b' '..=b'~').contains(&byte) | (byte == b'"') | (byte == b'\\');
-    while let Some(at) = first_where(text.as_bytes(), is_special)
+    const SPECIAL: &ByteSet = &[0..=0x1f, 0x7f..=0xff, only(b'"'), only(b'\\')];
+    while let Some(at) = first_of(text.as_bytes(), SPECIAL)
         && let Some(c) = text[at..].chars().next()
     {
         let (done, rest) = text.split_at(at + c.len_utf8());
