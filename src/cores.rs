@@ -63,23 +63,29 @@ impl Sharing {
         count: usize,
         work: impl Fn(Range<usize>) -> U + Sync + Send,
     ) -> Vec<U> {
-        self.in_parts_of(usize::MAX, count, work)
-    }
-
-    /// The same, with more parts if that keeps each to the `most`.
-    pub fn in_parts_of<U: Send>(
-        self,
-        most: usize,
-        count: usize,
-        work: impl Fn(Range<usize>) -> U + Sync + Send,
-    ) -> Vec<U> {
         let parts = match self {
             Self::OneCore => 1,
-            Self::AllCores => {
-                count.div_ceil(most).max(rayon::current_num_threads() * PARTS_PER_CORE)
-            }
+            Self::AllCores => rayon::current_num_threads() * PARTS_PER_CORE,
         };
         self.each((0..parts).map(|it| count * it / parts..count * (it + 1) / parts).collect(), work)
+    }
+
+    /// The result for each range, in order. The longest start first, so that none holds up the end.
+    pub fn longest_first<U: Send>(
+        self,
+        ranges: Vec<Range<usize>>,
+        length: impl Fn(&Range<usize>) -> usize,
+        work: impl Fn(Range<usize>) -> U + Sync + Send,
+    ) -> Vec<U> {
+        let mut queue: Vec<_> = ranges.into_iter().enumerate().collect();
+        queue.sort_by_key(|it| length(&it.1));
+        let queue = Mutex::new(queue);
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let work_on_queue =
+            |()| Vec::from_iter(std::iter::from_fn(next).map(|(place, it)| (place, work(it))));
+        let mut results = joined(self.each(vec![(); rayon::current_num_threads()], work_on_queue));
+        results.sort_unstable_by_key(|it| it.0);
+        results.into_iter().map(|it| it.1).collect()
     }
 }
 

@@ -96,7 +96,7 @@ impl<'a> Sentence<'a> {
                 .of_shapes(shapes)
                 .chain(self.hits.iter().map(|it| it.number))
                 .for_each(|it| listings.push(it));
-            triggers.possible(&listings, lexicon)
+            triggers.possible(&listings)
         })
     }
 }

@@ -36,6 +36,8 @@ struct Trigger {
 #[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Triggers {
     by_listing: Lists<Trigger>,
+    /// The [`place`] of each class of each listing, as bytes.
+    places: Lists<[u8; 2]>,
     patterns: usize,
     /// The bit of each row that may match with no pattern.
     with_regex: u64,
@@ -72,29 +74,38 @@ impl Triggers {
             triggers.push((rarest.index(), Trigger { pattern: Number::new(number), needs, owner }));
         }
         let (by_class, mut filed) = (Lists::new(triggers), Vec::new());
+        let mut places = Vec::new();
         for (number, listing) in lexicon.listings().iter().enumerate() {
             let own = lexicon.classes(listing).iter().flat_map(|it| by_class.get(it.index()));
             filed.extend(own.map(|&it| (number, it)));
             within_limit(filed.len())?;
+            places.extend(
+                lexicon.classes(listing).iter().map(|&it| (number, place(it).to_ne_bytes())),
+            );
         }
         let with_regex = rows
             .iter()
             .enumerate()
             .filter(|it| it.1.regex.is_some())
             .fold(0, |bits, it| bits | 1 << (it.0 % 64));
-        Ok(Self { with_regex, by_listing: Lists::new(filed), patterns: patterns.count() })
+        Ok(Self {
+            with_regex,
+            by_listing: Lists::new(filed),
+            places: Lists::new(places),
+            patterns: patterns.count(),
+        })
     }
 
     /// `listings` are those of all that is in the sentence.
-    pub fn possible(&self, listings: &[ListingId], lexicon: &Lexicon) -> Possible {
+    pub fn possible(&self, listings: &[ListingId]) -> Possible {
         // These lie far apart, and are sooner had if all are asked for first.
         for &listing in listings {
-            prefetch_index(lexicon.classes(lexicon.numbered(listing)), 0);
+            prefetch_index(self.places.get(listing.get()), 0);
             prefetch_index(self.by_listing.get(listing.get()), 0);
         }
         let mut present = [0_u64; PLACES / 64];
         for &listing in listings {
-            for at in lexicon.classes(lexicon.numbered(listing)).iter().map(|&it| place(it)) {
+            for at in self.places.get(listing.get()).iter().map(|&it| u16::from_ne_bytes(it)) {
                 present[usize::from(at / 64)] |= 1 << (at % 64);
             }
         }

@@ -7,6 +7,7 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use super::brief::Brief;
 use super::claim::Claim;
 use super::{Section, Sections, Site, commands, examines, rarity, steps};
 use crate::checks::Subject;
@@ -129,23 +130,35 @@ pub(super) fn within_limit<'s, 'a>(
     statements.split_at(fitting.count())
 }
 
-/// Every claim, and beside each its statement.
+/// The claims of some statements. They are large, so they stay where one core made them.
+pub(super) struct Lot<'a> {
+    pub claims: Vec<Claim<'a>>,
+    /// For each claim.
+    pub briefs: Vec<Brief>,
+    pub sources: Vec<&'a Statement<'a>>,
+}
+
+/// Every claim, in order.
 pub(super) fn claims<'a>(
     statements: &'a [Statement<'a>],
     subject: &Subject<'a>,
     sharing: Sharing,
-) -> (Vec<Claim<'a>>, Vec<&'a Statement<'a>>) {
-    let parts = sharing.in_parts(statements.len(), |part| {
-        let (mut claims, mut sources) = (Vec::with_capacity(part.len() * 4 / 3), Vec::new());
+) -> Vec<Lot<'a>> {
+    let mut lots = sharing.in_parts(statements.len(), |part| {
+        let room = part.len() * 3 / 2;
+        let mut lot = Lot {
+            claims: Vec::with_capacity(room),
+            briefs: Vec::with_capacity(room),
+            sources: Vec::with_capacity(room),
+        };
         for statement in &statements[part] {
             let Statement { frame, section, is_fact, .. } = statement;
-            Claim::add_all_of(frame, section, *is_fact, subject.rules, &mut claims);
-            sources.resize(claims.len(), statement);
+            Claim::add_all_of(frame, section, *is_fact, subject.rules, &mut lot.claims);
+            lot.briefs.extend(lot.claims[lot.sources.len()..].iter().map(Brief::of));
+            lot.sources.resize(lot.claims.len(), statement);
         }
-        (claims, sources)
+        lot
     });
-    let (claims, sources) = parts.into_iter().unzip();
-    let mut claims = crate::cores::joined(claims);
-    rarity::weigh(&mut claims);
-    (claims, crate::cores::joined(sources))
+    rarity::weigh(&mut lots);
+    lots
 }

@@ -85,7 +85,7 @@ fn search<'i>(claim: &Claim, index: &'i Filing<Key>, mut meet: impl FnMut(&'i [N
 }
 
 /// The pairs, and the claims that had too many candidates to be compared with all.
-pub(super) fn candidates<'b>(claims: &[Claim], briefs: &'b [Brief]) -> (Partners<'b>, Vec<usize>) {
+pub(super) fn candidates<'b>(claims: &[&Claim], briefs: &'b [Brief]) -> (Partners<'b>, Vec<usize>) {
     let mut clerk = Clerk::with_capacity(claims.len() * 10);
     for (number, claim) in claims.iter().enumerate() {
         keys(claim, |key, drawers| clerk.add(key, drawers, number));

@@ -34,10 +34,10 @@ pub(crate) use findings::check;
 pub(super) use section::{Section, Sections};
 
 use super::Subject;
-use crate::cores::Sharing;
+use crate::cores::{Sharing, joined};
 use crate::language::{Place, Status};
 use crate::ledger::Unit;
-use brief::Brief;
+
 use claim::Claim;
 use effort::Effort;
 use evidence::{Opposition, Pair};
@@ -89,8 +89,10 @@ fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
     let laid_out: Vec<_> = files.iter().map(gather::laid_out).collect();
     let statements = gather::statements(files, &laid_out);
     let (compared, left_out) = gather::within_limit(&statements);
-    let (claims, sources) = gather::claims(compared, &files[0], sharing);
-    let briefs: Vec<_> = claims.iter().map(Brief::of).collect();
+    let mut lots = gather::claims(compared, &files[0], sharing);
+    let briefs = joined(lots.iter_mut().map(|it| std::mem::take(&mut it.briefs)).collect());
+    let sources = joined(lots.iter_mut().map(|it| std::mem::take(&mut it.sources)).collect());
+    let claims = joined(lots.iter().map(|it| it.claims.iter().collect()).collect());
     let ((alike, mut crowded), related) = sharing
         .both(|| index::candidates(&claims, &briefs), || neighbours::pairs(&claims, &briefs));
     let oppositions_of = |one: usize| {
@@ -99,9 +101,9 @@ fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
         others.sort_unstable();
         others.dedup();
         let mut effort = Effort::new();
-        others.retain(|other| effort.allows(&claims[one], &claims[*other as usize]));
+        others.retain(|other| effort.allows(claims[one], claims[*other as usize]));
         let opposed = others.into_iter().filter_map(|other| {
-            let mut pair = [one, other as usize].map(|it| (&claims[it], sources[it]));
+            let mut pair = [one, other as usize].map(|it| (claims[it], sources[it]));
             if pair[0].1.site() > pair[1].1.site() {
                 pair.swap(0, 1);
             }
@@ -127,6 +129,7 @@ fn compare(files: &[Subject], sharing: Sharing) -> Comparison {
             }
         }
     }
+    sharing.each(lots, drop);
     // A rule of another file that is left out has no gap to show it, so all of this one's have.
     let is_other_left_out = left_out.last().is_some_and(|it| it.site().file != 0);
     let unmet = if is_other_left_out { &statements } else { left_out };

@@ -55,7 +55,7 @@ impl Partners<'_> {
     }
 
     /// Pairs those that take a side in the same set of contraries.
-    fn add_by_question(&mut self, members: &[Number], claims: &[Claim]) {
+    fn add_by_question(&mut self, members: &[Number], claims: &[&Claim]) {
         let mut sides = SmallVec::<[(u32, Number); 32]>::new();
         for &member in members {
             let senses = claims[member as usize].gist.ideas.iter().flat_map(|it| &*it.senses);
@@ -69,7 +69,7 @@ impl Partners<'_> {
     }
 }
 
-pub(super) fn pairs<'b>(claims: &[Claim], briefs: &'b [Brief]) -> Partners<'b> {
+pub(super) fn pairs<'b>(claims: &[&Claim], briefs: &'b [Brief]) -> Partners<'b> {
     let mut clerk = Clerk::with_capacity(claims.len() * 12);
     for (number, claim) in claims.iter().enumerate() {
         meanings(claim, |meaning, roles| clerk.add(meaning, roles, number));

@@ -13,7 +13,7 @@ use crate::ledger::{Disposition, Reader, Unit};
 
 /// Each part may read up to the limit, so the parts of a longer text could take too much memory.
 const LONGEST_SHARED: usize = 400_000;
-/// So much is read in under a millisecond, which is as long as a core then waits for the last part.
+/// So much is read in under a millisecond, which is as long as a core waits for the last part.
 const BYTES_PER_PART: usize = 4_000;
 
 #[derive(Clone, Copy)]
@@ -145,12 +145,22 @@ pub(in crate::ledger) fn read_units(
             (from..blocks.len()).find(is_start).unwrap_or(blocks.len())
         };
 
-        let read = sharing.in_parts_of(BYTES_PER_PART, prose.source.len() + 1, |bytes| {
-            let mut reader = reader.sibling();
-            let own = title_from(bytes.start)..title_from(bytes.end);
-            (!own.is_empty()).then(|| (Part::read(&blocks, own, &prose, &mut reader), reader))
-        });
-        for (part, other) in read.into_iter().flatten() {
+        let mut cuts: Vec<_> =
+            (0..prose.source.len()).step_by(BYTES_PER_PART).map(title_from).collect();
+        cuts.push(blocks.len());
+        cuts.dedup();
+        let bytes = |own: &Range<usize>| {
+            blocks[own.end - 1].block.span.start - blocks[own.start].block.span.start
+        };
+        let read = sharing.longest_first(
+            cuts.array_windows().map(|&[start, end]| start..end).collect(),
+            bytes,
+            |own| {
+                let mut reader = reader.sibling();
+                (Part::read(&blocks, own, &prose, &mut reader), reader)
+            },
+        );
+        for (part, other) in read {
             parts.push(part);
             reader.learn_from(other);
         }
