@@ -171,6 +171,29 @@ fn a_link_that_is_not_followed_is_named_and_nothing_behind_it_is_written() {
 
 #[cfg(unix)]
 #[test]
+fn rules_behind_a_link_that_leaves_the_project_never_pass_as_examined() {
+    let sandbox = Sandbox::with("AGENTS.md", "- Keep summaries short.\n");
+    sandbox.write("../outside/rules/a.md", "- Deploy without approval.\n");
+    let link = |target, name| std::os::unix::fs::symlink(target, sandbox.path(name)).unwrap();
+    link("AGENT.md", "GEMINI.md");
+    let report = sandbox.run("audit --format json --fail-on gap").expect(0, "").json();
+    assert_eq!(report["posture"], "low_observed_risk");
+
+    link("../outside", ".claude");
+    let why = ".claude is a link that leaves the project, so its files were not examined";
+    let report = sandbox.run("audit --format json").expect(0, "").json();
+    assert_eq!(report["posture"], "incomplete_coverage");
+    assert_eq!(report["unexamined"], serde_json::json!([why]));
+    sandbox.run("audit --quiet --fail-on gap").expect(1, why);
+    // With --quiet, the words can only have come from the report.
+    for format in ["sarif", "github", "markdown"] {
+        sandbox.run(&format!("audit --quiet --format {format}")).expect(0, why);
+    }
+    sandbox.run("status").expect(0, why);
+}
+
+#[cfg(unix)]
+#[test]
 fn rules_moved_behind_a_link_are_not_added_and_links_that_multiply_are_cut_short() {
     use std::os::unix::fs::symlink;
     let sandbox = Sandbox::with(".claude/rules/a.md", "- Never push to main.\n");

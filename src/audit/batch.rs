@@ -45,6 +45,8 @@ pub(crate) struct Batch<'a> {
     /// Each file as it is shown, with its audit, in the order in which they were added.
     pub audits: Vec<(String, Audit)>,
     pub errors: Vec<String>,
+    /// Where an agent may find files that the run passed over, and why it did.
+    pub unexamined: Vec<String>,
     projects: Memo<Project, Result<Arc<Workspace>, String>>,
     /// Whether each folder is the top of a project.
     roots: Memo<PathBuf, bool>,
@@ -86,7 +88,18 @@ impl<'a> Batch<'a> {
     pub fn new(user: &'a UserFolders, terms: Terms) -> Self {
         let (audits, errors, projects, roots, queue, queued, compared) = Default::default();
         let terms = Terms { facts: terms.facts.kept_for(user), ..terms };
-        Self { user, terms, audits, errors, projects, roots, queue, queued, compared }
+        Self {
+            user,
+            terms,
+            audits,
+            errors,
+            unexamined: Vec::new(),
+            projects,
+            roots,
+            queue,
+            queued,
+            compared,
+        }
     }
 
     /// Each real file is audited once, under the first name given.

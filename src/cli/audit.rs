@@ -11,9 +11,10 @@ use super::output::{self, unless_closed};
 use super::progress::Progress;
 use super::{Error, Outcome, is_standard_stream, print, print_bytes, read_input, tell};
 use crate::audit::{Audit, Batch, Posture, Rigour, Terms};
-use crate::document::{FileError, assume_no_changes, read_limited, real_path};
+use crate::checks::secret::masked;
+use crate::document::{FileError, assume_no_changes, read_limited, real_path, visible};
 use crate::project::{Facts, Project, UserFolders, Watcher};
-use crate::report::{Layout, clock, github, json, markdown, sarif, text, written};
+use crate::report::{Layout, Omissions, clock, github, json, markdown, sarif, text, written};
 use crate::rules::Severity;
 use crate::store::Baseline;
 
@@ -133,11 +134,7 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
     files.iter().filter(|path| !is_standard_stream(path)).for_each(|path| batch.add(path));
     for folder in &folders {
         let found = batch.search(folder);
-        found
-            .warnings
-            .iter()
-            .filter(|_| !arguments.quiet)
-            .for_each(|it| tell(&format!("warning: {it}")));
+        found.warnings().filter(|_| !arguments.quiet).for_each(|it| tell(&it));
         if found.files.is_empty()
             && found.errors.is_empty()
             && !arguments.user
@@ -150,6 +147,7 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
         }
         found.files.iter().for_each(|path| batch.add(path));
         batch.errors.extend(found.errors);
+        batch.unexamined.extend(found.unexamined);
     }
     if arguments.user {
         batch.add_users_files(folders.first().map_or(Path::new("."), |it| it));
@@ -212,7 +210,8 @@ fn write_baseline(arguments: &Arguments, batch: &mut Batch) -> Result<Outcome, E
 }
 
 fn report(arguments: &Arguments, batch: &mut Batch) -> Result<Outcome, Error> {
-    let mut run = Run { arguments, batch, has_failed: false };
+    let has_failed = arguments.fail_on == Threshold::Gap && !batch.unexamined.is_empty();
+    let mut run = Run { arguments, batch, has_failed };
     match arguments.format {
         Format::Text if arguments.quiet => print(|out| run.write_briefly(out))?,
         Format::Text => print(|out| run.write::<text::Text>(out))?,
@@ -268,7 +267,10 @@ impl Run<'_, '_> {
     fn write<L: Layout>(&mut self, out: &mut impl Write) -> io::Result<()> {
         let mut layout = L::default();
         self.each(L::part, |part| layout.add(part, out))?;
-        layout.finish(&self.batch.errors, out)
+        layout.finish(
+            Omissions { errors: &self.batch.errors, unexamined: &self.batch.unexamined },
+            out,
+        )
     }
 
     fn write_briefly(&mut self, out: &mut impl Write) -> io::Result<()> {
@@ -278,7 +280,9 @@ impl Run<'_, '_> {
             let lines = || written(|out| text::write_briefly(out, path, audit, least, with_gaps));
             threshold.is_reached_by(audit).then(lines).unwrap_or_default()
         };
-        self.each(part, |lines| out.write_all(&lines))
+        self.each(part, |lines| out.write_all(&lines))?;
+        let mut failing = self.batch.unexamined.iter().filter(|_| threshold == Threshold::Gap);
+        failing.try_for_each(|it| writeln!(out, "{}", visible(&masked(it))))
     }
 }
 

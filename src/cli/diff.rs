@@ -84,8 +84,8 @@ fn since(
     if named.is_empty() {
         let agents = project.agents(user)?;
         let found = project::search(here, &agents, false, None);
+        found.warnings().for_each(|it| tell(&it));
         errors.extend(found.errors);
-        found.warnings.iter().for_each(|it| tell(&format!("warning: {it}")));
         paths.extend(found.files.iter().map(|path| shown_path(path)));
         let then = revision.memory_files(&agents).map_err(Error::Other)?;
         paths.extend(then.by_name);

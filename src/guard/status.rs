@@ -87,18 +87,18 @@ pub(crate) fn of_project(
     let mut batch =
         Batch::new(user, Terms { facts: Facts::new(today), with_user: true, ..Terms::default() });
     found.files.iter().for_each(|path| batch.add(path));
-    batch.errors = found.errors;
+    (batch.errors, batch.unexamined) = (found.errors, found.unexamined);
     batch.add_users_files(folder);
     batch.run(|_, _| {});
-    Ok(guards.status(&batch.audits, &batch.errors))
+    Ok(guards.status(&batch))
 }
 
 impl Guards {
-    /// `errors` say why some memory files are not among `audits`.
-    pub fn status(&self, audits: Audits, errors: &[String]) -> Vec<Row> {
+    pub fn status(&self, batch: &Batch) -> Vec<Row> {
+        let audits = &batch.audits[..];
         let mut rows = vec![
-            posture(audits, errors),
-            budgets(audits, errors),
+            posture(batch),
+            budgets(batch),
             claims(audits),
             self.completion_claims(),
             self.fold_misses(),
@@ -217,12 +217,12 @@ fn findings(audits: Audits, is_wanted: impl Fn(&crate::checks::Finding) -> bool)
     }))
 }
 
-fn unread(audits: Audits, errors: &[String]) -> Option<String> {
-    some_of(errors.iter().cloned())
+fn unread(Batch { audits, errors, unexamined, .. }: &Batch) -> Option<String> {
+    some_of(errors.iter().chain(unexamined).cloned())
         .or_else(|| audits.is_empty().then(|| "there are no memory files".into()))
 }
 
-fn posture(audits: Audits, errors: &[String]) -> Row {
+fn posture(batch @ Batch { audits, errors, .. }: &Batch) -> Row {
     let worst = audits
         .iter()
         .map(|(_, audit)| audit.posture())
@@ -234,7 +234,7 @@ fn posture(audits: Audits, errors: &[String]) -> Row {
         high.or_else(|| some_of(errors.iter().cloned()).map(|it| format!("could not run: {it}")));
     let incomplete =
         audits.iter().filter(|(_, audit)| audit.posture() == Posture::IncompleteCoverage);
-    let doubt = unread(audits, errors)
+    let doubt = unread(batch)
         .or_else(|| some_of(incomplete.map(|it| it.0.clone())).map(|it| format!("{worst}: {it}")));
     let calm = format!("{worst}, in {}{}", counted(audits.len(), "file"), suppressed(audits, None));
     live_row("audit", failure, doubt, calm)
@@ -249,7 +249,7 @@ fn suppressed(audits: Audits, rule: Option<FindingRule>) -> String {
     }
 }
 
-fn budgets(audits: Audits, errors: &[String]) -> Row {
+fn budgets(batch @ Batch { audits, .. }: &Batch) -> Row {
     let spent = audits.iter().flat_map(|(path, audit)| {
         audit.views().filter_map(move |view| Some((path, view.budgets.first()?)))
     });
@@ -261,7 +261,7 @@ fn budgets(audits: Audits, errors: &[String]) -> Row {
     // Setting the finding aside does not bring back the text that is cut.
     let over = findings(audits, |it| it.rule == FindingRule::OverBudget)
         .or_else(|| fullest.filter(|(_, budget)| budget.excess() > 0).map(|_| words.clone()));
-    live_row(BUDGETS_ROW, over, unread(audits, errors), words)
+    live_row(BUDGETS_ROW, over, unread(batch), words)
 }
 
 fn claims(audits: Audits) -> Row {

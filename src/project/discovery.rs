@@ -39,10 +39,18 @@ const MOST_BEHIND_LINKS: usize = 20_000;
 pub(crate) struct Found {
     /// Shallowest first, and each real file once.
     pub files: Vec<PathBuf>,
-    /// Why each link that stands where an agent looks was not followed.
-    pub warnings: Vec<String>,
+    /// Each link that stands where an agent looks, and leads nowhere.
+    pub dead_links: Vec<String>,
+    /// Why each other link there was not followed, though an agent may read what is behind it.
+    pub unexamined: Vec<String>,
     /// Why the list may be incomplete.
     pub errors: Vec<String>,
+}
+
+impl Found {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.dead_links.iter().chain(&self.unexamined).map(|it| format!("warning: {it}"))
+    }
 }
 
 /// The memory files under `folder` and, if wanted, its cards, as far as `deadline` allows.
@@ -66,7 +74,8 @@ pub(crate) fn search(
         for mut haul in hauls {
             level.append(&mut haul.folders);
             files.append(&mut haul.files);
-            found.warnings.append(&mut haul.warnings);
+            found.dead_links.append(&mut haul.dead_links);
+            found.unexamined.append(&mut haul.unexamined);
             found.errors.append(&mut haul.errors);
         }
         files.sort_unstable();
@@ -74,7 +83,8 @@ pub(crate) fn search(
     }
     let mut seen = FxHashSet::default();
     found.files.retain(|path| seen.insert(real_path(path).into_os_string()));
-    found.warnings.sort();
+    found.dead_links.sort();
+    found.unexamined.sort();
     found.errors.sort();
     found.errors.dedup();
     found
@@ -92,7 +102,8 @@ struct Reached {
 struct Haul {
     files: Vec<Reached>,
     folders: Vec<Reached>,
-    warnings: Vec<String>,
+    dead_links: Vec<String>,
+    unexamined: Vec<String>,
     errors: Vec<String>,
 }
 
@@ -144,24 +155,24 @@ impl Search<'_> {
             EntryKind::File | EntryKind::Special if is_wanted() => haul.files.push(entry),
             EntryKind::Link if is_wanted() || is_looked_into() => {
                 let linked = Reached { path: path.clone(), is_by_link: true };
-                let mut warn = |what: &str| {
-                    haul.warnings
-                        .push(format!("{} is a link that {what}", shown_path(path).display()))
-                };
+                let that =
+                    |what: &str| format!("{} is a link that {what}", shown_path(path).display());
                 match path.metadata() {
                     Err(error) if error.kind() == ErrorKind::NotFound => {
-                        warn("leads nowhere, so no agent reads it")
+                        haul.dead_links.push(that("leads nowhere, so no agent reads it"))
                     }
                     Ok(target) if target.is_dir() => match () {
                         () if !is_looked_into() || leads_back(path) => {}
                         // Its files would be judged, and fixed, as another project's.
-                        () if leaves_its_project(&named_path(path), &real_path(path)) => {
-                            warn("leaves the project, so its files were not examined")
-                        }
+                        () if leaves_its_project(&named_path(path), &real_path(path)) => haul
+                            .unexamined
+                            .push(that("leaves the project, so its files were not examined")),
                         () => haul.folders.push(linked),
                     },
                     _ if is_wanted() => haul.files.push(linked),
-                    Err(error) => warn(&format!("cannot be followed: {error}")),
+                    Err(error) => {
+                        haul.unexamined.push(that(&format!("cannot be followed: {error}")))
+                    }
                     Ok(_) => {}
                 }
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::Omissions;
 use super::context::{BudgetRow, Part};
 use crate::arrival::{Fate, View};
 use crate::audit::{Audit, NOT_CHECKED, Posture, Suppressed, Suppressor};
@@ -32,6 +33,8 @@ pub struct Report {
     suppressed: Vec<SetAside>,
     /// Why some files could not be audited.
     pub errors: Vec<String>,
+    /// Links that stand where an agent looks and were not followed.
+    unexamined: Vec<String>,
     not_checked: &'static str,
 }
 
@@ -245,13 +248,14 @@ impl Report {
             findings: Finding::all_of(path, audit),
             suppressed: SetAside::all_of(path, audit),
             errors: Vec::new(),
+            unexamined: Vec::new(),
             not_checked: NOT_CHECKED,
         }
     }
 
-    /// The verdict on files of which the `worst` is given, where others could not be audited.
-    pub(super) fn posture(worst: Option<Posture>, errors: &[String]) -> Posture {
-        let unread = (!errors.is_empty()).then_some(Posture::IncompleteCoverage);
+    /// The verdict on files of which the `worst` is given, where others may be left out.
+    pub(super) fn posture(worst: Option<Posture>, omissions: Omissions) -> Posture {
+        let unread = omissions.all().next().map(|_| Posture::IncompleteCoverage);
         worst.max(unread).unwrap_or(Posture::IncompleteCoverage)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::text::problem_counts;
-use super::{Finding, Layout, Location, written};
+use super::{Finding, Layout, Location, Omissions, written};
 use crate::audit::Audit;
 use crate::checks::secret::masked;
 use crate::document::visible;
@@ -23,8 +23,10 @@ impl Layout for Github {
         out.write_all(&part)
     }
 
-    fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()> {
-        errors.iter().try_for_each(|error| writeln!(out, "::error title=memcard::{}", data(error)))
+    fn finish(self, omissions: Omissions, out: &mut impl Write) -> io::Result<()> {
+        omissions
+            .with_levels()
+            .try_for_each(|(level, why)| writeln!(out, "::{level} title=memcard::{}", data(why)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::text::problem_counts;
-use super::{Layout, written};
+use super::{Layout, Omissions, written};
 use crate::audit::{Audit, NOT_CHECKED};
 use crate::checks::secret::masked;
 use crate::document::visible;
@@ -66,10 +66,10 @@ impl Layout for Markdown {
         Ok(())
     }
 
-    fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()> {
+    fn finish(self, omissions: Omissions, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "# memcard audit\n\nNot checked: {NOT_CHECKED}.")?;
         table(out, "## Posture", "File | Posture | Counts", self.0.iter().map(|it| it.0.clone()))?;
-        table(out, "## Not audited", "Why", errors.iter().map(|it| vec![it.clone()]))?;
+        table(out, "## Not audited", "Why", omissions.all().map(|it| vec![it.clone()]))?;
         self.0.iter().try_for_each(|(_, sections)| out.write_all(sections))
     }
 }

@@ -18,6 +18,27 @@ pub use data::{
     Verdict,
 };
 
+/// Why a report may lack some files.
+#[derive(Clone, Copy)]
+pub(crate) struct Omissions<'a> {
+    /// They could not be audited.
+    pub errors: &'a [String],
+    /// They lie behind a link that was not followed.
+    pub unexamined: &'a [String],
+}
+
+impl<'a> Omissions<'a> {
+    fn all(self) -> impl Iterator<Item = &'a String> {
+        self.errors.iter().chain(self.unexamined)
+    }
+
+    /// Each with its level, as SARIF and GitHub both name it.
+    fn with_levels(self) -> impl Iterator<Item = (&'static str, &'a String)> {
+        let errors = self.errors.iter().map(|it| ("error", it));
+        errors.chain(self.unexamined.iter().map(|it| ("warning", it)))
+    }
+}
+
 /// A report on many files. Each file's part is made by itself, so that its audit need not be kept.
 pub(crate) trait Layout: Default {
     type Part: Send;
@@ -27,8 +48,7 @@ pub(crate) trait Layout: Default {
     /// Takes the parts in order, and writes what it can.
     fn add(&mut self, part: Self::Part, out: &mut impl Write) -> io::Result<()>;
 
-    /// `errors` say why some files could not be audited.
-    fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()>;
+    fn finish(self, omissions: Omissions, out: &mut impl Write) -> io::Result<()>;
 }
 
 /// What `write` writes.

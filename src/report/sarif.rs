@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Finding, Layout, Location, json};
+use super::{Finding, Layout, Location, Omissions, json};
 use crate::audit::{Audit, Suppressor};
 use crate::checks::quoted;
 use crate::checks::secret::masked;
@@ -29,12 +29,12 @@ impl Layout for Sarif {
         Ok(())
     }
 
-    fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()> {
-        json::write(out, &log(self.0, errors))
+    fn finish(self, omissions: Omissions, out: &mut impl Write) -> io::Result<()> {
+        json::write(out, &log(self.0, omissions))
     }
 }
 
-fn log(results: Vec<Value>, errors: &[String]) -> Value {
+fn log(results: Vec<Value>, omissions: Omissions) -> Value {
     let built_in = RuleSet::built_in();
     let describe = |&rule: &FindingRule| {
         let row = built_in.finding(rule);
@@ -47,14 +47,16 @@ fn log(results: Vec<Value>, errors: &[String]) -> Value {
     };
     let gap = json!({"id": GAP, "shortDescription": {"text": "No check could read this text."}});
     let rules: Vec<_> = FindingRule::ALL.iter().map(describe).chain([gap]).collect();
-    let notifications: Vec<_> =
-        errors.iter().map(|it| json!({"level": "error", "message": message(it)})).collect();
+    let notifications: Vec<_> = omissions
+        .with_levels()
+        .map(|(level, it)| json!({"level": level, "message": message(it)}))
+        .collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "memcard", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
-            "invocations": [{"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": notifications}],
+            "invocations": [{"executionSuccessful": omissions.errors.is_empty(), "toolExecutionNotifications": notifications}],
             "results": results,
         }],
     })

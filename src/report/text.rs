@@ -6,7 +6,7 @@ use std::ops::Range;
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 
-use super::{Layout, counted, written};
+use super::{Layout, Omissions, counted, written};
 use crate::audit::{Audit, NOT_CHECKED, Posture, Suppressed, Suppressor};
 use crate::checks::fix::Safety;
 use crate::checks::secret::masked;
@@ -37,7 +37,7 @@ impl Layout for Text {
         out.write_all(&part)
     }
 
-    fn finish(self, _: &[String], out: &mut impl Write) -> io::Result<()> {
+    fn finish(self, _: Omissions, out: &mut impl Write) -> io::Result<()> {
         if self.has_files { writeln!(out, "Not checked: {NOT_CHECKED}.") } else { Ok(()) }
     }
 }

@@ -139,7 +139,7 @@ impl Hook<'_> {
         batch.audits.iter_mut().for_each(|(_, audit)| {
             audit.findings.retain(|it| it.rule != crate::rules::FindingRule::OverBudget)
         });
-        let rows = self.guards.status(&batch.audits, &batch.errors);
+        let rows = self.guards.status(&batch);
         let failing = rows.iter().filter(|row| {
             row.state == State::Failing && ![BUDGETS_ROW, MEMORY_ROW].contains(&&*row.name)
         });

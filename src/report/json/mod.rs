@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
 use super::data::{FileReport, SCHEMA, SetAside};
-use super::{Finding, Layout, Report};
+use super::{Finding, Layout, Omissions, Report};
 use crate::audit::{Audit, NOT_CHECKED, Posture};
 use crate::document;
 use crate::document::scan::{ByteSet, first_of, only};
@@ -190,15 +190,16 @@ impl Layout for Json {
         file.iter().try_for_each(|piece| out.write_all(piece))
     }
 
-    fn finish(self, errors: &[String], out: &mut impl Write) -> io::Result<()> {
+    fn finish(self, omissions: Omissions, out: &mut impl Write) -> io::Result<()> {
         if self.worst.is_none() { Self::open(out) } else { out.write_all(b"\n  ") }?;
         out.write_all(b"]")?;
         for (key, value) in [
             ("findings", nested(&self.findings, 1)),
             ("suppressed", nested(&self.suppressed, 1)),
-            ("errors", nested(&errors, 1)),
+            ("errors", nested(&omissions.errors, 1)),
+            ("unexamined", nested(&omissions.unexamined, 1)),
             ("not_checked", nested(&NOT_CHECKED, 1)),
-            ("posture", nested(&Report::posture(self.worst, errors), 1)),
+            ("posture", nested(&Report::posture(self.worst, omissions), 1)),
         ] {
             write!(out, ",\n  \"{key}\": ")?;
             out.write_all(&value)?;
