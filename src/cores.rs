@@ -186,6 +186,18 @@ mod tests {
     }
 
     #[test]
+    fn the_longest_range_starts_first_and_keeps_its_place() {
+        let (ranges, started) = (vec![0..1, 1..9, 9..12], Mutex::new(Vec::new()));
+        let work = |range: Range<usize>| {
+            started.lock().unwrap().push(range.start);
+            range
+        };
+        assert_eq!(Sharing::OneCore.longest_first(ranges.clone(), Range::len, work), ranges);
+        assert_eq!(*started.lock().unwrap(), [1, 9, 0]);
+        assert_eq!(Sharing::AllCores.longest_first(ranges.clone(), Range::len, work), ranges);
+    }
+
+    #[test]
     fn results_come_in_order_however_long_each_takes() {
         for count in [0, 1, 2, 50] {
             let slow_first = |item: u64| {

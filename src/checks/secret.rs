@@ -345,3 +345,13 @@ fn private_keys(text: &str) -> Vec<Secret> {
     }
     found
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn the_suspects_are_the_words_that_are_long_or_numbered(text in "([a-z]{0,36}[ 7é`.]){0,6}[a-z]{0,24}") {
+        let words = runs(&text, |byte| byte.is_ascii_graphic() && byte != b'`');
+        let is_suspect = |it: &Range<usize>| it.len() >= 20 || it.len() >= 8 && text[it.clone()].contains('7');
+        assert_eq!(Vec::from_iter(suspects(&text)), Vec::from_iter(words.filter(is_suspect)));
+    }
+}

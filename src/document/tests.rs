@@ -100,3 +100,14 @@ fn lines_end_at_any_of_the_three_breaks() {
 fn control_characters_are_shown() {
     assert_eq!(visible("a\x1b[2J\u{9b}\u{202e}b"), "a␛[2J<U+009B><U+202E>b");
 }
+
+proptest::proptest! {
+    #[test]
+    fn the_line_at_an_offset_is_the_last_that_starts_by_then(text in "(x{0,150}(\n|\r\n|\r){0,70}){0,5}") {
+        let lines = LineIndex::new(&text);
+        for offset in 0..text.len() + 130 {
+            let last = (0..lines.count()).rfind(|&it| lines.span(it).start <= offset);
+            assert_eq!(Some(lines.line_at(offset)), last);
+        }
+    }
+}

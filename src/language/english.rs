@@ -2,8 +2,9 @@
 
 use super::note::Trait;
 use super::sentence::Sentence;
-use super::token::{Shape, is_alphabetic};
+use super::token::Shape;
 use crate::rules::Word;
+use crate::rules::script::is_alphabetic;
 
 pub(super) fn looks_english(sentence: &Sentence) -> bool {
     sentence.all().any(|at| sentence.is_function_word(at) || sentence.is(at, Word::Verb))

@@ -28,7 +28,7 @@ pub(super) struct Note {
     pub is_unusual: bool,
     /// Inside brackets.
     pub aside: bool,
-    pub clause: u32,
+    pub clause: u16,
     /// Something done, as opposed to the name of a thing.
     pub acts: bool,
     /// Used as a verb, which an action need not be: "no deploys".

@@ -8,9 +8,10 @@ use super::ascii::Ascii;
 use super::letters::{Letters, is_read_as_written, letters};
 use super::lexeme::Look;
 
-use super::token::{Mark, Shape, Token, is_alphanumeric};
+use super::token::{Mark, Shape, Token};
 use super::vocabulary::{Query, Spelling, Vocabulary};
 use crate::rules::RuleSet;
+use crate::rules::script::{is_alphanumeric, is_ascii_or_small};
 
 /// Parsing looks ahead within a sentence, so its length bounds the cost.
 pub(super) const MAX_TOKENS: usize = 400;
@@ -212,7 +213,7 @@ impl<'a: 'l, 'l, L: Letters + ?Sized> Scanner<'a, 'l, L> {
         let start = self.run_end(range.start, last, |at| {
             let (c, next) = (self.char_at(at), self.char_at(at + 1));
             let opens_path = (c == '~' && next == '/') || (c == '.' && next != '.');
-            !(c.is_alphanumeric() || opens_path || matches!(c, '/' | '-' | '@' | '#'))
+            !(is_alphanumeric(c) || opens_path || matches!(c, '/' | '-' | '@' | '#'))
         });
         let end =
             self.run_end(last + 1, range.end, |at| matches!(self.char_at(at), '/' | '+' | '#'));
@@ -296,11 +297,11 @@ impl<'a: 'l, 'l, L: Letters + ?Sized> Scanner<'a, 'l, L> {
     fn word(&mut self, range: Range<usize>) {
         let span = self.chars.span(range.clone());
         let written = &self.text[span.clone()];
-        let is_plain = span.len() == range.len()
+        let is_plain = self.is_as_written(&range, &span)
             && written.bytes().all(|it| it != b'\'')
             && !TWO_WORDS.iter().chain(&["us"]).any(|it| it.eq_ignore_ascii_case(written));
         if is_plain {
-            return self.push(range, Shape::Word);
+            return self.push_spelled(range, Spelling::within(self.text, span), Shape::Word);
         }
         let text = &*self.lower(range.clone());
         let spelled_out = match text {
@@ -365,10 +366,17 @@ impl<'a: 'l, 'l, L: Letters + ?Sized> Scanner<'a, 'l, L> {
     #[inline(never)]
     fn push(&mut self, range: Range<usize>, shape: Shape) {
         let span = self.chars.span(range.clone());
-        match span.len() == range.len() {
+        match self.is_as_written(&range, &span) {
             true => self.push_spelled(range, Spelling::within(self.text, span), shape),
             false => self.push_respelled(range.clone(), &self.lower(range), shape),
         }
+    }
+
+    /// Whether the bytes of `span` are the letters of `range`, with no capitals other than ASCII ones.
+    #[inline(always)]
+    fn is_as_written(&self, range: &Range<usize>, span: &Range<usize>) -> bool {
+        let read = range.clone().map(|at| Some(self.char_at(at)).filter(|&c| is_ascii_or_small(c)));
+        span.len() == range.len() || self.text[span.clone()].chars().map(Some).eq(read)
     }
 
     fn push_as(&mut self, range: Range<usize>, text: &str) {

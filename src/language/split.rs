@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::lemma::Form;
 use super::predicate::Mood;
 use super::sentence::Sentence;
-use super::token::{Mark, fold, is_alphabetic};
+use super::token::{Mark, fold};
 use super::verbs::Evidence;
 use crate::document::scan::{BEYOND_ASCII, ByteSet, first_of, only};
+use crate::rules::script::{is_alphabetic, is_alphanumeric};
 use crate::rules::{RuleSet, Word};
 
 /// Stands in prose for each byte of inline markup, such as a link's address.
@@ -35,7 +36,7 @@ pub(crate) fn sentences(text: &str, rules: &RuleSet) -> Vec<Range<usize>> {
     // Short lower-case lines with no full stop anywhere: a list without its bullets.
     let are_notes = text.starts_with(char::is_lowercase)
         && text.lines().all(|line| !is_wide(line) && !line.trim_end().ends_with(['.', ',', ';']));
-    let last_word = text.rfind(char::is_alphanumeric).unwrap_or(0);
+    let last_word = text.rfind(is_alphanumeric).unwrap_or(0);
     let (mut after, mut quoted) = (0, false);
     while let Some((at, c)) = next_to_look_at(text, after.max(start), has_words) {
         has_words = has_words || is_alphabetic(c);

@@ -45,22 +45,6 @@ pub(super) struct Token<'a> {
     pub continues_code: bool,
 }
 
-/// As [`char::is_alphabetic`], but quick over signs, kana, Han and Hangul.
-#[inline]
-pub(super) fn is_alphabetic(c: char) -> bool {
-    match c {
-        ..='\u{7f}' => c.is_ascii_alphabetic(),
-        '\u{2000}'..'\u{2070}' | '\u{2190}'..'\u{2460}' | '\u{2500}'..'\u{2c00}' => false,
-        'ぁ'..='ゖ' | 'ァ'..='ヺ' | '\u{4e00}'..'\u{a000}' | '가'..='힣' => true,
-        _ => c.is_alphabetic(),
-    }
-}
-
-#[inline]
-pub(super) fn is_alphanumeric(c: char) -> bool {
-    is_alphabetic(c) || c.is_numeric()
-}
-
 /// The plain character that `c` is a typographic form of.
 pub(super) fn fold(c: char) -> char {
     match c {
@@ -77,17 +61,5 @@ pub(crate) fn narrow(c: char) -> char {
     match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xFEE0).unwrap_or(c),
         _ => c,
-    }
-}
-
-#[cfg(test)]
-#[test]
-fn the_quick_tests_agree_with_the_standard_ones() {
-    for c in char::MIN..=char::MAX {
-        assert_eq!(
-            (is_alphabetic(c), is_alphanumeric(c)),
-            (c.is_alphabetic(), c.is_alphanumeric()),
-            "{c:?}"
-        );
     }
 }

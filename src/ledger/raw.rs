@@ -7,6 +7,7 @@ use super::markdown::Parsed;
 use super::{Disposition, tag};
 use crate::document::LineIndex;
 use crate::language::Place;
+use crate::rules::script::is_alphabetic;
 
 const PLAIN_TEXT: &[&str] =
     &["", "text", "txt", "plain", "plaintext", "md", "markdown", "prompt", "xml"];
@@ -291,7 +292,7 @@ fn is_prose(text: &str) -> bool {
             matches!(c, '.' | ',' | ':' | ';' | '!' | '?' | '"' | '\'' | '(' | ')' | '*')
                 || !c.is_ascii()
         });
-        core.chars().all(|c| c.is_alphabetic() || matches!(c, '\'' | '’' | '-'))
+        core.chars().all(|c| is_alphabetic(c) || matches!(c, '\'' | '’' | '-'))
             && !core.starts_with('-')
             || word.contains('`')
             || core.parse::<u32>().is_ok()

@@ -148,10 +148,18 @@ impl Tree {
     }
 
     fn listing(&self, folder: &str) -> Option<&Listing> {
-        let top = self.top.get_or_init(|| Listing::read(self.root())).as_deref()?;
-        parts(folder).try_fold(top, |listing, part| {
-            let end = part.as_ptr().addr() - folder.as_ptr().addr() + part.len();
-            self.open(listing.get(part)?, || folder[..end].into())
+        let (reached, listing) = self.listings_down_to(folder).last()?;
+        parts(&folder[reached.len()..]).next().is_none().then_some(listing)
+    }
+
+    /// Each folder from the root to `folder` with its listing, for as far as they can be listed.
+    fn listings_down_to<'f>(&self, folder: &'f str) -> impl Iterator<Item = (&'f str, &Listing)> {
+        let top = self.top.get_or_init(|| Listing::read(self.root())).as_deref();
+        let mut parts = parts(folder);
+        std::iter::successors(top.map(|it| ("", it)), move |(_, listing)| {
+            let part = parts.next()?;
+            let reached = &folder[..part.as_ptr().addr() - folder.as_ptr().addr() + part.len()];
+            Some((reached, self.open(listing.get(part)?, || reached.into())?))
         })
     }
 
@@ -229,24 +237,30 @@ impl Tree {
 
     /// Whether git would ignore `path`, be it a file or a folder.
     pub fn is_ignored(&self, path: &str) -> bool {
+        let inside = match self.ignore_rules_down_to(path)[..] {
+            [] => return false,
+            _ => [path, "/\u{1}"].concat(),
+        };
         // `logs/*` does not match `logs`, yet leaves no such folder in a checkout.
-        self.ignores(path, false) || self.ignores(&[path, "/\u{1}"].concat(), false)
+        self.ignores(path, false) || self.ignores(&inside, false)
     }
 
     fn ignores(&self, path: &str, is_folder: bool) -> bool {
-        let verdict = |folder: &str| {
-            let rules = self.ignore_rules(folder)?;
-            let found = rules.matched_path_or_any_parents(
-                path[folder.len()..].trim_start_matches('/'),
-                is_folder,
-            );
+        let verdict = |&(folder, rules): &(&str, &Gitignore)| {
+            let below = path[folder.len()..].trim_start_matches('/');
+            let found = rules.matched_path_or_any_parents(below, is_folder);
             (!found.is_none()).then(|| found.is_ignore())
         };
-        upwards(split(path).0).find_map(verdict).unwrap_or(false)
+        self.ignore_rules_down_to(split(path).0).iter().rev().find_map(verdict).unwrap_or(false)
     }
 
-    fn ignore_rules(&self, folder: &str) -> Option<&Gitignore> {
-        let listing = self.listing(folder)?;
+    /// Each folder that has rules, from the root to `folder`.
+    fn ignore_rules_down_to<'f>(&self, folder: &'f str) -> SmallVec<[(&'f str, &Gitignore); 4]> {
+        let with_rules = |(folder, listing)| Some((folder, self.ignore_rules(folder, listing)?));
+        self.listings_down_to(folder).filter_map(with_rules).collect()
+    }
+
+    fn ignore_rules<'t>(&self, folder: &str, listing: &'t Listing) -> Option<&'t Gitignore> {
         let rules = listing.ignore_rules.get_or_init(|| {
             let own = listing.get(".gitignore").and_then(|it| join(folder, &it.name));
             let files =

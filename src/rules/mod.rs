@@ -11,13 +11,13 @@ pub(crate) mod guards;
 pub(crate) mod image;
 mod labels;
 mod lazy_regex;
-
 mod lexicon;
 mod needles;
 mod pattern;
 mod phrases;
 mod relations;
 mod row;
+pub(crate) mod script;
 pub(crate) mod secrets;
 pub(crate) mod services;
 mod severities;
@@ -40,7 +40,6 @@ pub(crate) use dictionary::Dictionary;
 pub(crate) use grammar::{Cue, Word};
 pub use labels::{Authority, Category, FindingRule, Gate, Severity, Stance};
 pub(crate) use labels::{Named, named_enum};
-
 pub(crate) use lazy_regex::lean_regex;
 pub(crate) use lexicon::{Lexicon, Listing, ListingId};
 pub(crate) use needles::Needles;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::classes::entries;
 use super::flat::Flat;
+use super::script::is_alphanumeric;
 use super::truth::List;
 use super::{Config, Dictionary, Named};
 
@@ -98,7 +99,7 @@ impl PhraseBook {
     /// The words of `text`. Apostrophes join: "dont".
     pub fn words(&self, text: &str) -> Vec<PlainWord> {
         let mut words = Vec::with_capacity(text.len().min(400) / 5);
-        let in_word = |c: char| c.is_alphanumeric() || is_apostrophe(c);
+        let in_word = |c: char| is_alphanumeric(c) || is_apostrophe(c);
         let mut rest = text;
         let may_start =
             |byte: u8| byte.is_ascii_alphanumeric() || byte == b'\'' || !byte.is_ascii();

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
 use super::claim::Claim;
@@ -247,6 +248,9 @@ impl Words {
     }
 
     fn ideas<'a>(&self, names: &[Term], rules: &'a RuleSet) -> Vec<Idea<'a>> {
+        for &(term, _) in &self.0 {
+            prefetch_index(rules.thesaurus.senses(rules.words.root(term)), 0);
+        }
         let mut ideas: Vec<_> =
             self.0.iter().map(|&(term, part)| Idea::new(term, part, names, rules)).collect();
         for at in 1..ideas.len() {

@@ -26,13 +26,27 @@ pub(super) fn is_invocation(inquiry: &Inquiry, mention: &Mention) -> bool {
         && is_run()
 }
 
-/// The command lines of the file, in groups that share a working folder.
-pub(super) fn scripts(inquiry: &Inquiry) -> Vec<Vec<Range<usize>>> {
+pub(super) struct Line<'a> {
+    span: Range<usize>,
+    pub calls: Vec<Call<'a>>,
+}
+
+/// The command lines of the file that call anything, in groups that share a working folder.
+pub(super) fn scripts<'a>(inquiry: &Inquiry<'a>) -> Vec<Vec<Line<'a>>> {
     let text = inquiry.subject.text;
     let is_command = |it: &&Mention| {
         it.form == Form::Code && (text[it.span.clone()].contains(' ') || is_invocation(inquiry, it))
     };
-    let spans = inquiry.page.mentions.iter().filter(is_command).map(|it| vec![it.span.clone()]);
+    let read = |span: &Range<usize>| {
+        let calls = shell::calls(&text[span.clone()], inquiry.rules);
+        (!calls.is_empty()).then(|| Line { span: span.clone(), calls })
+    };
+    let spans = inquiry
+        .page
+        .mentions
+        .iter()
+        .filter(is_command)
+        .filter_map(|it| Some(vec![read(&it.span)?]));
     let fences = inquiry.page.fences.iter();
     let shells = fences
         .filter(|it| it.language.is_empty() || inquiry.rules.list(List::Shells).has(&it.language));
@@ -42,23 +56,23 @@ pub(super) fn scripts(inquiry: &Inquiry) -> Vec<Vec<Range<usize>>> {
         let opens = |line: &&Range<usize>| {
             !std::mem::replace(&mut goes_on, text[(*line).clone()].trim_end().ends_with('\\'))
         };
-        fence.lines.iter().filter(opens).cloned().collect()
+        fence.lines.iter().filter(opens).filter_map(read).collect()
     });
     spans.chain(lines).collect()
 }
 
-pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
+pub(super) fn check(inquiry: &Inquiry, scripts: &[Vec<Line>]) -> Vec<Checked> {
     let (text, mut checked) = (inquiry.subject.text, Vec::new());
-    for lines in scripts(inquiry) {
+    for lines in scripts {
         let mut shell = Shell { inquiry, folder: None, has_just_moved: false, is_lost: false };
-        for line in lines {
+        for Line { span: line, calls } in lines {
             shell.has_just_moved = false;
-            for call in shell::calls(&text[line.clone()], inquiry.rules) {
+            for call in calls {
                 let (name, outcome) = match call {
-                    Call::Script(file) => (file, shell.script(span_of(text, file), &line)),
-                    Call::Task(task) => (task.name, shell.task(&task, &line)),
+                    Call::Script(file) => (*file, shell.script(span_of(text, file), line)),
+                    Call::Task(task) => (task.name, shell.task(task, line)),
                     other => {
-                        shell.follow(&other);
+                        shell.follow(other);
                         continue;
                     }
                 };

@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
+use super::commands::Line;
 use super::mentions::{Page, span_of};
-use super::shell::{self, Call};
+use super::shell::Call;
 use super::wording::Wording;
-use super::{Checked, Inquiry, Outcome, Site, commands};
+use super::{Checked, Inquiry, Outcome, Site};
 use crate::checks::fix::{Fix, Safety};
 use crate::language::Lead;
 use crate::project::tree::{join, upwards};
 use crate::rules::truth::{List, PlainWord, TruthRules};
 use crate::rules::{FindingRule, Needles};
 
-pub(super) fn check(inquiry: &Inquiry) -> Vec<Checked> {
+pub(super) fn check(inquiry: &Inquiry, scripts: &[Vec<Line>]) -> Vec<Checked> {
     let text = inquiry.subject.text;
-    let lines = commands::scripts(inquiry).into_iter().flat_map(|lines| {
-        let calls = lines.into_iter().flat_map(|line| shell::calls(&text[line], inquiry.rules));
+    let lines = scripts.iter().flat_map(|lines| {
+        let calls = lines.iter().flat_map(|line| &line.calls);
         // After a `cd` it is some other folder's lock file that counts.
         calls.take_while(|it| !matches!(it, Call::ChangeFolder(_) | Call::Leave))
     });

@@ -85,13 +85,12 @@ pub(crate) fn check(
         openings: Memo::default(),
         opens_with_file: Memo::default(),
     };
-    let families: [fn(&Inquiry) -> Vec<Checked>; 10] = [
+    let families: [fn(&Inquiry) -> Vec<Checked>; 9] = [
         paths::check,
         diagrams::check,
-        commands::check,
+        command_lines,
         dates::check,
         claims::check,
-        managers::check,
         versions::check,
         status::check,
         hidden::check,
@@ -198,6 +197,11 @@ impl Outcome {
     fn at(self, rule: FindingRule, span: Range<usize>) -> Checked {
         Checked { rule, span, outcome: self }
     }
+}
+
+fn command_lines(inquiry: &Inquiry) -> Vec<Checked> {
+    let scripts = commands::scripts(inquiry);
+    joined(vec![commands::check(inquiry, &scripts), managers::check(inquiry, &scripts)])
 }
 
 fn secrets(inquiry: &Inquiry) -> Vec<Checked> {

@@ -201,11 +201,7 @@ impl Slot {
         let (named, part) = match self {
             // Comparing parts is slow, and the bytes rule out nearly every slot.
             Self::File(name) if !bytes.ends_with(last_part(name)) => return None,
-            Self::Rules { folder, .. }
-                if memchr::memmem::find(bytes, last_part(folder)).is_none() =>
-            {
-                return None;
-            }
+            Self::Rules { folder, .. } if !may_have_part(bytes, last_part(folder)) => return None,
             Self::File(name) => (path.ends_with(name).then_some(path)?, name),
             Self::Rules { folder, ending } => {
                 bytes.ends_with(ending.as_bytes()).then_some(())?;
@@ -294,4 +290,9 @@ impl Agent {
     pub fn is_implied_by(&self, path: &Path) -> bool {
         self.has_index(path) || home_among(&self.owns, path).is_some()
     }
+}
+
+fn may_have_part(path: &[u8], part: &[u8]) -> bool {
+    let Some(&first) = part.first() else { return true };
+    memchr::memchr_iter(first, path).any(|at| path[at..].starts_with(part))
 }
