@@ -1,14 +1,15 @@
 //! The program's allocator. An audit makes hundreds of thousands of small, short-lived blocks.
 //!
-//! They are cut from one region of huge pages, and reused through lists that need no lock. Huge
-//! blocks, and all others once their share of the region is used up, are the system's. So the region
-//! bounds the memory that can be wasted, as it is when a thread ends, or frees what another made.
+//! They are cut from one region of huge pages, and reused through lists that need no lock. Larger
+//! blocks come from there too, and all threads share their lists. Huge blocks, and all others once the
+//! region is used up, are the system's. So the region's size bounds the memory that can be wasted, as
+//! it is when a thread ends, or frees what another made.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use prefetch_index::prefetch_index;
 use rustix::mm::{self, Advice, MapFlags, ProtFlags};
@@ -19,8 +20,7 @@ const REGION_SIZE: usize = 16 * HUGE_PAGE;
 const STRIP: usize = 64 << 10;
 const LARGEST_IN_STRIP: usize = 16 << 10;
 const LARGEST: usize = 1 << 20;
-/// A block too large for a strip is seldom reused, so it is cut only from this first part.
-const ROOM_FOR_LARGE: usize = 5 * HUGE_PAGE;
+
 /// Every size is a multiple of it.
 const ALIGNMENT: usize = 16;
 const CLASSES: usize = Class::of_size(LARGEST).number + 1;
@@ -77,12 +77,17 @@ impl Region {
         Some(Self { start: start.expose_provenance(), taken: AtomicUsize::new(0) })
     }
 
-    /// The address of `size` bytes that nobody else has, if they end within the first `room`.
-    fn take(size: usize, room: usize) -> Option<usize> {
+    /// The address of `size` bytes that nobody else has.
+    fn take(size: usize) -> Option<usize> {
         let region = REGION.get_or_init(Self::map).as_ref()?;
-        let next = |taken| Some(taken + size).filter(|&end| end <= room);
+        let next = |taken| Some(taken + size).filter(|&end| end <= REGION_SIZE);
         let taken = region.taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next);
         Some(region.start + taken.ok()?)
+    }
+
+    fn is_used_up() -> bool {
+        let is_full = |it: &Region| it.taken.load(Ordering::Relaxed) + STRIP > REGION_SIZE;
+        REGION.get().is_some_and(|region| region.as_ref().is_none_or(is_full))
     }
 
     #[inline]
@@ -94,84 +99,109 @@ impl Region {
 /// A free block. It holds the next of its class.
 type Link = Option<NonNull<u8>>;
 
-/// What one thread has in hand. It has no destructor, so it can be used while the thread ends.
-struct Stock {
-    free: [Cell<Link>; CLASSES],
-    /// Where the uncut rest of its strip starts, and its length.
-    rest: Cell<(usize, usize)>,
-}
+/// The free blocks of each class.
+struct Lists([Cell<Link>; CLASSES]);
 
-thread_local! {
-    static STOCK: Stock =
-        const { Stock { free: [const { Cell::new(None) }; CLASSES], rest: Cell::new((0, 0)) } };
-}
+// SAFETY: nobody but their list has the blocks, and they belong to no thread.
+unsafe impl Send for Lists {}
 
-impl Stock {
+impl Lists {
+    const fn new() -> Self {
+        Self([const { Cell::new(None) }; CLASSES])
+    }
+
     #[inline]
     fn take(&self, class: Class) -> Option<*mut u8> {
-        self.reuse(class).or_else(|| self.cut(class.size).map(ptr::with_exposed_provenance_mut))
-    }
-
-    #[inline]
-    fn reuse(&self, class: Class) -> Option<*mut u8> {
-        let block = self.free[class.number].get()?;
+        let block = self.0[class.number].get()?;
         // SAFETY: `put` wrote a link there, and nobody has had the block since.
         let next: Link = unsafe { block.cast().read() };
-        self.free[class.number].set(next);
+        self.0[class.number].set(next);
+        let none_of_next = NonNull::slice_from_raw_parts(next.unwrap_or(block), 0);
         // SAFETY: an empty slice asks only for an address that is not null.
-        prefetch_index(
-            unsafe { NonNull::slice_from_raw_parts(next.unwrap_or(block), 0).as_ref() },
-            0,
-        );
+        prefetch_index(unsafe { none_of_next.as_ref() }, 0);
         Some(block.as_ptr())
-    }
-
-    #[inline]
-    fn cut(&self, size: usize) -> Option<usize> {
-        if size > LARGEST_IN_STRIP {
-            return Region::take(size, ROOM_FOR_LARGE);
-        }
-        let (start, length) = match self.rest.get() {
-            rest if rest.1 >= size => rest,
-            _ => self.new_strip()?,
-        };
-        self.rest.set((start + size, length - size));
-        Some(start)
-    }
-
-    /// Its address and length. A large block that is free serves as one, and is never whole again.
-    #[cold]
-    fn new_strip(&self) -> Option<(usize, usize)> {
-        let mut large = (Class::of_size(LARGEST_IN_STRIP).number + 1..CLASSES).map(Class::numbered);
-        let reused = large.find_map(|it| Some((self.reuse(it)?.expose_provenance(), it.size)));
-        reused.or_else(|| Some((Region::take(STRIP, REGION_SIZE)?, STRIP)))
     }
 
     /// # Safety
     /// Some thread took `block` for `class`, and it is no longer in use.
     #[inline]
     unsafe fn put(&self, block: *mut u8, class: Class) {
-        let next = self.free[class.number].replace(NonNull::new(block));
+        let next = self.0[class.number].replace(NonNull::new(block));
         // SAFETY: every block is large enough and aligned for a link.
         unsafe { block.cast::<Link>().write(next) }
+    }
+}
+
+/// Those of the blocks that are too large for a strip.
+fn shared_lists() -> MutexGuard<'static, Lists> {
+    static LISTS: Mutex<Lists> = Mutex::new(Lists::new());
+    LISTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What one thread has in hand. It has no destructor, so it can be used while the thread ends.
+struct Stock {
+    free: Lists,
+    /// Where the uncut rest of its strip starts, and its length.
+    rest: Cell<(usize, usize)>,
+}
+
+thread_local! {
+    static STOCK: Stock = const { Stock { free: Lists::new(), rest: Cell::new((0, 0)) } };
+}
+
+impl Stock {
+    #[inline]
+    fn cut(&self, size: usize) -> Option<*mut u8> {
+        let (start, length) = match self.rest.get() {
+            rest if rest.1 >= size => rest,
+            _ => new_strip()?,
+        };
+        self.rest.set((start + size, length - size));
+        Some(ptr::with_exposed_provenance_mut(start))
+    }
+}
+
+/// Its address and length. A large block that is free serves as one, and is never whole again.
+#[cold]
+fn new_strip() -> Option<(usize, usize)> {
+    // By then most blocks come this way, and must not wait for the lock.
+    if Region::is_used_up() {
+        return None;
+    }
+    let mut large = (Class::of_size(LARGEST_IN_STRIP).number + 1..CLASSES).map(Class::numbered);
+    let free = shared_lists();
+    let reused = large.find_map(|it| Some((free.take(it)?.expose_provenance(), it.size)));
+    reused.or_else(|| Some((Region::take(STRIP)?, STRIP)))
+}
+
+#[cold]
+fn take_large(class: Class) -> Option<*mut u8> {
+    let reused = shared_lists().take(class);
+    reused.or_else(|| Region::take(class.size).map(ptr::with_exposed_provenance_mut))
+}
+
+#[inline]
+fn take(layout: Layout) -> Option<*mut u8> {
+    match Class::of(layout)? {
+        class if class.size > LARGEST_IN_STRIP => take_large(class),
+        class => STOCK.with(|it| it.free.take(class).or_else(|| it.cut(class.size))),
     }
 }
 
 pub struct Heap;
 
 // SAFETY: each byte of the region is at any time in one block or in the rest of one strip, and each
-// block is either in use or on one list. Its address tells it from the system's, and its layout gives its class.
+// block is either in use or on one list. Its address tells it from the system's, and its layout
+// gives its class.
 unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let own = Class::of(layout).and_then(|class| STOCK.with(|it| it.take(class)));
         // SAFETY: here and below, what our caller promised is what the system asks for.
-        own.unwrap_or_else(|| unsafe { System.alloc(layout) })
+        take(layout).unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        let Some(block) = Class::of(layout).and_then(|class| STOCK.with(|it| it.take(class)))
-        else {
+        let Some(block) = take(layout) else {
             return unsafe { System.alloc_zeroed(layout) };
         };
         // SAFETY: the block is ours, and at least so long.
@@ -181,9 +211,10 @@ unsafe impl GlobalAlloc for Heap {
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        match Region::holds(block) {
-            true => STOCK.with(|it| unsafe { it.put(block, Class::of_size(layout.size())) }),
-            false => unsafe { System.dealloc(block, layout) },
+        match Class::of_size(layout.size()) {
+            _ if !Region::holds(block) => unsafe { System.dealloc(block, layout) },
+            class if class.size > LARGEST_IN_STRIP => unsafe { shared_lists().put(block, class) },
+            class => STOCK.with(|it| unsafe { it.free.put(block, class) }),
         }
     }
 
@@ -251,7 +282,7 @@ mod tests {
                 round > 0 || sets.iter_mut().flatten().any(|it| Region::holds(it.as_mut_ptr()))
             );
         }
-        assert!(Region::take(STRIP, REGION_SIZE).is_none());
+        assert!(Region::is_used_up() && Region::take(STRIP).is_none());
     }
 
     #[test]
