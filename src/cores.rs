@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError, mpsc};
 
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 /// A shorter text is checked sooner than a thread is started.
@@ -13,8 +14,6 @@ const WORTH_SHARING: usize = 8_000;
 const WORTH_INTERRUPTING: usize = 100_000;
 /// More parts than cores, so that one slow part does not keep the others waiting.
 const PARTS_PER_CORE: usize = 5;
-
-const HEAP_ROOM: usize = 6 << 20;
 
 thread_local! {
     static IS_ONE_OF_MANY: Cell<bool> = const { Cell::new(false) };
@@ -57,32 +56,37 @@ impl Sharing {
         }
     }
 
+    /// How many parts to cut work into.
+    pub fn parts(self) -> usize {
+        match self {
+            Self::OneCore => 1,
+            Self::AllCores => rayon::current_num_threads() * PARTS_PER_CORE,
+        }
+    }
+
     /// Cuts `0..count` into parts, and gives the result for each, in order.
     pub fn in_parts<U: Send>(
         self,
         count: usize,
         work: impl Fn(Range<usize>) -> U + Sync + Send,
     ) -> Vec<U> {
-        let parts = match self {
-            Self::OneCore => 1,
-            Self::AllCores => rayon::current_num_threads() * PARTS_PER_CORE,
-        };
+        let parts = self.parts();
         self.each((0..parts).map(|it| count * it / parts..count * (it + 1) / parts).collect(), work)
     }
 
-    /// The result for each range, in order. The longest start first, so that none holds up the end.
-    pub fn longest_first<U: Send>(
+    /// As [`Self::each`], but the longest start first, so that none holds up the end.
+    pub fn longest_first<T: Send, U: Send>(
         self,
-        ranges: Vec<Range<usize>>,
-        length: impl Fn(&Range<usize>) -> usize,
-        work: impl Fn(Range<usize>) -> U + Sync + Send,
+        items: Vec<T>,
+        length: impl Fn(&T) -> usize,
+        work: impl Fn(T) -> U + Sync + Send,
     ) -> Vec<U> {
-        let mut queue: Vec<_> = ranges.into_iter().enumerate().collect();
+        let mut queue: Vec<_> = items.into_iter().enumerate().collect();
         queue.sort_by_key(|it| length(&it.1));
         let queue = Mutex::new(queue);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let work_on_queue =
-            |()| Vec::from_iter(std::iter::from_fn(next).map(|(place, it)| (place, work(it))));
+            |()| std::iter::from_fn(next).map(|(place, it)| (place, work(it))).collect();
         let mut results = joined(self.each(vec![(); rayon::current_num_threads()], work_on_queue));
         results.sort_unstable_by_key(|it| it.0);
         results.into_iter().map(|it| it.1).collect()
@@ -140,28 +144,14 @@ pub(crate) fn fit_to_memory() {
     let limit = None;
     if let Some(limit) = limit {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let _ = pool().num_threads(threads_within(limit, cores)).build_global();
+        let _ = ThreadPoolBuilder::new().num_threads(threads_within(limit, cores)).build_global();
     }
 }
 
 /// Makes the calling thread one of those that share the work, which saves starting and waking another.
 pub(crate) fn take_part() {
     // It fails only if the threads are running already, and then they do the work.
-    let _ = pool().use_current_thread().build_global();
-}
-
-fn pool() -> rayon::ThreadPoolBuilder {
-    make_room_in_heap(2 * HEAP_ROOM);
-    rayon::ThreadPoolBuilder::new().start_handler(|_| make_room_in_heap(HEAP_ROOM))
-}
-
-/// glibc grows a new thread's heap page by page, and each step stalls the other threads. Once it has
-/// freed one large block it takes smaller ones from that heap, which then grows in a single step.
-/// Neither block is written to, so they use no memory.
-fn make_room_in_heap(bytes: usize) {
-    if cfg!(target_env = "gnu") {
-        let _ = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes);
-    }
+    let _ = ThreadPoolBuilder::new().use_current_thread().build_global();
 }
 
 /// The items of all the parts, in order.

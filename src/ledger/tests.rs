@@ -36,11 +36,22 @@ proptest! {
 
     #[test]
     fn a_file_read_in_parts_is_read_as_it_is_whole(parts in prop::collection::vec(markdown(), 1..5)) {
-        let (text, rules) = (parts.join("\n"), crate::rules::RuleSet::built_in());
-        let [whole, in_parts] = [Sharing::OneCore, Sharing::AllCores]
-            .map(|it| format!("{:?}", Ledger::read_sharing(&text, &mut Reader::new(rules.clone()), it)));
+        let [whole, in_parts] = read_whole_and_in_parts(&parts.join("\n"));
         prop_assert_eq!(whole, in_parts);
     }
+}
+
+fn read_whole_and_in_parts(text: &str) -> [String; 2] {
+    let rules = crate::rules::RuleSet::built_in();
+    [Sharing::OneCore, Sharing::AllCores]
+        .map(|it| format!("{:?}", Ledger::read_sharing(text, &mut Reader::new(rules.clone()), it)))
+}
+
+#[test]
+fn a_section_too_long_for_one_part_is_read_to_its_end() {
+    let text = format!("# One\n\n{}\n# Two\n\n- Never deploy.\n", "- Stop.\n".repeat(17_000));
+    let [whole, in_parts] = read_whole_and_in_parts(&text);
+    assert!(whole == in_parts && !whole.contains("PastTheLimit"));
 }
 
 #[test]

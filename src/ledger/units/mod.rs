@@ -37,21 +37,16 @@ struct UnitBuilder<'a> {
 }
 
 impl<'a> UnitBuilder<'a> {
-    fn new(prose: &'a FinishedProse<'a>, reader: &'a mut Reader, blocks: usize) -> Self {
+    fn new(
+        prose: &'a FinishedProse<'a>,
+        reader: &'a mut Reader,
+        blocks: usize,
+        room: usize,
+    ) -> Self {
         let (outline, table, just_introduced, imports) = Default::default();
         let units = Vec::with_capacity(blocks + blocks / 4);
         let unread = Arc::new(Reading::of_kind(Kind::Unread(Unread::PastTheLimit)));
-        Self {
-            unread,
-            prose,
-            reader,
-            outline,
-            table,
-            just_introduced,
-            units,
-            imports,
-            room: MOST_READ,
-        }
+        Self { unread, prose, reader, outline, table, just_introduced, units, imports, room }
     }
 
     fn add(&mut self, Tagged { block, role, tags }: &Tagged) {

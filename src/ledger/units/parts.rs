@@ -1,6 +1,7 @@
 //! Cuts a file at its titles into parts that can be read at the same time, and joins their units.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{MOST_READ, UnitBuilder};
 use crate::cores::Sharing;
@@ -11,8 +12,10 @@ use crate::ledger::prose::{FinishedProse, Prose};
 use crate::ledger::tag::{self, Tag};
 use crate::ledger::{Disposition, Reader, Unit};
 
-/// Each part may read up to the limit, so the parts of a longer text could take too much memory.
-const LONGEST_SHARED: usize = 400_000;
+/// How many sentences and clauses one part may read, and all of them together. Past either the file
+/// is read whole instead, so that the limit on reading falls at the same place however it was cut.
+const MOST_IN_PART: usize = MOST_READ / 25;
+const MOST_IN_PARTS: usize = MOST_READ / 2;
 /// So much is read in under a millisecond, which is as long as a core waits for the last part.
 const BYTES_PER_PART: usize = 4_000;
 
@@ -77,6 +80,35 @@ fn is_bold_title(text: &str) -> bool {
     inner.is_some_and(|it| !it.contains(['*', '\n']) && !it.ends_with(['.', '!', ':']))
 }
 
+/// Some blocks in a row. Nothing but the titles above it bears on one that opens with a title.
+struct Stretch<'b> {
+    above: Vec<&'b Tagged>,
+    own: &'b [Tagged],
+}
+
+impl<'b> Stretch<'b> {
+    /// Each but the last spans at least so many bytes.
+    fn all_of(blocks: &'b [Tagged], least: usize) -> Vec<Self> {
+        let (mut all, mut open) = (Vec::new(), Vec::<&Tagged>::new());
+        let (mut start, mut above) = (0, Vec::new());
+        for (at, title) in blocks.iter().enumerate().filter(|it| it.1.level().is_some()) {
+            open.retain(|it| it.level() < title.level());
+            if title.block.span.start - blocks[start].block.span.start >= least {
+                let above = std::mem::replace(&mut above, open.clone());
+                all.push(Self { above, own: &blocks[std::mem::replace(&mut start, at)..at] });
+            }
+            open.push(title);
+        }
+        all.push(Self { above, own: &blocks[start..] });
+        all
+    }
+
+    fn bytes(&self) -> usize {
+        let ends = self.own.first().zip(self.own.last());
+        ends.map_or(0, |(first, last)| last.block.span.end - first.block.span.start)
+    }
+}
+
 /// The units of some blocks. The first `borrowed` are those of the titles above, read again.
 struct Part {
     units: Vec<Unit>,
@@ -87,31 +119,47 @@ struct Part {
 }
 
 impl Part {
-    /// Nothing but the titles above it bears on a part that opens with a title.
     fn read(
-        blocks: &[Tagged],
-        own: Range<usize>,
+        Stretch { above, own }: Stretch,
+        room: usize,
         prose: &FinishedProse,
         reader: &mut Reader,
     ) -> Self {
-        let mut builder = UnitBuilder::new(prose, reader, own.len());
-        let mut deepest = blocks.get(own.start).and_then(Tagged::level).unwrap_or(0);
-        let mut above = Vec::new();
-        for title in blocks[..own.start].iter().rev() {
-            if let Some(level) = title.level().filter(|&level| level < deepest) {
-                deepest = level;
-                above.push(title);
-            }
-        }
-        above.into_iter().rev().for_each(|title| builder.add(title));
+        let mut builder = UnitBuilder::new(prose, reader, own.len(), room);
+        above.into_iter().for_each(|title| builder.add(title));
         let borrowed = builder.units.len();
-        blocks[own].iter().for_each(|block| builder.add(block));
+        own.iter().for_each(|block| builder.add(block));
         Self {
             units: builder.units,
             borrowed,
-            spent: MOST_READ - builder.room,
+            spent: room - builder.room,
             imports: builder.imports,
         }
+    }
+
+    /// `None` if there is one part, or too much to read in parts.
+    fn read_on_all_cores(
+        blocks: &[Tagged],
+        prose: &FinishedProse,
+        reader: &mut Reader,
+    ) -> Option<Vec<Self>> {
+        let least = (prose.source.len() / Sharing::AllCores.parts()).clamp(1, BYTES_PER_PART);
+        let stretches = Some(Stretch::all_of(blocks, least)).filter(|it| it.len() > 1)?;
+        let spent = AtomicUsize::new(0);
+        let has_room = || spent.load(Ordering::Relaxed) < MOST_IN_PARTS;
+        let read = Sharing::AllCores.longest_first(stretches, Stretch::bytes, |stretch| {
+            let mut reader = has_room().then(|| reader.sibling())?;
+            // With room to spare, a part that is kept was not shortened in any way.
+            let part = Self::read(stretch, 2 * MOST_IN_PART, prose, &mut reader);
+            let cost = if part.spent > MOST_IN_PART { MOST_IN_PARTS } else { part.spent };
+            spent.fetch_add(cost, Ordering::Relaxed);
+            Some((part, reader))
+        });
+        let learn = |(part, other)| {
+            reader.learn_from(other);
+            part
+        };
+        has_room().then(|| read.into_iter().flatten().map(learn).collect())
     }
 
     fn append_to(mut self, all: &mut Vec<Unit>) {
@@ -136,39 +184,10 @@ pub(in crate::ledger) fn read_units(
     let blocks: Vec<_> =
         blocks.into_iter().map(|it| Tagged::new(it, &mut prose, &code_spans)).collect();
     let prose = prose.finish();
-    let mut parts = Vec::new();
-    if sharing == Sharing::AllCores && reader.is_fresh() && prose.source.len() <= LONGEST_SHARED {
-        // A part takes the titles that start within its share of the text.
-        let title_from = |offset| {
-            let from = blocks.partition_point(|it| it.block.span.start < offset);
-            let is_start = |&at: &usize| at == 0 || blocks[at].level().is_some();
-            (from..blocks.len()).find(is_start).unwrap_or(blocks.len())
-        };
-
-        let mut cuts: Vec<_> =
-            (0..prose.source.len()).step_by(BYTES_PER_PART).map(title_from).collect();
-        cuts.push(blocks.len());
-        cuts.dedup();
-        let bytes = |own: &Range<usize>| {
-            blocks[own.end - 1].block.span.start - blocks[own.start].block.span.start
-        };
-        let read = sharing.longest_first(
-            cuts.array_windows().map(|&[start, end]| start..end).collect(),
-            bytes,
-            |own| {
-                let mut reader = reader.sibling();
-                (Part::read(&blocks, own, &prose, &mut reader), reader)
-            },
-        );
-        for (part, other) in read {
-            parts.push(part);
-            reader.learn_from(other);
-        }
-    }
-    // The limit must fall at the same place however the text was cut.
-    if parts.is_empty() || parts.iter().map(|it| it.spent).sum::<usize>() >= MOST_READ {
-        parts = vec![Part::read(&blocks, 0..blocks.len(), &prose, reader)];
-    }
+    let is_shared = sharing == Sharing::AllCores && reader.is_fresh();
+    let parts = is_shared.then(|| Part::read_on_all_cores(&blocks, &prose, reader)).flatten();
+    let whole = Stretch { above: Vec::new(), own: &blocks };
+    let parts = parts.unwrap_or_else(|| vec![Part::read(whole, MOST_READ, &prose, reader)]);
     regions.extend(
         parts.iter().flat_map(|it| &it.imports).map(|it| (it.clone(), Disposition::Import)),
     );
