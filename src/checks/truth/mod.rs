@@ -85,16 +85,18 @@ pub(crate) fn check(
         openings: Memo::default(),
         opens_with_file: Memo::default(),
     };
-    let families: [fn(&Inquiry) -> Vec<Checked>; 9] = [
-        paths::check,
-        diagrams::check,
-        command_lines,
-        dates::check,
-        claims::check,
-        versions::check,
-        status::check,
-        hidden::check,
-        secrets,
+    let scripts = commands::scripts(&inquiry);
+    let families: [&Family; 10] = [
+        &paths::check,
+        &diagrams::check,
+        &|it| commands::check(it, &scripts),
+        &dates::check,
+        &claims::check,
+        &|it| managers::check(it, &scripts),
+        &versions::check,
+        &status::check,
+        &hidden::check,
+        &secrets,
     ];
     let mut checked = joined(sharing.each(families.to_vec(), |family| family(&inquiry)));
     checked.sort_by_key(|it| it.span.start);
@@ -111,6 +113,8 @@ pub(crate) fn check(
     }
     (findings, probes)
 }
+
+type Family<'a> = dyn Fn(&Inquiry) -> Vec<Checked> + Sync + 'a;
 
 /// What every family of checks is given.
 struct Inquiry<'a> {
@@ -197,11 +201,6 @@ impl Outcome {
     fn at(self, rule: FindingRule, span: Range<usize>) -> Checked {
         Checked { rule, span, outcome: self }
     }
-}
-
-fn command_lines(inquiry: &Inquiry) -> Vec<Checked> {
-    let scripts = commands::scripts(inquiry);
-    joined(vec![commands::check(inquiry, &scripts), managers::check(inquiry, &scripts)])
 }
 
 fn secrets(inquiry: &Inquiry) -> Vec<Checked> {

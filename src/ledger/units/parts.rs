@@ -145,6 +145,9 @@ impl Part {
     ) -> Option<Vec<Self>> {
         let least = (prose.source.len() / Sharing::AllCores.parts()).clamp(1, BYTES_PER_PART);
         let stretches = Some(Stretch::all_of(blocks, least)).filter(|it| it.len() > 1)?;
+        // Each part reads its titles again, and a hostile title is megabytes long.
+        let read_again = stretches.iter().flat_map(|it| &it.above).map(|it| it.block.span.len());
+        (read_again.sum::<usize>() <= prose.source.len() + BYTES_PER_PART).then_some(())?;
         let spent = AtomicUsize::new(0);
         let has_room = || spent.load(Ordering::Relaxed) < MOST_IN_PARTS;
         let read = Sharing::AllCores.longest_first(stretches, Stretch::bytes, |stretch| {
@@ -197,4 +200,23 @@ pub(in crate::ledger) fn read_units(
     units.reserve_exact(count - units.len());
     parts.for_each(|part| part.append_to(&mut units));
     (units, regions)
+}
+
+#[cfg(test)]
+#[test]
+fn a_long_title_is_not_read_again_for_every_part() {
+    let is_read_in_parts = |words: usize| {
+        let text = format!(
+            "# {}\n\n{}",
+            "word ".repeat(words),
+            "## Notes\n\nKeep it short.\n\n".repeat(400)
+        );
+        let lines = crate::document::LineIndex::new(&text);
+        let Parsed { mut prose, blocks, .. } = crate::ledger::markdown::parse(&text, &lines).0;
+        let blocks: Vec<_> =
+            blocks.into_iter().map(|it| Tagged::new(it, &mut prose, &[])).collect();
+        let mut reader = Reader::forgetful(crate::rules::RuleSet::built_in());
+        Part::read_on_all_cores(&blocks, &prose.finish(), &mut reader).is_some()
+    };
+    assert_eq!([1, 5_000].map(is_read_in_parts), [true, false]);
 }
