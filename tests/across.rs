@@ -175,15 +175,20 @@ fn rules_behind_a_link_that_leaves_the_project_never_pass_as_examined() {
     let sandbox = Sandbox::with("AGENTS.md", "- Keep summaries short.\n");
     sandbox.write("../outside/rules/a.md", "- Deploy without approval.\n");
     let link = |target, name| std::os::unix::fs::symlink(target, sandbox.path(name)).unwrap();
-    link("AGENT.md", "GEMINI.md");
+    for (target, name) in
+        [("AGENT.md", "GEMINI.md"), (".cursor", ".cursor"), ("AGENTS.md/x", ".github")]
+    {
+        link(target, name);
+    }
     let report = sandbox.run("audit --format json --fail-on gap").expect(0, "").json();
     assert_eq!(report["posture"], "low_observed_risk");
 
     link("../outside", ".claude");
     let why = ".claude is a link that leaves the project, so its files were not examined";
-    let report = sandbox.run("audit --format json").expect(0, "").json();
+    let report = sandbox.run("audit --format json . ./").expect(0, "").json();
     assert_eq!(report["posture"], "incomplete_coverage");
     assert_eq!(report["unexamined"], serde_json::json!([why]));
+    sandbox.run("audit").expect(0, &format!("INCOMPLETE COVERAGE: {why}"));
     sandbox.run("audit --quiet --fail-on gap").expect(1, why);
     // With --quiet, the words can only have come from the report.
     for format in ["sarif", "github", "markdown"] {

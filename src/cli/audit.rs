@@ -149,6 +149,8 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
         batch.errors.extend(found.errors);
         batch.unexamined.extend(found.unexamined);
     }
+    batch.unexamined.sort();
+    batch.unexamined.dedup();
     if arguments.user {
         batch.add_users_files(folders.first().map_or(Path::new("."), |it| it));
     }

@@ -171,7 +171,12 @@ impl Search<'_> {
                     },
                     _ if is_wanted() => haul.files.push(linked),
                     Err(error) => {
-                        haul.unexamined.push(that(&format!("cannot be followed: {error}")))
+                        let list = if is_dead_end(&error) {
+                            &mut haul.dead_links
+                        } else {
+                            &mut haul.unexamined
+                        };
+                        list.push(that(&format!("cannot be followed: {error}")))
                     }
                     Ok(_) => {}
                 }
@@ -179,6 +184,15 @@ impl Search<'_> {
             _ => {}
         }
     }
+}
+
+/// Whether nobody could follow the link, whatever their rights.
+fn is_dead_end(error: &std::io::Error) -> bool {
+    #[cfg(unix)]
+    if error.raw_os_error() == Some(rustix::io::Errno::LOOP.raw_os_error()) {
+        return true;
+    }
+    error.kind() == ErrorKind::NotADirectory
 }
 
 /// Whether the link leads to a folder that holds it, or that was passed on the way to it.

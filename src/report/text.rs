@@ -37,7 +37,10 @@ impl Layout for Text {
         out.write_all(&part)
     }
 
-    fn finish(self, _: Omissions, out: &mut impl Write) -> io::Result<()> {
+    fn finish(self, omissions: Omissions, out: &mut impl Write) -> io::Result<()> {
+        for why in omissions.unexamined {
+            writeln!(out, "{}: {}.", Posture::IncompleteCoverage.label(), visible(&masked(why)))?;
+        }
         if self.has_files { writeln!(out, "Not checked: {NOT_CHECKED}.") } else { Ok(()) }
     }
 }
