@@ -83,6 +83,22 @@ fn git_tells_a_rename_from_a_deletion_and_from_an_illustration() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_name_of_a_deleted_file_is_never_given_to_git_as_an_option() {
+    let sandbox = Sandbox::with("CLAUDE.md", "- Read `src/a.rs` first.\n");
+    // In git's log the same character marks a commit.
+    let odd = "\u{1}--output=notes.txt";
+    [odd, "notes.txt", "src/a.rs"].iter().for_each(|name| sandbox.write(name, name));
+    sandbox.git(&["init", "add .", "commit -m one", &format!("rm {odd}"), "mv src/a.rs src/b.rs"]);
+    for step in ["status", "commit -m two"] {
+        sandbox.git(&[step]);
+        let run = sandbox.run("audit");
+        assert_eq!(sandbox.read("notes.txt"), "notes.txt", "{step}");
+        run.expect(0, "was renamed to `src/b.rs`");
+    }
+}
+
+#[test]
 fn a_merge_of_older_commits_gives_the_same_answer_from_a_kept_history() {
     let sandbox = Sandbox::with("CLAUDE.md", "- Read `src/a.rs` first.\n");
     ["src/a.rs", "src/other.rs"].iter().for_each(|name| sandbox.write(name, name));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::deletions::{Deletions, ask_what_is_staged, fields};
 use super::git::Question;
-use super::repository::{Head, Repository};
+use super::repository::{Head, Repository, is_commit};
 use crate::memo::Memo;
 
 const MOST_RENAMES: usize = 8;
@@ -46,7 +46,8 @@ impl History {
         let logged = logged.unwrap_or_else(|part| part);
         let mut commit = "";
         for field in fields(&staged).chain(fields(&logged)) {
-            match field.strip_prefix('\u{1}') {
+            // A file's name can open with the mark too, and must not reach git as an argument.
+            match field.strip_prefix('\u{1}').filter(|it| is_commit(it)) {
                 Some(next) => commit = next,
                 None => drop(history.removals.entry(field.into()).or_insert(commit.into())),
             }
