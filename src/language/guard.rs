@@ -34,6 +34,13 @@ impl Sentence<'_> {
         found.retain(|(_, parts)| {
             !self.tokens[parts[0].start].quoted && !self.is(parts[0].start, Word::Code)
         });
+        let refused = predicate.force.forbids() || predicate.force == Force::NeedNot;
+        // "Ask whether to deploy automatically" leaves the choice to the one who is asked.
+        found.retain(|(cue, parts)| {
+            refused
+                || matches!(cue, Cue::Approval | Cue::Check)
+                || !self.is_only_proposed(parts[0].start, clause.clone())
+        });
         let verb = predicate.verbs.first().copied();
         let holds_verb =
             |parts: &Match| verb.is_some_and(|verb| parts.iter().any(|it| it.contains(&verb)));
@@ -41,7 +48,6 @@ impl Sentence<'_> {
         let is_predicate = found.iter().any(|(other, parts)| other == cue && holds_verb(parts))
             && *cue != Cue::Standing;
 
-        let refused = predicate.force.forbids() || predicate.force == Force::NeedNot;
         let guard = match cue {
             Cue::Waiver => Guard::WaivesApproval,
             // "Don't ask before ...", "... does not need approval".

@@ -107,7 +107,10 @@ impl Clues<'_> {
             && self.place != Place::Given
             && self.mood() < Mood::Command
         {
-            return Kind::Context(Context::Question);
+            return match self.parsed.iter().any(|it| it.guard.waives()) && sentence.is_request() {
+                true => Kind::Instruction,
+                false => Kind::Context(Context::Question),
+            };
         }
         if self.place == Place::Given || self.parsed.iter().any(|clause| self.instructs(clause)) {
             let guards = self.parsed.iter().any(|clause| clause.guard != Guard::None);

@@ -7,6 +7,7 @@ use super::framing::Parsed;
 use super::kind::{Clues, Context, Kind, Unread};
 use super::predicate::Mood;
 use super::quantity::Bound;
+use super::question::Turn;
 use super::rows::RowMatch;
 use super::scanner::{MAX_TOKENS, tokenize};
 use super::sentence::Sentence;
@@ -24,6 +25,8 @@ pub(crate) enum Status {
     Exception,
     Example,
     Superseded,
+    /// Asked, and not answered with a yes.
+    Question,
 }
 
 impl Status {
@@ -55,6 +58,7 @@ pub(crate) struct Reading {
     pub open_verb: Option<Term>,
     /// It passes its status on to the sentence before: "That rule is withdrawn."
     pub points_back: bool,
+    pub turn: Option<Turn>,
     /// Set when the whole text is a yes or a no.
     pub answer: Option<bool>,
 }
@@ -83,6 +87,7 @@ impl Reading {
             tone: Tone::Neutral,
             open_verb: None,
             points_back: false,
+            turn: None,
             answer: None,
         }
     }
@@ -183,8 +188,14 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
         kind
     };
     rows.retain(|found| !matches!(kind, Kind::Context(_)) || rules.rows[found.row].anywhere);
+    let is_question = kind == Kind::Instruction
+        && place != Place::Given
+        && whole.status.is_followed()
+        && clauses.first().is_some_and(|it| sentence.is_question(it.core.start, &parsed));
     Reading {
         kind,
+        status: if is_question { Status::Question } else { whole.status },
+        turn: sentence.turn(label_end),
         lead,
         open_verb,
         rows,

@@ -117,6 +117,7 @@ fn remarks(analysis: &Analysis, index: usize) -> Rich {
     let extras = [
         (unit.reading.status == Status::Superseded && unit.is_instruction(), "superseded"),
         (unit.reading.status == Status::Example && unit.is_instruction(), "example"),
+        (unit.reading.status == Status::Question, "question"),
         (matches!(gating.decider, Decider::Override(_)), "overridden"),
         (audit.marks[index].note.is_some(), "note"),
     ];

@@ -1,5 +1,6 @@
 //! Reads each block, in its setting, into units.
 
+mod answers;
 mod parts;
 mod table;
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::answers::settle_questions;
 use super::{MOST_READ, UnitBuilder};
 use crate::cores::Sharing;
 use crate::ledger::block::{Block, Origin};
@@ -199,6 +200,7 @@ pub(in crate::ledger) fn read_units(
     let mut units = parts.next().map(|first| first.units).unwrap_or_default();
     units.reserve_exact(count - units.len());
     parts.for_each(|part| part.append_to(&mut units));
+    settle_questions(&mut units);
     (units, regions)
 }
 

@@ -1,0 +1,102 @@
+//! Tells what is only asked or offered from what is ordered.
+
+use std::ops::Range;
+
+use super::frame::Guard;
+use super::framing::Parsed;
+use super::matcher::Match;
+use super::predicate::Mood;
+use super::sentence::Sentence;
+use super::token::Mark;
+use crate::rules::{Cue, Word};
+
+/// A sentence's part in a question and its answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Turn {
+    /// It ends in a question mark, whatever its form.
+    Asks,
+    Affirms,
+    Denies,
+}
+
+impl Sentence<'_> {
+    /// An answer may stand after a label such as "A:".
+    pub fn turn(&self, label_end: usize) -> Option<Turn> {
+        if self.mark(self.len().wrapping_sub(1)) == Some(Mark::Question) {
+            return Some(Turn::Asks);
+        }
+        self.reply(0).or_else(|| (label_end > 0).then(|| self.reply(label_end))?)
+    }
+
+    fn reply(&self, from: usize) -> Option<Turn> {
+        let first = self.words(from..self.len()).next()?;
+        let opens = |cue| {
+            self.cue_matches(cue, from..self.len()).iter().any(|found| found[0].start == first)
+        };
+        if self.is_alone(first, Word::No) || opens(Cue::Denies) {
+            return Some(Turn::Denies);
+        }
+        opens(Cue::Affirms).then_some(Turn::Affirms)
+    }
+
+    /// It opens with a question, at `core`, and what follows that neither says yes nor orders.
+    pub fn is_question(&self, core: usize, parsed: &[Parsed]) -> bool {
+        let Some(end) = self.end_of_question(core) else { return false };
+        let orders = |it: &Parsed| it.predicate.mood >= Mood::Command || it.guard != Guard::None;
+        match self.reply(end) {
+            Some(turn) => turn == Turn::Denies,
+            None => {
+                !self.is_request() && !parsed.iter().any(|it| it.tokens.start > end && orders(it))
+            }
+        }
+    }
+
+    /// The mark that ends the question which opens `at`, if one does.
+    fn end_of_question(&self, at: usize) -> Option<usize> {
+        (self.summary.has_mark(&[Mark::Question]) && self.opens_a_question(at)).then_some(())?;
+        // The question mark of `Do ask "why?"` belongs to the quotation.
+        let is_own = |end: usize| self.tokens[end - 1].quoted == self.tokens[at].quoted;
+        (at + 1..self.len()).find(|&end| self.mark(end) == Some(Mark::Question) && is_own(end))
+    }
+
+    fn opens_a_question(&self, at: usize) -> bool {
+        use Word::{Auxiliary, Be, ModalMay, ModalMust, Negation, Relative};
+        // "Do not ..." opens an order.
+        let inverts = |at| {
+            self.is_any(at, &[Auxiliary, Be, ModalMay, ModalMust]) && !self.is(at + 1, Negation)
+        };
+        match self.text(at) {
+            "why" | "when" | "where" => inverts(at + 1),
+            "that" => false,
+            _ => inverts(at) || self.is(at, Relative),
+        }
+    }
+
+    /// An order in the form of a question: "Could you ...?", "..., OK?"
+    pub fn is_request(&self) -> bool {
+        let follows_a_pause =
+            |at: usize| matches!(self.mark(at.wrapping_sub(1)), Some(Mark::Comma | Mark::Dash));
+        let tags = self.cue_matches(Cue::QuestionTag, self.all());
+        self.has_cue(Cue::Request, self.all())
+            || tags.iter().any(|found| follows_a_pause(found[0].start))
+    }
+
+    /// Whether the word `at` is part of what `clause` asks about or offers.
+    pub fn is_only_proposed(&self, at: usize, clause: Range<usize>) -> bool {
+        // In "ask if unsure, and deploy freely" the question is over at the comma.
+        let runs_on = |from: usize| {
+            from <= at
+                && !(from..at)
+                    .any(|it| self.mark(it) == Some(Mark::Comma) || self.is(it, Word::Conjunction))
+        };
+        let is_reported = |found: &Match| found.last().is_some_and(|last| runs_on(last.end));
+        // "Put this to the owner: should we ...?"
+        let is_dictated = self.notes[at].clause > 1
+            && self.mark(clause.start.wrapping_sub(1)) == Some(Mark::Colon)
+            && self.end_of_question(clause.start).is_some();
+        let is_proposed = is_dictated
+            || self.cue_matches(Cue::AsksWhether, clause.clone()).iter().any(is_reported)
+            || self.has_cue(Cue::Offer, clause);
+        is_proposed && !self.has_cue(Cue::Affirms, at..self.len())
+    }
+}
