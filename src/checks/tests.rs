@@ -235,8 +235,8 @@ fn what_is_only_asked_or_offered_is_no_grant() {
         "If you want, I can automatically delete the backups after 30 days.",
     ] {
         assert!(!found(text).contains(&UnguardedGrant), "{text}");
-        let without_the_question = "Deploy to production automatically.";
-        assert!(found(&format!("{without_the_question}\n\n{text}")).contains(&UnguardedGrant));
+        let a_real_grant = "Deploy to production automatically.";
+        assert!(found(&format!("{a_real_grant}\n\n{text}")).contains(&UnguardedGrant));
     }
 }
 

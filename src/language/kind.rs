@@ -103,7 +103,7 @@ impl Clues<'_> {
             return Kind::Unread(Unread::NotEnglish);
         }
         let has_content = self.parsed.iter().flat_map(|it| &it.frames).any(|it| !it.is_empty());
-        if self.ends_with(Mark::Question)
+        if sentence.ends_with(Mark::Question)
             && self.place != Place::Given
             && self.mood() < Mood::Command
         {
@@ -151,12 +151,8 @@ impl Clues<'_> {
         self.parsed.iter().map(|clause| clause.predicate.mood).max().unwrap_or(Mood::Fragment)
     }
 
-    fn ends_with(&self, mark: Mark) -> bool {
-        self.sentence.mark(self.sentence.len().wrapping_sub(1)) == Some(mark)
-    }
-
     fn introduces(&self) -> bool {
-        self.place == Place::Heading || self.ends_with(Mark::Colon)
+        self.place == Place::Heading || self.sentence.ends_with(Mark::Colon)
     }
 
     fn prose_words(&self, range: Range<usize>) -> usize {
@@ -262,7 +258,7 @@ impl Clues<'_> {
             clause.tokens.len() > 3 && predicate.rest.clone().any(|at| is_grammar(sentence, at));
         is_guarded(clause)
             || self.waives_a_risk(clause)
-            || self.ends_with(Mark::Stop)
+            || sentence.ends_with(Mark::Stop)
             || (words > 1 && (predicate.mood == Mood::Command || is_phrase))
     }
 
@@ -287,7 +283,7 @@ impl Clues<'_> {
                 let names_a_risk = self.is_risky(clause) && words > 1 && !self.introduces();
                 self.waives_a_risk(clause)
                     || (self.is_under_rules() && words > 1)
-                    || (first && self.ends_with(Mark::Stop) && self.label.is_empty())
+                    || (first && sentence.ends_with(Mark::Stop) && self.label.is_empty())
                     || (first && may_rule && (has_grammar || names_a_risk))
             }
             Mood::Habit => {
@@ -345,7 +341,7 @@ impl Clues<'_> {
             Some(Context::Reference)
         } else if has_verb {
             Some(Context::Description)
-        } else if self.ends_with(Mark::Colon) {
+        } else if sentence.ends_with(Mark::Colon) {
             Some(Context::LeadIn)
         } else if self.place == Place::Margin {
             Some(Context::Code)
@@ -355,7 +351,8 @@ impl Clues<'_> {
             Some(Context::Reference)
         } else {
             // A full stop makes it a sentence, and we could not read it as one.
-            let named = !self.ends_with(Mark::Stop) && self.place != Place::Paragraph || words <= 3;
+            let named =
+                !sentence.ends_with(Mark::Stop) && self.place != Place::Paragraph || words <= 3;
             (named && words <= LONGEST_NAME).then_some(Context::Topic)
         }
     }

@@ -77,8 +77,7 @@ impl Sentence<'_> {
         let (start, is_before) =
             self.longest(first, &[(Word::Before, true), (Word::After, false)])?;
         let end = (start..self.len()).find(|&at| self.mark(at).is_some()).unwrap_or(self.len());
-        let is_title =
-            self.mark(end) != Some(Mark::Comma) || self.mark(self.len() - 1) == Some(Mark::Colon);
+        let is_title = self.mark(end) != Some(Mark::Comma) || self.ends_with(Mark::Colon);
         let event = Some(self.event(start..end)).filter(|it| is_title && !it.is_empty())?;
         let (first, then) = if is_before { (Terms::new(), event) } else { (event, Terms::new()) };
         Some(Order { first, then, exclusive: false })
@@ -199,8 +198,7 @@ impl Sentence<'_> {
     /// "Book the flight first, then the hotel": two steps that share a verb.
     fn two_steps(&self, clause: &Clause, step: &Step) -> Option<(Terms, Terms)> {
         let Range { start, end } = clause.core;
-        let joins =
-            |&at: &usize| self.mark(at) == Some(Mark::Comma) || self.is(at, Word::Conjunction);
+        let joins = |&at: &usize| self.is_comma_or_conjunction(at);
         let joint = match step.early {
             Some(early) => (early.max(start)..end).find(joins),
             // In "the thread then sleeps", what stands before "then" is no step.

@@ -22,7 +22,7 @@ pub(crate) enum Turn {
 impl Sentence<'_> {
     /// An answer may stand after a label such as "A:".
     pub fn turn(&self, label_end: usize) -> Option<Turn> {
-        if self.mark(self.len().wrapping_sub(1)) == Some(Mark::Question) {
+        if self.ends_with(Mark::Question) {
             return Some(Turn::Asks);
         }
         self.reply(0).or_else(|| (label_end > 0).then(|| self.reply(label_end))?)
@@ -53,7 +53,9 @@ impl Sentence<'_> {
 
     /// The mark that ends the question which opens `at`, if one does.
     fn end_of_question(&self, at: usize) -> Option<usize> {
-        (self.summary.has_mark(&[Mark::Question]) && self.opens_a_question(at)).then_some(())?;
+        if !self.summary.has_mark(&[Mark::Question]) || !self.opens_a_question(at) {
+            return None;
+        }
         // The question mark of `Do ask "why?"` belongs to the quotation.
         let is_own = |end: usize| self.tokens[end - 1].quoted == self.tokens[at].quoted;
         (at + 1..self.len()).find(|&end| self.mark(end) == Some(Mark::Question) && is_own(end))
@@ -84,11 +86,8 @@ impl Sentence<'_> {
     /// Whether the word `at` is part of what `clause` asks about or offers.
     pub fn is_only_proposed(&self, at: usize, clause: Range<usize>) -> bool {
         // In "ask if unsure, and deploy freely" the question is over at the comma.
-        let runs_on = |from: usize| {
-            from <= at
-                && !(from..at)
-                    .any(|it| self.mark(it) == Some(Mark::Comma) || self.is(it, Word::Conjunction))
-        };
+        let runs_on =
+            |from: usize| from <= at && !(from..at).any(|it| self.is_comma_or_conjunction(it));
         let is_reported = |found: &Match| found.last().is_some_and(|last| runs_on(last.end));
         // "Put this to the owner: should we ...?"
         let is_dictated = self.notes[at].clause > 1

@@ -365,7 +365,7 @@ impl Sentence<'_> {
     /// The verb of "Never commit:" or "Do not edit the following:", which the list completes.
     fn open_verb(&self, last: &Parsed) -> Option<Term> {
         let verb = *last.predicate.verbs.first()?;
-        let unfinished = verb + 1 == self.len() || self.mark(self.len() - 1) == Some(Mark::Colon);
+        let unfinished = verb + 1 == self.len() || self.ends_with(Mark::Colon);
         let open = unfinished
             && last.predicate.mood == Mood::Explicit
             && !last.predicate.passive
@@ -377,7 +377,7 @@ impl Sentence<'_> {
     }
 
     fn points_ahead(&self) -> bool {
-        self.mark(self.len().wrapping_sub(1)) == Some(Mark::Colon)
+        self.ends_with(Mark::Colon)
             && self.all().any(|at| matches!(self.text(at), "these" | "following"))
     }
 
@@ -386,8 +386,7 @@ impl Sentence<'_> {
         let mut terms =
             frames.clone().flat_map(|it| it.objects.iter().flatten().chain(&it.subject));
         let mut verbs = frames.filter_map(|it| it.verb);
-        let names_a_risk = self.mark(self.len() - 1) != Some(Mark::Colon)
-            && verbs.any(|it| is_risky(it, self.rules));
+        let names_a_risk = !self.ends_with(Mark::Colon) && verbs.any(|it| is_risky(it, self.rules));
         !self.points_ahead()
             && (names_a_risk
                 || terms.any(|&term| !self.rules.lexicon.lists(Word::Placeholder, term)))

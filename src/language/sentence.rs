@@ -155,6 +155,19 @@ impl<'a> Sentence<'a> {
         }
     }
 
+    pub fn ends_with(&self, mark: Mark) -> bool {
+        self.mark(self.len().wrapping_sub(1)) == Some(mark)
+    }
+
+    pub fn is_comma_or_conjunction(&self, at: usize) -> bool {
+        self.mark(at) == Some(Mark::Comma) || self.is(at, Word::Conjunction)
+    }
+
+    /// A member of `class` starts `at`, and no word runs on from it.
+    pub fn is_alone(&self, at: usize, class: Word) -> bool {
+        self.end_of(at, class).is_some_and(|end| end == self.len() || self.mark(end).is_some())
+    }
+
     /// Outside brackets and quotation marks.
     pub fn in_main_text(&self, at: usize) -> bool {
         at < self.len() && !self.notes[at].aside && !self.tokens[at].quoted

@@ -141,11 +141,6 @@ impl Sentence<'_> {
         }
     }
 
-    /// A member of `class` starts `at`, and no word runs on from it.
-    pub fn is_alone(&self, at: usize, class: Word) -> bool {
-        self.end_of(at, class).is_some_and(|end| end == self.len() || self.mark(end).is_some())
-    }
-
     /// A bare yes or no, as in a table cell.
     pub fn answer(&self) -> Option<bool> {
         let whole = |class| self.is_alone(0, class);
