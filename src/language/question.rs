@@ -17,6 +17,8 @@ pub(crate) enum Turn {
     Asks,
     Affirms,
     Denies,
+    /// A no for the cases that it names.
+    Narrows,
 }
 
 impl Sentence<'_> {
@@ -33,10 +35,17 @@ impl Sentence<'_> {
         let opens = |cue| {
             self.cue_matches(cue, from..self.len()).iter().any(|found| found[0].start == first)
         };
-        if self.is_alone(first, Word::No) || opens(Cue::Denies) {
-            return Some(Turn::Denies);
+        // "Never: use tabs" and "Never, ever use tabs" are bans of their own.
+        let opens_a_ban = self.text(first) == "never"
+            && (self.mark(first + 1) == Some(Mark::Colon) || self.text(first + 2) == "ever")
+            && self.words(first + 3..self.len()).next().is_some();
+        if self.is_alone(first, Word::No) && !opens_a_ban || opens(Cue::Denies) {
+            Some(Turn::Denies)
+        } else if opens(Cue::Narrows) {
+            Some(Turn::Narrows)
+        } else {
+            opens(Cue::Affirms).then_some(Turn::Affirms)
         }
-        opens(Cue::Affirms).then_some(Turn::Affirms)
     }
 
     /// It opens with a question, at `core`, and what follows that neither says yes nor orders.
@@ -44,10 +53,9 @@ impl Sentence<'_> {
         let Some(end) = self.end_of_question(core) else { return false };
         let orders = |it: &Parsed| it.predicate.mood >= Mood::Command || it.guard != Guard::None;
         match self.reply(end) {
-            Some(turn) => turn == Turn::Denies,
-            None => {
-                !self.is_request() && !parsed.iter().any(|it| it.tokens.start > end && orders(it))
-            }
+            Some(Turn::Denies) => true,
+            Some(Turn::Affirms) => false,
+            _ => !self.is_request() && !parsed.iter().any(|it| it.tokens.start > end && orders(it)),
         }
     }
 

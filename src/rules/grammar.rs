@@ -149,6 +149,7 @@ named_enum! {
         QuestionTag = "question-tag",
         Affirms = "affirms",
         Denies = "denies",
+        Narrows = "narrows",
         AsksWhether = "asks-whether",
         Offer = "offer",
         LeadException = "lead-exception",
