@@ -48,8 +48,6 @@ pub(crate) struct Batch<'a> {
     /// Where an agent may find files that the run passed over, and why it did.
     pub unexamined: Vec<String>,
     projects: Memo<Project, Result<Arc<Workspace>, String>>,
-    /// Whether each folder is the top of a project.
-    roots: Memo<PathBuf, bool>,
     queue: Vec<Task>,
     queued: FxHashSet<PathBuf>,
     /// What each file is compared with, so that a conflict between two is reported once.
@@ -86,7 +84,7 @@ struct Opened {
 
 impl<'a> Batch<'a> {
     pub fn new(user: &'a UserFolders, terms: Terms) -> Self {
-        let (audits, errors, projects, roots, queue, queued, compared) = Default::default();
+        let (audits, errors, projects, queue, queued, compared) = Default::default();
         let terms = Terms { facts: terms.facts.kept_for(user), ..terms };
         Self {
             user,
@@ -95,7 +93,6 @@ impl<'a> Batch<'a> {
             errors,
             unexamined: Vec::new(),
             projects,
-            roots,
             queue,
             queued,
             compared,
@@ -272,9 +269,7 @@ impl<'a> Batch<'a> {
                 |it| document::text_of(&it.1, &task.path),
             )
         };
-        let workspace = self.workspace(&Project::containing_by(&task.path, |folder| {
-            self.roots.get(folder, || Project::is_marked(folder))
-        }));
+        let workspace = self.workspace(&Project::containing(&task.path));
         // The agents read the same bytes. If that fails, a second try gives our own error.
         let content = workspace
             .as_ref()

@@ -20,7 +20,7 @@ const LONGEST: usize = 400;
 
 static KEPT: OnceLock<Snapshot> = OnceLock::new();
 
-/// From now on no link is followed twice, and no folder listed twice.
+/// From now on no link is followed twice, no folder listed twice and no path looked at twice.
 pub(crate) fn assume_no_changes() {
     KEPT.get_or_init(Snapshot::default);
 }
@@ -72,6 +72,8 @@ struct Snapshot {
     /// All the spellings of a path share one place.
     places: Memo<OsString, Arc<Place>>,
     names_kept: AtomicUsize,
+    /// What no listing could answer. Every file asks the same of the folders above it.
+    looked_at: Memo<OsString, Option<EntryKind>>,
 }
 
 struct Place {
@@ -126,7 +128,7 @@ impl Snapshot {
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {
         let listed = self.split(path).and_then(|(folder, name)| folder.listed(name));
-        listed.unwrap_or_else(|| look_at(path))
+        listed.unwrap_or_else(|| self.looked_at.get(path.as_os_str(), || look_at(path)))
     }
 
     fn contents(&self, folder: &Path, most: usize) -> io::Result<Arc<Contents>> {
@@ -176,6 +178,16 @@ mod tests {
             }
         }
         assert_eq!(snapshot.real_path(&root.join("in/new")), follow(&root.join("a/b/new")));
+    }
+
+    #[test]
+    fn a_path_in_an_unlisted_folder_is_looked_at_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let (snapshot, [early, late]) =
+            (Snapshot::default(), ["a", "b"].map(|it| folder.path().join(it)));
+        assert_eq!(snapshot.kind(&early), None);
+        fs::write(&early, "").and(fs::write(&late, "")).unwrap();
+        assert_eq!([snapshot.kind(&early), snapshot.kind(&late)], [None, Some(EntryKind::File)]);
     }
 
     #[test]

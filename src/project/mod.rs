@@ -92,28 +92,24 @@ impl Project {
     /// The project that `path` lies in: the nearest folder with a `memcard.toml` or a `.git`;
     /// failing that, the working folder if `path` is under it, else the folder of `path`.
     pub fn containing(path: &Path) -> Self {
-        Self::containing_by(path, Self::is_marked)
-    }
-
-    pub fn is_marked(folder: &Path) -> bool {
-        [CONFIG_FILE, ".git"].iter().any(|name| document::exists(&folder.join(name)))
-    }
-
-    /// The same, for a caller that remembers what [`Self::is_marked`] says.
-    pub fn containing_by(path: &Path, is_marked: impl Fn(&Path) -> bool) -> Self {
         let folder = match path.parent().filter(|_| !document::is_folder(path)) {
             Some(parent) => document::real_path(&Path::new(".").join(parent)),
             None => document::real_path(path),
         };
         let root = folder
             .ancestors()
-            .find(|it| is_marked(it))
-            .or_else(|| folder.ancestors().find(|it| it.join(".memcard").exists()));
+            .find(|it| Self::is_marked(it))
+            .or_else(|| folder.ancestors().find(|it| document::exists(&it.join(".memcard"))));
         let fallback = || {
             let working = document::real_path(Path::new("."));
             if folder.starts_with(&working) { working } else { folder.clone() }
         };
         Self { root: root.map_or_else(fallback, Path::to_owned) }
+    }
+
+    /// Whether `folder` says that it is the top of a project.
+    pub fn is_marked(folder: &Path) -> bool {
+        [CONFIG_FILE, ".git"].iter().any(|name| document::exists(&folder.join(name)))
     }
 
     /// The user's settings, then the project's.

@@ -41,9 +41,7 @@ pub(super) fn run(
     let (Step::Begin { file } | Step::Check { file, .. }) = step;
     // A file in no project, such as an agent's auto-memory, belongs to the one being worked in.
     let own = Project::containing(file);
-    let is_project =
-        [crate::project::CONFIG_FILE, ".git"].iter().any(|it| own.root.join(it).exists());
-    let guards = Guards::open(if is_project { &own } else { here }, user)?;
+    let guards = Guards::open(if Project::is_marked(&own.root) { &own } else { here }, user)?;
     let Step::Check { no_op, today, .. } = step else {
         let name = guards.fold_begin(file)?;
         report(
