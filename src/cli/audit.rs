@@ -133,7 +133,13 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
     }
     files.iter().filter(|path| !is_standard_stream(path)).for_each(|path| batch.add(path));
     for folder in &folders {
-        let found = batch.search(folder);
+        let mut found = batch.search(folder);
+        found.forget_links_among(&folders);
+        batch.unexamined.extend(found.unexamined.iter().map(|it| it.why.clone()));
+        // A report for people says it once, in the report.
+        if matches!(arguments.format, Format::Text) && !arguments.write_baseline {
+            found.unexamined.clear();
+        }
         found.warnings().filter(|_| !arguments.quiet).for_each(|it| tell(&it));
         if found.files.is_empty()
             && found.errors.is_empty()
@@ -147,7 +153,6 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
         }
         found.files.iter().for_each(|path| batch.add(path));
         batch.errors.extend(found.errors);
-        batch.unexamined.extend(found.unexamined);
     }
     batch.unexamined.sort();
     batch.unexamined.dedup();
