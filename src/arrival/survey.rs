@@ -11,7 +11,7 @@ use super::walk::Walker;
 use super::{Disk, Load, Loss, Source, Standing, View, unread};
 use crate::document::{self, LineIndex, real_path};
 use crate::memo::Memo;
-use crate::project::{Project, Tree, named_path};
+use crate::project::{Facts, Project, named_path};
 use crate::rules::agents::{Agent, Agents, Slot, home_among};
 
 /// One agent's meeting with the file.
@@ -36,23 +36,24 @@ pub(crate) struct Survey {
     pub with_user: bool,
     /// Whether to give views of agents that are not relevant too.
     pub every_agent: bool,
+    /// Where a dead import is looked for. An audit gives its own, so that the project is read once.
+    pub facts: Facts,
     loads: Memo<(String, PathBuf), Arc<Load>>,
     topics: Memo<PathBuf, Arc<Vec<Topic>>>,
-    trees: Memo<PathBuf, Arc<Tree>>,
 }
 
 impl Survey {
     pub fn new(agents: Arc<Agents>, disk: Disk) -> Self {
-        let (loads, topics, trees) = Default::default();
+        let (facts, loads, topics) = Default::default();
         Self {
             agents,
             disk,
             named: Vec::new(),
             with_user: false,
             every_agent: false,
+            facts,
             loads,
             topics,
-            trees,
         }
     }
 
@@ -204,8 +205,7 @@ impl Survey {
             return Vec::new();
         };
         let is_draft = *is_draft || !is_relevant;
-        let tree =
-            &self.trees.get(root, || Arc::new(Tree::new(Project { root: root.into() }, None)));
+        let tree = &self.facts.tree_of(&Project { root: root.into() });
         let importer = Importer {
             tree,
             agent,

@@ -241,6 +241,7 @@ impl<'a> Batch<'a> {
             .fold(Disk::new(self.user), |disk, (path, bytes)| disk.with(path, bytes.clone()));
         let mut survey = Survey::new(rules.agents.clone(), disk);
         (survey.named, survey.with_user) = (named_agents.clone(), *with_user);
+        survey.facts = self.terms.facts.clone();
         let mut unread = Vec::new();
         let mut note = |error| unread.push(format!("{error}; the audit went on without this file"));
         let baseline = match baseline {

@@ -63,7 +63,7 @@ impl Facts {
         self.trees.keys().iter().for_each(|project| self.tree_of(project).add_footprint(footprint));
     }
 
-    fn tree_of(&self, project: &Project) -> Arc<Tree> {
+    pub fn tree_of(&self, project: &Project) -> Arc<Tree> {
         self.trees.get(project, || Arc::new(Tree::new(project.clone(), self.cache.clone())))
     }
 
