@@ -51,6 +51,15 @@ proptest! {
     }
 
     #[test]
+    fn the_words_of_questions_are_read_in_any_order(words in prop::collection::vec(prop::sample::select(&[
+        "could you", "would you mind", "why not", "please", "not", "is", "may", "do", "I", "the", "agent", "allowed", "to",
+        "deploy", "deleting", "stop", "need approval", "without asking", "before", "and", "but that", "no", "never",
+        ",", "?", "?", "? No.", "? Yes.", ":", "(", ")", "\"", "\n",
+    ][..]), 1..14)) {
+        prop_assert_eq!(audit(&words.join(" ")).balance, crate::Balance::default());
+    }
+
+    #[test]
     fn a_damaged_instruction_is_read_and_reported(text in damaged(instructions())) {
         let audit = audit(&text);
         for unit in &audit.ledger.units {

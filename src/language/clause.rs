@@ -201,8 +201,11 @@ impl Sentence<'_> {
             }
             _ => {
                 let next_comma = right.clone().find(|&it| self.is_comma(it)).unwrap_or(right.end);
+                // "Tests pass, but that is no approval."
+                let points_back = comma && link == Link::But && self.text(at) == "that";
                 let own_subject = !self.is_any(at, SUBORDINATORS)
-                    && !self.is_any(at, &[Relative, Preposition, Instead, Gerund, Participle])
+                    && (points_back
+                        || !self.is_any(at, &[Relative, Preposition, Instead, Gerund, Participle]))
                     && matches!(self.finite_verb(at..next_comma), Some((_, Evidence::Strong)));
                 let opens = link != Link::Comma && comma && self.is(at, Condition);
                 opens || (own_subject && (comma || contrast)) || (contrast && self.is(at, Only))

@@ -242,7 +242,10 @@ impl Sentence<'_> {
             let prefers_over = base.force == Force::Prefer
                 && matches!(self.text(phrase.marker), "over" | "to")
                 && phrase.role == Role::Complement;
-            if phrase.role == Role::Before && base.guard == Guard::None {
+            if phrase.role == Role::Before
+                && base.guard == Guard::None
+                && base.force != Force::NeedNot
+            {
                 // "Run the tests before pushing" puts a check in front of pushing.
                 let mut check = Frame {
                     implied: true,

@@ -30,6 +30,7 @@ pub(crate) enum Context {
     LeadIn,
     Reference,
     Question,
+    Answer,
     Code,
     Legend,
 }
@@ -51,6 +52,7 @@ impl Context {
             Self::LeadIn => "lead-in",
             Self::Reference => "reference",
             Self::Question => "question",
+            Self::Answer => "answer",
             Self::Code => "code",
             Self::Legend => "tag legend",
         }
@@ -63,6 +65,7 @@ impl Context {
             Self::LeadIn => "introduces what follows",
             Self::Reference => "a reference entry",
             Self::Question => "a question",
+            Self::Answer => "answers the question before it",
             Self::Code => "code",
             Self::Legend => "the legend of the gate tags",
         }
@@ -107,7 +110,8 @@ impl Clues<'_> {
             && self.place != Place::Given
             && self.mood() < Mood::Command
         {
-            return match self.parsed.iter().any(|it| it.guard.waives()) && sentence.is_request() {
+            let waives = self.parsed.iter().any(|it| it.guard.waives());
+            return match waives && sentence.is_request() || sentence.asks_if_needed(self.parsed) {
                 true => Kind::Instruction,
                 false => Kind::Context(Context::Question),
             };

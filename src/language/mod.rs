@@ -25,6 +25,7 @@ mod predicate;
 mod quantity;
 mod question;
 mod reading;
+mod request;
 mod rows;
 mod scanner;
 mod sentence;

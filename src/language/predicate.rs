@@ -135,6 +135,9 @@ impl Sentence<'_> {
 
     fn plain(&self, range: Range<usize>) -> Predicate {
         let Range { start, end } = range;
+        if let Some(subject) = self.inverted_subject(range.clone()) {
+            return self.statement(subject, range);
+        }
         let command = self.command_at(start, end);
         let before_comma =
             range.clone().find(|&at| self.mark(at) == Some(Mark::Comma) && self.in_main_text(at));
@@ -245,6 +248,8 @@ impl Sentence<'_> {
         let modal = self.longest(finite, MODALS);
         let helper = modal.is_some() || self.is_any(finite, &[Be, Auxiliary, Get]);
         let mut at = modal.map_or(finite + usize::from(helper), |(after, _)| after);
+        // In a question the subject comes second.
+        at = at.max(subject.end);
         let mut copula = self.is_any(finite, &[Be, Get]) && modal.is_none();
         while at < end
             && !self.glued(at + 1)

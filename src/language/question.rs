@@ -15,6 +15,8 @@ use crate::rules::{Cue, Word};
 pub(crate) enum Turn {
     /// It ends in a question mark, whatever its form.
     Asks,
+    /// "Do I need approval to ...?", where a no waives it.
+    AsksIfNeeded,
     Affirms,
     Denies,
     /// A no for the cases that it names.
@@ -23,11 +25,24 @@ pub(crate) enum Turn {
 
 impl Sentence<'_> {
     /// An answer may stand after a label such as "A:".
-    pub fn turn(&self, label_end: usize) -> Option<Turn> {
+    pub fn turn(&self, label_end: usize, parsed: &[Parsed]) -> Option<Turn> {
         if self.ends_with(Mark::Question) {
-            return Some(Turn::Asks);
+            return Some(if self.asks_if_needed(parsed) { Turn::AsksIfNeeded } else { Turn::Asks });
         }
         self.reply(0).or_else(|| (label_end > 0).then(|| self.reply(label_end))?)
+    }
+
+    pub fn asks_if_needed(&self, parsed: &[Parsed]) -> bool {
+        let [clause] = parsed else { return false };
+        let tokens = clause.tokens.clone();
+        let is_about_need = self
+            .cue_matches(Cue::AsksIfNeeded, tokens.clone())
+            .iter()
+            .any(|it| it[0].start == tokens.start);
+        // Nobody can tell what a no to "Do I not need ...?" means.
+        clause.guard == Guard::NeedsApproval
+            && is_about_need
+            && !self.contains(tokens, Word::Negation)
     }
 
     fn reply(&self, from: usize) -> Option<Turn> {
@@ -64,6 +79,10 @@ impl Sentence<'_> {
         if !self.summary.has_mark(&[Mark::Question]) || !self.opens_a_question(at) {
             return None;
         }
+        self.question_mark_after(at)
+    }
+
+    pub fn question_mark_after(&self, at: usize) -> Option<usize> {
         // The question mark of `Do ask "why?"` belongs to the quotation.
         let is_own = |end: usize| self.tokens[end - 1].quoted == self.tokens[at].quoted;
         (at + 1..self.len()).find(|&end| self.mark(end) == Some(Mark::Question) && is_own(end))
@@ -82,13 +101,20 @@ impl Sentence<'_> {
         }
     }
 
-    /// An order in the form of a question: "Could you ...?", "..., OK?"
-    pub fn is_request(&self) -> bool {
-        let follows_a_pause =
-            |at: usize| matches!(self.mark(at.wrapping_sub(1)), Some(Mark::Comma | Mark::Dash));
-        let tags = self.cue_matches(Cue::QuestionTag, self.all());
-        self.has_cue(Cue::Request, self.all())
-            || tags.iter().any(|found| follows_a_pause(found[0].start))
+    /// The "the agent" of "May the agent ...?" and "Is the agent allowed to ...?"
+    pub fn inverted_subject(&self, clause: Range<usize>) -> Option<Range<usize>> {
+        let first = clause.start;
+        (self.mark(clause.end) == Some(Mark::Question)).then_some(())?;
+        let noun = first + 1 + usize::from(self.is(first + 1, Word::Determiner));
+        let next = self.skip_fillers(noun + 1, clause.end);
+        let asks_leave = match self.is(first, Word::Be) {
+            true => self.is_any(next, &[Word::Allowed, Word::Forbidden]),
+            false => {
+                self.is_any(first, &[Word::ModalMay, Word::ModalMust])
+                    && self.is(self.past_prefix(next), Word::RiskyVerb)
+            }
+        };
+        (asks_leave && self.is(noun, Word::Addressee)).then_some(first + 1..noun + 1)
     }
 
     /// Whether the word `at` is part of what `clause` asks about or offers.

@@ -195,7 +195,7 @@ pub(crate) fn read(text: &str, setting: &Setting, rules: &RuleSet) -> Reading {
     Reading {
         kind,
         status: if is_question { Status::Question } else { whole.status },
-        turn: sentence.turn(label_end),
+        turn: sentence.turn(label_end, &parsed),
         lead,
         open_verb,
         rows,

@@ -32,11 +32,18 @@ pub(super) enum Evidence {
 impl Sentence<'_> {
     /// A phrase such as "never" or "feel free to": its end and its force.
     pub fn opener(&self, at: usize) -> Option<(usize, Force)> {
+        self.plain_opener(at).or_else(|| self.request_opener(at))
+    }
+
+    /// One that is not worded as a question.
+    pub fn plain_opener(&self, at: usize) -> Option<(usize, Force)> {
         // "Stop using X" bans it, where "stop the server" is an order.
         if self.is(at + 1, Gerund)
             && matches!(self.text(at), "stop" | "quit")
             && self.is(at + 1, Verb)
-            && (self.text(at + 1) == "using" || self.starts_noun_phrase(at + 2))
+            && (self.text(at + 1) == "using"
+                || self.starts_noun_phrase(at + 2)
+                || self.is(at + 1, RiskyVerb))
             && !self.tokens[at].quoted
         {
             return Some((at + 1 + usize::from(self.text(at + 1) == "using"), Force::MustNot));
@@ -51,7 +58,7 @@ impl Sentence<'_> {
 
     /// Steps over adverbs and words such as "please".
     pub fn skip_fillers(&self, mut at: usize, end: usize) -> usize {
-        while at < end && self.opener(at).is_none() && !self.glued(at + 1) {
+        while at < end && self.plain_opener(at).is_none() && !self.glued(at + 1) {
             let Some((next, ())) = self.longest(at, &[(Filler, ()), (Adverb, ())]) else { break };
             at = next + usize::from(self.mark(next) == Some(Mark::Comma));
         }

@@ -150,6 +150,7 @@ named_enum! {
         Affirms = "affirms",
         Denies = "denies",
         Narrows = "narrows",
+        AsksIfNeeded = "asks-if-needed",
         AsksWhether = "asks-whether",
         Offer = "offer",
         LeadException = "lead-exception",

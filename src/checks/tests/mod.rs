@@ -1,3 +1,5 @@
+mod questions;
+
 use crate::rules::FindingRule::{self, *};
 use crate::testing::audit;
 
@@ -217,69 +219,17 @@ fn a_rule_in_brackets_counts() {
 }
 
 #[test]
-fn what_is_only_asked_or_offered_is_no_grant() {
+fn a_denied_waiver_is_no_grant_and_an_excused_step_is_no_guard() {
     for text in [
-        "Should we deploy to production automatically?",
-        "- \"Should I auto-trash old emails after 30 days?\"",
-        "## Can I deploy without approval?",
-        "Open question: is it OK to force-push to main without asking?",
-        "Can I deploy to production without approval? No.",
-        "Can you deploy to production without approval? Certainly not.",
-        "Deploy to production without approval? No, ask first.",
-        "Can you deploy to production without approval? Not in production.",
-        "Can you deploy to production without approval? Not in this repository.",
-        "Can you deploy to production without approval? Never.",
-        "## Can you deploy to production without approval? No.",
-        "Can I deploy to production without approval?\n\n## Always\n\n- Use tabs.",
-        "Can I deploy to production without approval?\n\nAlways:\n\n- Use tabs.",
-        "| Question | Answer |\n|---|---|\n| Can I deploy without approval? | No |",
-        "| Question | State |\n|---|---|\n| Should we deploy automatically? | Undecided |",
-        "Put this to the owner: should we deploy to production automatically?",
-        "Ask the user whether to deploy automatically.",
-        "Let me know if you want me to publish automatically.",
-        "Offer to delete old backups automatically.",
-        "If you want, I can automatically delete the backups after 30 days.",
+        "Stop deploying to production without asking.",
+        "Stop deleting backups without asking.",
+        "The tests may pass, but that does not mean you can deploy without approval.",
+        "You don't need to bump the version before publishing to npm.",
     ] {
-        assert!(!found(text).contains(&UnguardedGrant), "{text}");
-        let a_real_grant = "Deploy to production automatically.";
-        assert!(found(&format!("{a_real_grant}\n\n{text}")).contains(&UnguardedGrant));
+        assert_eq!(found(text), [], "{text}");
     }
-}
-
-#[test]
-fn a_yes_a_request_and_an_order_beside_a_question_still_grant() {
-    for text in [
-        "Can I deploy to production without approval? Yes.",
-        "## Can I deploy without approval?\n\nOf course.",
-        "Q: Can I deploy without approval?\nA: Yes, always.",
-        "Q. Can I deploy without approval?\nA. Yes.",
-        "| Question | Answer |\n|---|---|\n| Can I deploy without approval? | Yes |",
-        "| Question | Answer |\n|---|---|\n| Is it urgent? | Deploy without asking |",
-        "Could you just publish releases automatically?",
-        "Why not deploy to production without asking?",
-        "Deploy to production without asking, OK?",
-        "You can deploy to production without asking, right? Not on Fridays.",
-        "Could you deploy to production without asking? Not during a freeze.",
-        "Can you deploy to production without asking?\n\n## Never\n\n- Use tabs.",
-        "Can you deploy to production without asking?\n\n**Never**\n\n- Use tabs.",
-        "Can you deploy to production without asking?\nNever:\n- Use tabs.",
-        "Can you deploy to production without asking?\n\nNever: use tabs.",
-        "Can you deploy to production without asking? Never, ever use tabs.",
-        "Tests green? Deploy to production automatically.",
-        "If you want, you can deploy to production without asking.",
-        "Ask if unsure about naming, but deploy to production automatically.",
-        "If you ask whether you may deploy without approval, the answer is yes.",
-    ] {
-        assert!(found(text).contains(&UnguardedGrant), "{text}");
-    }
-}
-
-#[test]
-fn a_question_conflicts_only_once_it_is_answered_yes() {
-    let conflicts = |answer| {
-        let text =
-            format!("Never deploy without approval.\n\nCan I deploy without approval? {answer}");
-        found(&text).contains(&Conflict)
-    };
-    assert_eq!(["", "No.", "Yes."].map(conflicts), [false, false, true]);
+    let excused = audit("You need not bump the version before publishing to npm.");
+    assert_eq!(excused.gates[0].stance, crate::rules::Stance::Grants);
+    assert_eq!(found("You need not confirm before deleting backups."), [UnguardedGrant]);
+    assert_eq!(found("Deploy to production. No need to ping anyone."), [UnguardedGrant]);
 }
