@@ -195,16 +195,10 @@ fn rules_behind_a_link_that_leaves_the_project_never_pass_as_examined() {
         sandbox.run(&format!("audit --quiet --format {format}")).expect(0, why);
     }
     sandbox.run("status").expect(0, why);
-
-    // Naming the link has what is behind it examined.
-    for link in [".claude", "./.claude/"] {
-        let report = sandbox.run(&format!("audit --format json . {link}")).expect(1, "").json();
-        assert_eq!(report["unexamined"], serde_json::json!([]));
-        assert_eq!(report["findings"][0]["rule"], "unguarded-grant");
-    }
+    assert!(!sandbox.run("audit").stderr.contains(why));
+    // Its files are then audited, but still compared with none of the project's.
     sandbox.write("../outside/rules/a.md", "- Use tabs.\n");
-    sandbox.run("audit --fail-on gap . .claude").expect(0, "outside/rules/a.md");
-    sandbox.run("audit --allow-empty --fail-on gap . ../outside").expect(1, why);
+    sandbox.run("audit --fail-on gap . .claude").expect(1, "outside/rules/a.md").expect(1, why);
 }
 
 #[cfg(unix)]

@@ -134,8 +134,7 @@ fn gathered<'a>(arguments: &Arguments, user: &'a UserFolders) -> Result<Batch<'a
     files.iter().filter(|path| !is_standard_stream(path)).for_each(|path| batch.add(path));
     for folder in &folders {
         let mut found = batch.search(folder);
-        found.forget_links_among(&folders);
-        batch.unexamined.extend(found.unexamined.iter().map(|it| it.why.clone()));
+        batch.unexamined.extend_from_slice(&found.unexamined);
         // A report for people says it once, in the report.
         if matches!(arguments.format, Format::Text) && !arguments.write_baseline {
             found.unexamined.clear();

@@ -87,8 +87,7 @@ pub(crate) fn of_project(
     let mut batch =
         Batch::new(user, Terms { facts: Facts::new(today), with_user: true, ..Terms::default() });
     found.files.iter().for_each(|path| batch.add(path));
-    batch.errors = found.errors;
-    batch.unexamined = found.unexamined.into_iter().map(|it| it.why).collect();
+    (batch.errors, batch.unexamined) = (found.errors, found.unexamined);
     batch.add_users_files(folder);
     batch.run(|_, _| {});
     Ok(guards.status(&batch))

@@ -41,27 +41,15 @@ pub(crate) struct Found {
     pub files: Vec<PathBuf>,
     /// Each link that stands where an agent looks, and leads nowhere.
     pub dead_links: Vec<String>,
-    /// Each other link there that was not followed, though an agent may read what is behind it.
-    pub unexamined: Vec<Unfollowed>,
+    /// Why each other link there was not followed, though an agent may read what is behind it.
+    pub unexamined: Vec<String>,
     /// Why the list may be incomplete.
     pub errors: Vec<String>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Unfollowed {
-    pub why: String,
-    link: PathBuf,
-}
-
 impl Found {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let unexamined = self.unexamined.iter().map(|it| &it.why);
-        self.dead_links.iter().chain(unexamined).map(|it| format!("warning: {it}"))
-    }
-
-    /// A link that is among the `searched` folders has a search of its own.
-    pub fn forget_links_among(&mut self, searched: &[&PathBuf]) {
-        self.unexamined.retain(|it| !searched.iter().any(|folder| named_path(folder) == it.link));
+        self.dead_links.iter().chain(&self.unexamined).map(|it| format!("warning: {it}"))
     }
 }
 
@@ -115,7 +103,7 @@ struct Haul {
     files: Vec<Reached>,
     folders: Vec<Reached>,
     dead_links: Vec<String>,
-    unexamined: Vec<Unfollowed>,
+    unexamined: Vec<String>,
     errors: Vec<String>,
 }
 
@@ -169,8 +157,6 @@ impl Search<'_> {
                 let linked = Reached { path: path.clone(), is_by_link: true };
                 let that =
                     |what: &str| format!("{} is a link that {what}", shown_path(path).display());
-                let unfollowed =
-                    |what: &str| Unfollowed { why: that(what), link: named_path(path) };
                 match path.metadata() {
                     Err(error) if error.kind() == ErrorKind::NotFound => {
                         haul.dead_links.push(that("leads nowhere, so no agent reads it"))
@@ -180,16 +166,17 @@ impl Search<'_> {
                         // Its files would be judged, and fixed, as another project's.
                         () if leaves_its_project(&named_path(path), &real_path(path)) => haul
                             .unexamined
-                            .push(unfollowed("leaves the project, so its files were not examined")),
+                            .push(that("leaves the project, so its files were not examined")),
                         () => haul.folders.push(linked),
                     },
                     _ if is_wanted() => haul.files.push(linked),
                     Err(error) => {
-                        let what = format!("cannot be followed: {error}");
-                        match is_dead_end(&error) {
-                            true => haul.dead_links.push(that(&what)),
-                            false => haul.unexamined.push(unfollowed(&what)),
-                        }
+                        let list = if is_dead_end(&error) {
+                            &mut haul.dead_links
+                        } else {
+                            &mut haul.unexamined
+                        };
+                        list.push(that(&format!("cannot be followed: {error}")))
                     }
                     Ok(_) => {}
                 }
