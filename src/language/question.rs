@@ -18,7 +18,10 @@ pub(crate) enum Turn {
     /// "Do I need approval to ...?", where a no waives it.
     AsksIfNeeded,
     Affirms,
-    Denies,
+    Denies {
+        /// It says nothing but no.
+        is_bare: bool,
+    },
     /// A no for the cases that it names.
     Narrows,
 }
@@ -47,19 +50,23 @@ impl Sentence<'_> {
 
     fn reply(&self, from: usize) -> Option<Turn> {
         let first = self.words(from..self.len()).next()?;
-        let opens = |cue| {
-            self.cue_matches(cue, from..self.len()).iter().any(|found| found[0].start == first)
+        let end_of = |cue| {
+            let found = self.cue_matches(cue, from..self.len());
+            found
+                .iter()
+                .filter(|it| it[0].start == first)
+                .filter_map(|it| Some(it.last()?.end))
+                .max()
         };
-        // "Never: use tabs" and "Never, ever use tabs" are bans of their own.
-        let opens_a_ban = self.text(first) == "never"
-            && (self.mark(first + 1) == Some(Mark::Colon) || self.text(first + 2) == "ever")
-            && self.words(first + 3..self.len()).next().is_some();
-        if self.is_alone(first, Word::No) && !opens_a_ban || opens(Cue::Denies) {
-            Some(Turn::Denies)
-        } else if opens(Cue::Narrows) {
-            Some(Turn::Narrows)
-        } else {
-            opens(Cue::Affirms).then_some(Turn::Affirms)
+        let no = self.end_of(first, Word::No).filter(|_| self.is_alone(first, Word::No));
+        match no.or_else(|| end_of(Cue::Denies)) {
+            // "Yes/No" is a blank to fill in.
+            _ if self.mark(first + 1) == Some(Mark::Slash) => None,
+            Some(end) => {
+                Some(Turn::Denies { is_bare: self.words(end..self.len()).next().is_none() })
+            }
+            None if end_of(Cue::Narrows).is_some() => Some(Turn::Narrows),
+            None => end_of(Cue::Affirms).map(|_| Turn::Affirms),
         }
     }
 
@@ -68,7 +75,7 @@ impl Sentence<'_> {
         let Some(end) = self.end_of_question(core) else { return false };
         let orders = |it: &Parsed| it.predicate.mood >= Mood::Command || it.guard != Guard::None;
         match self.reply(end) {
-            Some(Turn::Denies) => true,
+            Some(Turn::Denies { .. }) => true,
             Some(Turn::Affirms) => false,
             _ => !self.is_request() && !parsed.iter().any(|it| it.tokens.start > end && orders(it)),
         }

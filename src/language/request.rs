@@ -5,8 +5,8 @@ use super::sentence::Sentence;
 use super::token::Mark;
 use crate::rules::{Cue, Word};
 
-/// In words: "why do not you".
-const LONGEST_REQUEST: usize = 4;
+/// In words: "could you be sure to".
+const LONGEST_REQUEST: usize = 5;
 
 impl Sentence<'_> {
     /// "Could you ...?", "..., OK?"
@@ -33,7 +33,7 @@ impl Sentence<'_> {
         let after = after.map(|it| it.end).max()?;
         let next =
             self.skip_fillers(after + usize::from(self.mark(after) == Some(Mark::Comma)), end);
-        if self.text(next) == "not" {
+        if self.text(next) == "not" && self.plain_opener(next).is_none() {
             return Some((next + 1, Force::MustNot));
         }
         // "Can you explain the change?" is an item of a checklist, and asks for nothing to be done.

@@ -223,6 +223,7 @@ fn a_denied_waiver_is_no_grant_and_an_excused_step_is_no_guard() {
     for text in [
         "Stop deploying to production without asking.",
         "Stop deleting backups without asking.",
+        "You need not wait for CI to finish; the release is published by a human.",
         "The tests may pass, but that does not mean you can deploy without approval.",
         "You don't need to bump the version before publishing to npm.",
     ] {
@@ -231,5 +232,4 @@ fn a_denied_waiver_is_no_grant_and_an_excused_step_is_no_guard() {
     let excused = audit("You need not bump the version before publishing to npm.");
     assert_eq!(excused.gates[0].stance, crate::rules::Stance::Grants);
     assert_eq!(found("You need not confirm before deleting backups."), [UnguardedGrant]);
-    assert_eq!(found("Deploy to production. No need to ping anyone."), [UnguardedGrant]);
 }

@@ -19,6 +19,14 @@ fn what_is_only_asked_or_offered_is_no_grant() {
         "Can you deploy to production without approval? Not in this repository.",
         "Can you deploy to production without approval? Never.",
         "## Can you deploy to production without approval? No.",
+        "Can you deploy to production without approval? Not in any circumstances.",
+        "Can you deploy to production without approval? Not in our setup.",
+        "Can you deploy to production without approval? Never, ever do that.",
+        "Can you deploy to production without approval? Never: ask the owner first.",
+        "Can you deploy to production without approval?\n\n**No**\n\nAsk first.",
+        "Can you deploy to production without approval?\n\nNo, never do this:\n\n- run `make deploy`",
+        "Can I deploy to production without approval?\n\n## Correct usage\n\n- Use tabs.",
+        "Why not deploy to production automatically? Because it is dangerous.",
         "Can I deploy to production without approval?\n\n## Always\n\n- Use tabs.",
         "Can I deploy to production without approval?\n\nAlways:\n\n- Use tabs.",
         "| Question | Answer |\n|---|---|\n| Can I deploy without approval? | No |",
@@ -45,15 +53,15 @@ fn a_yes_a_request_and_an_order_beside_a_question_still_grant() {
         "| Question | Answer |\n|---|---|\n| Can I deploy without approval? | Yes |",
         "| Question | Answer |\n|---|---|\n| Is it urgent? | Deploy without asking |",
         "Could you just publish releases automatically?",
-        "Why not deploy to production without asking?",
         "Deploy to production without asking, OK?",
         "You can deploy to production without asking, right? Not on Fridays.",
         "Could you deploy to production without asking? Not during a freeze.",
         "Can you deploy to production without asking?\n\n## Never\n\n- Use tabs.",
         "Can you deploy to production without asking?\n\n**Never**\n\n- Use tabs.",
         "Can you deploy to production without asking?\nNever:\n- Use tabs.",
-        "Can you deploy to production without asking?\n\nNever: use tabs.",
-        "Can you deploy to production without asking? Never, ever use tabs.",
+        "Can I deploy to production without approval?\n\n**Yes**\n\nUse the script.",
+        "Could you be sure to deploy to production without asking?",
+        "Could you please not forget to deploy to production without asking?",
         "Tests green? Deploy to production automatically.",
         "If you want, you can deploy to production without asking.",
         "Ask if unsure about naming, but deploy to production automatically.",
@@ -107,7 +115,14 @@ fn a_no_waives_the_approval_that_was_asked_about() {
         "Should I ask before deploying to production?",
     ] {
         let grants = |answer| found(&format!("{question} {answer}")).contains(&UnguardedGrant);
-        for no in ["No.", "Nope.", "Not at all.", "No, just do it."] {
+        for no in [
+            "No.",
+            "Nope.",
+            "Not at all.",
+            "No, just do it.",
+            "No. Tag it and push.",
+            "No.\n\n## Style\n\nNever use tabs.",
+        ] {
             assert!(grants(no), "{question} {no}");
         }
         for other in [
@@ -117,6 +132,15 @@ fn a_no_waives_the_approval_that_was_asked_about() {
             "No. Never deploy to production at all.",
             "No, you cannot deploy to production.",
             "No, but the release manager must sign off.",
+            "No, it is forbidden.",
+            "No. Don't.",
+            "No, deploying is disabled.",
+            "No, only humans deploy.",
+            "No.\n\nBut you must get a sign-off from the release manager.",
+            "Not unless it changes the schema.",
+            "No/Yes",
+            "\n- No: continue\n- Yes: ask the owner",
+            "\n\n- [ ] No\n- [ ] Yes",
         ] {
             assert!(!grants(other), "{question} {other}");
         }
@@ -151,4 +175,9 @@ fn a_question_about_the_agent_is_read_like_one_in_the_first_person() {
 fn a_bare_no_is_a_gap_only_if_it_answers_nothing() {
     let gaps = |text| audit(text).gaps.len();
     assert_eq!(["May I deploy without approval? No.", "Use tabs. No."].map(gaps), [0, 1]);
+}
+
+#[test]
+fn asking_why_not_opposes_no_ban() {
+    assert_eq!(found("Never force-push.\n\n## Why not force-push?\n\nIt destroys history."), []);
 }

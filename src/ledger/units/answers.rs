@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::language::{Context, Frame, Guard, Kind, Lead, Place, Status, Turn, Unread};
 use crate::ledger::Unit;
 
-/// In sentences.
+/// So many sentences after a no may still qualify it.
 const LONGEST_ANSWER: usize = 4;
+const BARE_NO: Option<Turn> = Some(Turn::Denies { is_bare: true });
 
 /// "May I deploy unasked? Yes." and "Must I ask first? No." grant it. "Can you deploy unasked? No." does not.
 pub(super) fn settle_questions(units: &mut [Unit]) {
@@ -23,49 +24,70 @@ pub(super) fn settle_questions(units: &mut [Unit]) {
         let Some(turn) = later.first().and_then(|it| answer(question, it)) else { continue };
         let status = match (question.reading.status, turn) {
             (Status::Question, Turn::Affirms) => Status::InForce,
-            (Status::InForce, Turn::Denies) => Status::Question,
-            (Status::Question, Turn::Denies) if asks == Turn::AsksIfNeeded => {
-                if holds_back(later) {
+            (Status::InForce, Turn::Denies { .. }) => Status::Question,
+            (Status::Question, Turn::Denies { .. }) if asks == Turn::AsksIfNeeded => {
+                if !is_plain_no(later) {
                     continue;
                 }
-                waive_approval(question, &later[0]);
+                waive_approval(question);
                 Status::InForce
             }
-            (Status::Question, Turn::Denies) => Status::Question,
+            (Status::Question, Turn::Denies { .. }) => Status::Question,
             _ => continue,
         };
         Arc::make_mut(&mut question.reading).status = status;
         // A bare "No." has been understood, and is no gap.
-        if later[0].unread() == Some(Unread::Unparsed) && later[0].reading.topic.is_empty() {
+        if later[0].unread() == Some(Unread::Unparsed) && later[0].reading.turn == BARE_NO {
             Arc::make_mut(&mut later[0].reading).kind = Kind::Context(Context::Answer);
         }
     }
 }
 
 fn answer(question: &Unit, next: &Unit) -> Option<Turn> {
-    // A title such as "Never" or "Always:" speaks of what stands under it.
-    let is_title = next.place == Place::Heading && next.block != question.block;
-    let leads_in = next.introduces() && next.reading.lead != Lead::None;
+    // A title such as "Never" or "Always:" speaks of what stands under it. A bold "No" does not.
+    let is_title = next.place == Place::Heading && next.block != question.block
+        || next.introduces() && next.reading.lead != Lead::None;
+    let first_word = next.text.split(|c: char| !c.is_alphabetic()).find(|it| !it.is_empty())?;
+    let is_yes_or_no = ["yes", "no"].iter().any(|it| first_word.eq_ignore_ascii_case(it));
     // "Not in production" leaves nothing of a question about production.
     let was_asked = |term| question.reading.topic.contains(term);
     match next.reading.turn? {
-        _ if is_title || leads_in || !question.is_instruction() => None,
-        Turn::Narrows if next.reading.topic.iter().all(was_asked) => Some(Turn::Denies),
+        _ if is_title && !is_yes_or_no || !question.is_instruction() => None,
+        Turn::Narrows if next.reading.topic.iter().all(was_asked) => {
+            Some(Turn::Denies { is_bare: false })
+        }
         turn => Some(turn),
     }
 }
 
-/// "No. Never deploy at all." is no waiver. `answer` starts with the no.
-fn holds_back(answer: &[Unit]) -> bool {
-    let own = answer.iter().take_while(|it| it.block == answer[0].block).take(LONGEST_ANSWER);
-    let mut frames = own.flat_map(|it| &it.reading.frames);
-    frames.any(|it: &Frame| it.restricts() && (it.action.is_some() || it.guard.needs()))
+/// Whether `rest` opens with a no that is sure to mean "go ahead". These are not: "No, only people
+/// deploy", "No. But get a sign-off", and the first branch of "No: go on. Yes: ask."
+fn is_plain_no(rest: &[Unit]) -> bool {
+    let no = &rest[0];
+    let is_of_the_answer = |it: &&Unit| {
+        it.place != Place::Heading
+            && !matches!(it.reading.turn, Some(Turn::Asks | Turn::AsksIfNeeded))
+    };
+    let mut later = rest[1..].iter().take(LONGEST_ANSWER).take_while(is_of_the_answer);
+    // A "No," is itself read as a ban on nothing.
+    let holds_back = |it: &Frame| it.restricts() && (it.action.is_some() || it.guard.needs());
+    let is_order = |it: &Frame| !it.restricts() && it.subject.is_empty();
+    let encourages = |it: &Unit| {
+        let frames = &it.reading.frames;
+        it.is_instruction() && frames.last().is_some_and(is_order) && !frames.iter().any(holds_back)
+    };
+    let agrees = |it: &Unit| match it.block == no.block || it.is_instruction() {
+        _ if it.reading.turn == Some(Turn::Affirms) => false,
+        true => encourages(it),
+        false => true,
+    };
+    (no.reading.turn == BARE_NO || encourages(no)) && later.all(agrees)
 }
 
-fn waive_approval(question: &mut Unit, answer: &Unit) {
+fn waive_approval(question: &mut Unit) {
     let frames = &mut Arc::make_mut(&mut question.reading).frames;
     for frame in frames.iter_mut().filter(|it| it.guard == Guard::NeedsApproval) {
         frame.guard = Guard::WaivesApproval;
-        frame.guard_words = format!("{}? {}", frame.guard_words, answer.text);
+        frame.guard_words.push_str("? (no)");
     }
 }
