@@ -64,6 +64,11 @@ impl Sentence<'_> {
             if force.is_none() || !self.is(at - 1, PlainVerb) {
                 at = self.skip_fillers(at, end);
             }
+            if let Some(subject) = self.inverted_subject(at..end).filter(|_| force.is_none())
+                && self.request_opener(at).is_none()
+            {
+                return self.statement(subject, at..end);
+            }
             match self.opener(at) {
                 Some((next, opened)) if at < end => {
                     force = Some(match force {
@@ -135,9 +140,6 @@ impl Sentence<'_> {
 
     fn plain(&self, range: Range<usize>) -> Predicate {
         let Range { start, end } = range;
-        if let Some(subject) = self.inverted_subject(range.clone()) {
-            return self.statement(subject, range);
-        }
         let command = self.command_at(start, end);
         let before_comma =
             range.clone().find(|&at| self.mark(at) == Some(Mark::Comma) && self.in_main_text(at));

@@ -108,20 +108,24 @@ impl Sentence<'_> {
         }
     }
 
-    /// The "the agent" of "May the agent ...?" and "Is the agent allowed to ...?"
+    /// The "the agent" of "May the agent ...?", "Does the agent need ...?" and "Is the agent allowed to ...?"
     pub fn inverted_subject(&self, clause: Range<usize>) -> Option<Range<usize>> {
         let first = clause.start;
         (self.mark(clause.end) == Some(Mark::Question)).then_some(())?;
         let noun = first + 1 + usize::from(self.is(first + 1, Word::Determiner));
         let next = self.skip_fillers(noun + 1, clause.end);
-        let asks_leave = match self.is(first, Word::Be) {
-            true => self.is_any(next, &[Word::Allowed, Word::Forbidden]),
-            false => {
+        let is_about_a_rule = match () {
+            () if self.is(first, Word::Be) => self.is_any(next, &[Word::Allowed, Word::Forbidden]),
+            () if self.is(first, Word::Auxiliary) => self.is(next, Word::Needs),
+            () if self.is(first, Word::ModalMust) && self.has_cue(Cue::AsksIfNeeded, clause) => {
+                true
+            }
+            () => {
                 self.is_any(first, &[Word::ModalMay, Word::ModalMust])
                     && self.is(self.past_prefix(next), Word::RiskyVerb)
             }
         };
-        (asks_leave && self.is(noun, Word::Addressee)).then_some(first + 1..noun + 1)
+        (is_about_a_rule && self.is(noun, Word::Addressee)).then_some(first + 1..noun + 1)
     }
 
     /// Whether the word `at` is part of what `clause` asks about or offers.

@@ -181,3 +181,18 @@ fn a_bare_no_is_a_gap_only_if_it_answers_nothing() {
 fn asking_why_not_opposes_no_ban() {
     assert_eq!(found("Never force-push.\n\n## Why not force-push?\n\nIt destroys history."), []);
 }
+
+#[test]
+fn a_question_about_approval_is_about_the_act_that_needs_it() {
+    let readings = [
+        "Do I need approval to deploy to production?",
+        "Does the agent need approval to deploy to production?",
+        "Should I ask before deploying to production?",
+        "Does deploying to production need approval?",
+    ]
+    .map(|question| {
+        let audit = audit(&format!("{question} No."));
+        audit.ledger.units[0].reading.frames[0].in_words(&audit.rules.words)
+    });
+    assert_eq!(readings, ["may · deploy · to: production · with no approval"; 4]);
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::language::{Context, Frame, Guard, Kind, Lead, Place, Status, Turn, Unread};
+use crate::language::{Context, Force, Frame, Guard, Kind, Lead, Place, Status, Turn, Unread};
 use crate::ledger::Unit;
 
 /// So many sentences after a no may still qualify it.
@@ -87,7 +87,7 @@ fn is_plain_no(rest: &[Unit]) -> bool {
 fn waive_approval(question: &mut Unit) {
     let frames = &mut Arc::make_mut(&mut question.reading).frames;
     for frame in frames.iter_mut().filter(|it| it.guard == Guard::NeedsApproval) {
-        frame.guard = Guard::WaivesApproval;
+        (frame.force, frame.guard) = (Force::May, Guard::WaivesApproval);
         frame.guard_words.push_str("? (no)");
     }
 }
