@@ -55,6 +55,14 @@ impl Sentence<'_> {
         matches
     }
 
+    /// Where the longest match of the cue that opens `range` ends.
+    #[inline]
+    pub fn end_of_cue(&self, cue: Cue, range: Range<usize>) -> Option<usize> {
+        let matches = self.cue_matches(cue, range.clone());
+        let opening = matches.iter().filter(|it| it[0].start == range.start);
+        opening.filter_map(|it| Some(it.last()?.end)).max()
+    }
+
     #[inline(always)]
     pub fn has_cue(&self, cue: Cue, range: Range<usize>) -> bool {
         self.possible().has(cue) && self.finds_cue(cue, range)

@@ -64,7 +64,8 @@ impl Sentence<'_> {
             if force.is_none() || !self.is(at - 1, PlainVerb) {
                 at = self.skip_fillers(at, end);
             }
-            if let Some(subject) = self.inverted_subject(at..end).filter(|_| force.is_none())
+            if force.is_none()
+                && let Some(subject) = self.inverted_subject(at..end)
                 && self.request_opener(at).is_none()
             {
                 return self.statement(subject, at..end);

@@ -13,10 +13,10 @@ use crate::rules::{Cue, Word};
 /// A sentence's part in a question and its answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Turn {
-    /// It ends in a question mark, whatever its form.
-    Asks,
     /// "Do I need approval to ...?", where a no waives it.
     AsksIfNeeded,
+    /// Any other sentence that ends in a question mark.
+    Asks,
     Affirms,
     Denies {
         /// It says nothing but no.
@@ -38,28 +38,16 @@ impl Sentence<'_> {
     pub fn asks_if_needed(&self, parsed: &[Parsed]) -> bool {
         let [clause] = parsed else { return false };
         let tokens = clause.tokens.clone();
-        let is_about_need = self
-            .cue_matches(Cue::AsksIfNeeded, tokens.clone())
-            .iter()
-            .any(|it| it[0].start == tokens.start);
         // Nobody can tell what a no to "Do I not need ...?" means.
         clause.guard == Guard::NeedsApproval
-            && is_about_need
+            && self.end_of_cue(Cue::AsksIfNeeded, tokens.clone()).is_some()
             && !self.contains(tokens, Word::Negation)
     }
 
     fn reply(&self, from: usize) -> Option<Turn> {
         let first = self.words(from..self.len()).next()?;
-        let end_of = |cue| {
-            let found = self.cue_matches(cue, from..self.len());
-            found
-                .iter()
-                .filter(|it| it[0].start == first)
-                .filter_map(|it| Some(it.last()?.end))
-                .max()
-        };
-        let no = self.end_of(first, Word::No).filter(|_| self.is_alone(first, Word::No));
-        match no.or_else(|| end_of(Cue::Denies)) {
+        let end_of = |cue| self.end_of_cue(cue, first..self.len());
+        match self.end_if_alone(first, Word::No).or_else(|| end_of(Cue::Denies)) {
             // "Yes/No" is a blank to fill in.
             _ if self.mark(first + 1) == Some(Mark::Slash) => None,
             Some(end) => {

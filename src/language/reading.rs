@@ -25,7 +25,7 @@ pub(crate) enum Status {
     Exception,
     Example,
     Superseded,
-    /// Asked, and not answered with a yes.
+    /// Asked, with no answer that puts it in force.
     Question,
 }
 
@@ -347,10 +347,7 @@ impl Sentence<'_> {
                 .any(|found| !self.tokens[found[0].start].quoted)
         };
         let first = self.words(self.all()).next().unwrap_or(0);
-        let opens_exception = self
-            .cue_matches(Cue::OpensException, self.all())
-            .iter()
-            .any(|found| found[0].start == first);
+        let opens_exception = self.end_of_cue(Cue::OpensException, first..self.len()).is_some();
         if struck || lead == Lead::Superseded || says(Cue::Superseded) {
             Status::Superseded
         } else if lead == Lead::Example || is_specimen || says(Cue::WrongExample) {

@@ -28,9 +28,7 @@ impl Sentence<'_> {
         let before = at.wrapping_sub(1);
         (at == 0 || self.mark(before).is_some() || self.is(before, Word::Filler)).then_some(())?;
         let end = self.question_mark_after(at)?;
-        let requests = self.cue_matches(Cue::Request, at..end.min(at + LONGEST_REQUEST));
-        let after = requests.iter().filter(|it| it[0].start == at).filter_map(|it| it.last());
-        let after = after.map(|it| it.end).max()?;
+        let after = self.end_of_cue(Cue::Request, at..end.min(at + LONGEST_REQUEST))?;
         let next =
             self.skip_fillers(after + usize::from(self.mark(after) == Some(Mark::Comma)), end);
         if self.text(next) == "not" && self.plain_opener(next).is_none() {

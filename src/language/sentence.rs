@@ -163,9 +163,9 @@ impl<'a> Sentence<'a> {
         self.mark(at) == Some(Mark::Comma) || self.is(at, Word::Conjunction)
     }
 
-    /// A member of `class` starts `at`, and no word runs on from it.
-    pub fn is_alone(&self, at: usize, class: Word) -> bool {
-        self.end_of(at, class).is_some_and(|end| end == self.len() || self.mark(end).is_some())
+    /// As [`Self::end_of`], if no word runs on from it.
+    pub fn end_if_alone(&self, at: usize, class: Word) -> Option<usize> {
+        self.end_of(at, class).filter(|&end| end == self.len() || self.mark(end).is_some())
     }
 
     /// Outside brackets and quotation marks.

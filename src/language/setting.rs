@@ -143,7 +143,7 @@ impl Sentence<'_> {
 
     /// A bare yes or no, as in a table cell.
     pub fn answer(&self) -> Option<bool> {
-        let whole = |class| self.is_alone(0, class);
+        let whole = |class| self.end_if_alone(0, class).is_some();
         match self.mark(0) {
             Some(Mark::Tick) if self.len() <= 2 => Some(true),
             Some(Mark::Cross) if self.len() <= 2 => Some(false),

@@ -14,9 +14,9 @@ pub(super) fn settle_questions(units: &mut [Unit]) {
     for asked in 0..units.len() {
         let (earlier, later) = units.split_at_mut(asked + 1);
         let question = &mut earlier[asked];
-        let Some(asks @ (Turn::Asks | Turn::AsksIfNeeded)) = question.reading.turn else {
+        if !asks(question) || !question.is_instruction() {
             continue;
-        };
+        }
         // The "A." of "A. Yes." is a sentence of its own.
         let is_label = |unit: &Unit| unit.text.trim_matches(['*', '.', ':']) == "A";
         let first = usize::from(later.first().is_some_and(is_label));
@@ -25,7 +25,9 @@ pub(super) fn settle_questions(units: &mut [Unit]) {
         let status = match (question.reading.status, turn) {
             (Status::Question, Turn::Affirms) => Status::InForce,
             (Status::InForce, Turn::Denies { .. }) => Status::Question,
-            (Status::Question, Turn::Denies { .. }) if asks == Turn::AsksIfNeeded => {
+            (Status::Question, Turn::Denies { .. })
+                if question.reading.turn == Some(Turn::AsksIfNeeded) =>
+            {
                 if !is_plain_no(later) {
                     continue;
                 }
@@ -43,6 +45,10 @@ pub(super) fn settle_questions(units: &mut [Unit]) {
     }
 }
 
+fn asks(unit: &Unit) -> bool {
+    matches!(unit.reading.turn, Some(Turn::Asks | Turn::AsksIfNeeded))
+}
+
 fn answer(question: &Unit, next: &Unit) -> Option<Turn> {
     // A title such as "Never" or "Always:" speaks of what stands under it. A bold "No" does not.
     let is_title = next.place == Place::Heading && next.block != question.block
@@ -52,7 +58,7 @@ fn answer(question: &Unit, next: &Unit) -> Option<Turn> {
     // "Not in production" leaves nothing of a question about production.
     let was_asked = |term| question.reading.topic.contains(term);
     match next.reading.turn? {
-        _ if is_title && !is_yes_or_no || !question.is_instruction() => None,
+        _ if is_title && !is_yes_or_no => None,
         Turn::Narrows if next.reading.topic.iter().all(was_asked) => {
             Some(Turn::Denies { is_bare: false })
         }
@@ -64,10 +70,7 @@ fn answer(question: &Unit, next: &Unit) -> Option<Turn> {
 /// deploy", "No. But get a sign-off", and the first branch of "No: go on. Yes: ask."
 fn is_plain_no(rest: &[Unit]) -> bool {
     let no = &rest[0];
-    let is_of_the_answer = |it: &&Unit| {
-        it.place != Place::Heading
-            && !matches!(it.reading.turn, Some(Turn::Asks | Turn::AsksIfNeeded))
-    };
+    let is_of_the_answer = |it: &&Unit| it.place != Place::Heading && !asks(it);
     let mut later = rest[1..].iter().take(LONGEST_ANSWER).take_while(is_of_the_answer);
     // A "No," is itself read as a ban on nothing.
     let holds_back = |it: &Frame| it.restricts() && (it.action.is_some() || it.guard.needs());
@@ -76,11 +79,9 @@ fn is_plain_no(rest: &[Unit]) -> bool {
         let frames = &it.reading.frames;
         it.is_instruction() && frames.last().is_some_and(is_order) && !frames.iter().any(holds_back)
     };
-    let agrees = |it: &Unit| match it.block == no.block || it.is_instruction() {
-        _ if it.reading.turn == Some(Turn::Affirms) => false,
-        true => encourages(it),
-        false => true,
-    };
+    let is_aside = |it: &Unit| it.block != no.block && !it.is_instruction();
+    let agrees =
+        |it: &Unit| it.reading.turn != Some(Turn::Affirms) && (is_aside(it) || encourages(it));
     (no.reading.turn == BARE_NO || encourages(no)) && later.all(agrees)
 }
 
