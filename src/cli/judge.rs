@@ -152,12 +152,11 @@ fn ask(arguments: &Arguments, files: &Files, settings: &JudgeSettings) -> Result
     }
     tell(&judge::notice(&requests, settings)?);
     let (stop, total) = (Arc::new(AtomicBool::new(false)), requests.len());
-    #[cfg(unix)]
-    for signal in
-        [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM, signal_hook::consts::SIGHUP]
-    {
+    for &signal in signal_hook::consts::TERM_SIGNALS {
         signal_hook::flag::register(signal, stop.clone())?;
     }
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, stop.clone())?;
     let summary = judge::run(&requests, settings, &stop, |event| match event {
         Event::Asking(number, request) => {
             tell(&format!("asking {number}/{total}: {}", request.names()))

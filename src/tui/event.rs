@@ -12,7 +12,6 @@ pub(super) enum AppEvent {
     DraftFailed(String),
     Judged(Result<Tally, JudgeError>),
     DiskChanged(Vec<PathBuf>),
-    #[cfg_attr(not(unix), expect(dead_code))]
     #[cfg_attr(not(unix), allow(dead_code, reason = "only a signal sends it"))]
     Suspend,
     /// The terminal closed, or we were told to stop.
