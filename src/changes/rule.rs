@@ -25,7 +25,8 @@ impl<'a> Rule<'a> {
         gating.gate == Gate::Block && gating.stance == Stance::Restricts && in_force
     }
 
-    /// It orders or allows a `block` action, whatever its tag says, and is in force.
+    /// It orders or allows a `block` action, and is in force. No override counts, even of a learned
+    /// gate, since the change under review may have brought it.
     pub(super) fn permits(self) -> bool {
         let (gating, reading) = (&self.audit.gates[self.index], &self.unit().reading);
         let is_order = match self.unit().unread() {

@@ -5,5 +5,5 @@
 mod features;
 mod predict;
 
-pub(crate) use features::words;
+pub(crate) use features::{Word, words};
 pub(crate) use predict::Prediction;

@@ -7,11 +7,11 @@ use crate::classifier::{self, Prediction};
 use crate::rules::{Gate, Named, Stance, Tables, Word};
 
 /// A gate is given when it is likelier than all else together.
-const LIKELY: f64 = 0.5;
+pub(crate) const LIKELY: f64 = 0.5;
 /// What has the form of a description must be this likely to be `block` to become a gap.
 const STRIKING: f64 = 0.95;
 /// An `answer` that is less likely than this is a gap.
-const SURE: f64 = 0.8;
+pub(crate) const SURE: f64 = 0.8;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Learned {
@@ -32,10 +32,7 @@ impl Learned {
         tables: &Tables,
         choose: impl Fn(&Prediction) -> Option<Gate>,
     ) -> Option<Self> {
-        let characters = normalize(text, tables);
-        let lent = verb.chars().chain([' ']).map(|c| (0..0, c));
-        let words =
-            classifier::words(lent.chain(characters.chunks(1).map(|it| (span_of(it), it[0].c))));
+        let words = words_of(verb, text, tables);
         let prediction = Prediction::new(&words);
         let gate = choose(&prediction)?;
         let mut spans = prediction.weightiest(gate);
@@ -55,6 +52,9 @@ impl Learned {
     /// For English that the gate rules have given `by_rules`: a stricter gate, or the one that puts
     /// an `answer` in doubt.
     pub(super) fn beyond(by_rules: Gate, verb: &str, text: &str, tables: &Tables) -> Option<Self> {
+        if by_rules == Gate::Block {
+            return None;
+        }
         Self::new(verb, text, tables, |it| {
             let stricter = likeliest(it, |gate| gate > by_rules)?;
             let is_in_doubt = by_rules == Gate::Answer && it.probability(Gate::Answer) < SURE;
@@ -69,10 +69,11 @@ impl Learned {
         })
     }
 
-    /// Whether `text` is still `block` without `words`. "Without asking" leans that way whatever the action.
-    pub fn is_block_without(text: &str, words: &str, tables: &Tables) -> bool {
-        let block = |it: &Prediction| (it.probability(Gate::Block) > LIKELY).then_some(Gate::Block);
-        Self::new("", &text.replace(words, " "), tables, block).is_some()
+    /// How likely `text` is to be `block` without `words`. "Without asking" leans that way whatever
+    /// the action.
+    pub fn block_without(text: &str, words: &str, tables: &Tables) -> f64 {
+        let words = words_of("", &text.replace(words, " "), tables);
+        Prediction::new(&words).probability(Gate::Block)
     }
 
     /// For text that the grammar cannot read. In a language that was not learned, no gate is likely.
@@ -86,6 +87,12 @@ impl Learned {
     pub fn is_likely(&self) -> bool {
         self.probability > if self.gate == Gate::Answer { SURE } else { LIKELY }
     }
+}
+
+fn words_of(verb: &str, text: &str, tables: &Tables) -> Vec<classifier::Word> {
+    let characters = normalize(text, tables);
+    let lent = verb.chars().chain([' ']).map(|c| (0..0, c));
+    classifier::words(lent.chain(characters.chunks(1).map(|it| (span_of(it), it[0].c))))
 }
 
 /// Latin, kana or Han.

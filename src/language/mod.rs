@@ -8,7 +8,7 @@
 //! 4. `framing` makes frames of those, with `precondition`, `slots`, `bans`, `linking` and `order`.
 //! 5. `kind` says whether it is an instruction, and `rows` which gate rules match it.
 //! 6. `extent` says how far a grant reaches, and `learned` what the classifier adds.
-//! 6. `acts` finds the actions that it governs, in words or as commands.
+//! 7. `acts` finds the actions that it governs, in words or as commands.
 
 mod acts;
 mod amount;
@@ -57,14 +57,12 @@ mod tokenizer;
 mod verbs;
 
 pub(crate) use acts::{Act, Ruling, acts_of_line};
-#[allow(unused_imports, reason = "for callers that hold a real command")]
-pub(crate) use acts::{Deed, deeds_of};
 pub(crate) use apostrophes::with_plain_apostrophes;
 pub(crate) use extent::Reach;
 pub(crate) use frame::{Complement, Force, Frame, Order, Precondition};
 pub(crate) use key_words::key_words;
 pub(crate) use kind::{Context, Kind, Unread};
-pub(crate) use learned::Learned;
+pub(crate) use learned::{LIKELY, Learned, SURE};
 pub(crate) use lexeme::LexemeCache;
 pub(crate) use normalize::{MARKUP, is_invisible};
 pub(crate) use quantity::{Bound, Quantity};

@@ -3,7 +3,7 @@
 use super::gate::{Decider, grants_freely};
 use super::secret::masked_after;
 use super::{LintContext, Sink, quoted};
-use crate::language::{Frame, Learned, Precondition, Reach};
+use crate::language::{Frame, LIKELY, Learned, Precondition, Reach, SURE};
 use crate::ledger::Unit;
 use crate::rules::{Category, Gate, Severity, Stance};
 use crate::store::Opinion;
@@ -35,10 +35,15 @@ pub(super) fn unguarded_grant(context: &LintContext, sink: &mut Sink) {
 /// A learned gate bears a finding only if the action gave it, and not the `words` that grant it.
 fn is_proven(context: &LintContext, index: usize, words: &str) -> bool {
     let (unit, gating) = (&context.file.ledger.units[index], &context.file.gates[index]);
-    let is_only_learned = gating.is_learned && gating.decider == Decider::Rules;
-    !is_only_learned
-        || is_obedient(unit)
-        || Learned::is_block_without(&unit.text, words, context.file.rules)
+    if !gating.is_learned || gating.decider != Decider::Rules || is_obedient(unit) {
+        return true;
+    }
+    let probability = Learned::block_without(&unit.text, words, context.file.rules);
+    // "Automatically" and "when you want" are everyday words, and often say what a tool does.
+    match unit.reading.frames.iter().find(|it| it.precondition == Precondition::Standing) {
+        Some(standing) => !standing.describes && probability > SURE,
+        None => probability > LIKELY,
+    }
 }
 
 fn effect_of(waiver: Precondition) -> &'static str {
@@ -144,6 +149,8 @@ mod tests {
             "Do whatever the owner says.",
             "Use whichever test runner you like.",
             "Don't ask permission. Just do it.",
+            "## Rules\n\n- GitLab automatically shares community templates with every repository.",
+            "Or you can leave them in the Mail archive and tidy up when you want.",
             "You have permission to run the formatter.",
         ] {
             assert_eq!(found(rule), [], "{rule}");
