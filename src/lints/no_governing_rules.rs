@@ -1,7 +1,7 @@
 //! `no-governing-rules`: a file with no instruction in force.
 
 use super::{LintContext, Sink};
-use crate::language::Place;
+use crate::language::{Place, Ruling};
 use crate::ledger::Disposition;
 use crate::rules::Authority;
 
@@ -10,6 +10,7 @@ pub(super) fn check(context: &LintContext, sink: &mut Sink) {
     // With a gap we cannot tell, and an index or an import keeps its instructions elsewhere.
     let may_govern = file.gated_units().any(|(_, unit, gating)| {
         unit.is_instruction() && gating.authority != Authority::SupersededPossible
+            || unit.acts.iter().any(|it| it.ruling != Ruling::Shows)
             || unit.unread().is_some()
             || unit.place == Place::LinkEntry
     });
@@ -31,5 +32,6 @@ mod tests {
     fn a_description_is_reported_and_an_index_is_not() {
         assert_eq!(found("The parser is small."), [NoGoverningRules]);
         assert_eq!(found("- [Parser](parser.md) - how it works"), []);
+        assert_eq!(found("## Rules\n\nPRs target `develop`."), []);
     }
 }

@@ -235,6 +235,8 @@ fn what_a_rule_leaves_open_is_not_denied() {
         ("Never edit `dist/` (edit `src/` instead).", "deny edit **/dist/**"),
         ("Never read `.env` (`.env.example` is fine).", "deny read **/.env"),
         ("Never edit files in `src/` that are generated.", ""),
+        ("İİİİİİİİİİİİ, never edit files in `src/` that are generated.", ""),
+        ("Never run `deploy --prod`.", "deny run deploy --prod"),
         ("Do not just run `eslint`.", ""),
         ("Never run `npm install <package>`.", ""),
         ("- Never edit `lib/`.\n- You may edit `lib/local.js`.", ""),

@@ -6,15 +6,15 @@ use crate::shell::{Command, example_commands};
 
 /// These bound the work that one hostile line can cause.
 const MAX_LINE_BYTES: usize = 2_000;
-const MAX_COMMANDS: usize = 12;
+const MAX_COMMANDS: usize = 64;
 
 /// An action that a command performs.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Deed {
-    pub action: usize,
-    pub values: Vec<String>,
+struct Deed {
+    action: usize,
+    values: Vec<String>,
     /// The command says no more than this. `git push --tags` is a push, but not any push.
-    pub is_whole: bool,
+    is_whole: bool,
 }
 
 /// A command's arguments, sorted.
@@ -121,9 +121,12 @@ pub(super) fn branch_of(reference: &str) -> &str {
 }
 
 /// Every action that `command` performs, the wider ones too: a forced push is also a push.
-pub(crate) fn deeds_of(command: &Command, tables: &Tables) -> Vec<Deed> {
+fn deeds_of(command: &Command, tables: &Tables) -> Vec<Deed> {
     let program = command.program();
     let arguments = Arguments::of(command.arguments(), tables.actions.valued_options(program));
+    if command.arguments().any(|it| it == "--help") {
+        return Vec::new();
+    }
     let matched = |pattern: &CommandPattern| match &pattern.words[..] {
         [programs, ..] if is_among(program, programs) => arguments.matched(program, pattern),
         // `sudo` stands before the program.

@@ -40,7 +40,11 @@ impl Mention {
     fn gives_way_to(&self, other: &Self, sentence: &Sentence) -> bool {
         let is_inside = self.parts.iter().cloned().flatten().all(|at| other.has(at));
         match (self.named, other.named) {
-            (Named::Action(..), Named::Command) => is_inside,
+            // "Run `deploy --prod`" is about that command, and not about all deploying.
+            (Named::Action(mine, _), Named::Command) => {
+                is_inside
+                    || !sentence.tables.actions[mine].is_setting && self.has(other.tokens.start)
+            }
             (Named::Action(mine, None), Named::Action(theirs, Some(_))) if mine == theirs => {
                 self.tokens.clone().any(|at| other.has(at))
             }

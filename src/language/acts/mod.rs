@@ -14,6 +14,6 @@ mod ruling;
 mod values;
 
 pub(crate) use act::{Act, Ruling};
-pub(crate) use command::{Deed, acts_of_line, deeds_of};
+pub(crate) use command::acts_of_line;
 pub(super) use position::Parse;
 pub(super) use prose::acts_in;

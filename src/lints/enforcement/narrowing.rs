@@ -43,7 +43,7 @@ pub(super) fn forbids_an_omission(unit: &Unit, act: &Act) -> bool {
 /// "Files in `src/` that are generated" are some of them, and "do not just run it" asks for more.
 pub(super) fn is_partial(unit: &Unit, act: &Act) -> bool {
     let text = unit.text.to_lowercase();
-    let rest = text.get(act.span.start..).unwrap_or_default();
+    let rest = unit.text.get(act.span.start..).unwrap_or_default().to_lowercase();
     let clause = rest.split([';', '—', ',', '(']).next().unwrap_or_default();
     [" that ", " which ", " whose "].iter().any(|it| clause.contains(it))
         || ["just", "only", "merely", "simply", "blindly"].iter().any(|word| {
