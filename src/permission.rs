@@ -56,6 +56,10 @@ impl Restriction {
             }
     }
 
+    pub fn plainest_example(&self) -> Option<Call> {
+        self.examples().into_iter().next()
+    }
+
     /// Calls that do what is restricted, the plainest first.
     pub fn examples(&self) -> Vec<Call> {
         let run = |text| Call { tool: Tool::Run, text };

@@ -84,8 +84,10 @@ impl Proposal {
             for rule in &self.rules {
                 let bans = rule.bans_for(agent.client.name()).iter().filter(|it| it.is_likely);
                 let written = bans.filter(|it| !agent.entries(&it.restriction, "").is_empty());
-                let mut calls =
-                    written.filter_map(|it| it.restriction.examples().into_iter().next());
+                let mut calls = written.flat_map(|ban| {
+                    let approved = agent.named_approvals().filter(|it| ban.is_broken_by(it));
+                    ban.restriction.plainest_example().into_iter().chain(approved)
+                });
                 lines.extend(calls.find(|it| agent.stopping(it).is_none()).map(|call| {
                     let Rule { file, line, .. } = rule;
                     format!("{file}:{line} is not enforced: an entry of yours for {} lets {call} through", agent.title)

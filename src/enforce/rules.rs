@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::error::EnforceError;
+use crate::document::{Document, Encoding};
 use crate::lints::enforcement::{Ban, Enforcement};
 use crate::lints::secret::masked;
 use crate::project::{Project, UserFolders};
@@ -51,6 +52,13 @@ pub(super) fn of_project(
         return Err(EnforceError::Unread(error.clone()));
     }
     let audits = batch.audits.iter().filter(|it| is_own(it.0.as_ref()));
+    for (path, _) in audits.clone().filter(|it| !it.1.enforcement.is_empty()) {
+        if let Encoding::Utf16Le | Encoding::Utf16Be =
+            Document::open(path.as_ref())?.format.encoding
+        {
+            return Err(EnforceError::Unread(format!("{path}: agents cannot read UTF-16")));
+        }
+    }
     let rules = audits.flat_map(|(path, audit)| {
         audit.enforcement.iter().map(move |it| Rule {
             file: project.name_of(path.as_ref()),

@@ -8,7 +8,7 @@ use super::rules::Rule;
 use crate::agents::{Client, Entry, Folder, SettingsFile, SettingsText, deciding};
 use crate::arrival::Disk;
 use crate::document::Document;
-use crate::permission::{Call, Limit};
+use crate::permission::{Call, Limit, Tool};
 use crate::project::{Project, shown_path};
 use crate::store::Written;
 
@@ -23,18 +23,17 @@ pub(super) struct Edit {
     pub removed: usize,
 }
 
-/// The entries for the rules of `client`, each with a call that it is for.
-fn wanted(client: &dyn Client, rules: &[Rule]) -> Vec<(Entry, Option<Call>)> {
-    let mut all: Vec<(Entry, Option<Call>)> = Vec::new();
+/// The entries for the rules of `client`, each with the tool that it is for.
+fn wanted(client: &dyn Client, rules: &[Rule]) -> Vec<(Entry, Tool)> {
+    let mut all: Vec<(Entry, Tool)> = Vec::new();
     for rule in rules {
         for ban in rule.bans_for(client.name()).iter().filter(|it| it.is_likely) {
-            let call = ban.restriction.examples().into_iter().next();
             for entry in client.permissions().entries(&ban.restriction, &rule.reason()) {
                 // Two rules may call for one entry, and the stricter counts.
                 match all.iter_mut().find(|it| it.0.summary == entry.summary) {
                     Some(known) if known.0.limit < entry.limit => known.0 = entry,
                     Some(_) => {}
-                    None => all.push((entry, call.clone())),
+                    None => all.push((entry, ban.restriction.tool)),
                 }
             }
         }
@@ -71,8 +70,10 @@ pub(super) fn edits(
         let is_denied = |call: &Call| {
             left.iter().any(|it| deciding(it, call).is_some_and(|it| it.limit == Some(Limit::Deny)))
         };
-        let loosens = |(entry, call): &(Entry, Option<Call>)| {
-            entry.limit == Some(Limit::Ask) && call.iter().any(is_denied)
+        let loosens = |(entry, tool): &(Entry, Tool)| {
+            let matched = [entry.text.trim_end_matches(" *"), &entry.text];
+            let calls = matched.map(|it| Call { tool: *tool, text: it.replace('*', "x") });
+            entry.limit == Some(Limit::Ask) && calls.iter().any(is_denied)
         };
         wanted
             .iter()
@@ -86,7 +87,7 @@ pub(super) fn edits(
 }
 
 impl Edit {
-    fn remove_all_but(&mut self, wanted: &[&(Entry, Option<Call>)]) -> Result<(), String> {
+    fn remove_all_but(&mut self, wanted: &[&(Entry, Tool)]) -> Result<(), String> {
         for (key, texts) in std::mem::take(&mut self.written.entries) {
             for text in texts {
                 if wanted.iter().any(|(it, _)| it.key == key && it.text == text) {

@@ -90,6 +90,11 @@ fn an_ask_never_loosens_a_deny_where_the_last_rule_wins() {
     assert!(after(narrower).contains(r#""allow", "git push *": "ask", "git push -f*": "deny""#));
     let wider = r#"{"permission": {"bash": "deny"}}"#;
     assert_eq!(after(wider), wider);
+
+    let bare = r#"{"permission": {"bash": {"*": "deny", "git push": "allow"}}}"#;
+    let sandbox = project(&[("AGENTS.md", "Ask before pushing.\n"), ("opencode.json", bare)]);
+    sandbox.run("enforce --apply --agent opencode").expect(0, "lets `git push` through");
+    assert_eq!(sandbox.read("opencode.json"), bare);
 }
 
 #[test]
@@ -104,6 +109,8 @@ fn settings_get_the_programs_that_the_project_uses_and_spare_a_dry_run() {
 
 #[test]
 fn what_cannot_be_read_is_named_and_nothing_is_changed() {
+    let utf16 =
+        Vec::from_iter(format!("\u{feff}{RULES}").encode_utf16().flat_map(u16::to_le_bytes));
     for (name, text, cause) in [
         (SETTINGS, &b"{ // mine\n}"[..], "it has a comment"),
         (SETTINGS, b"{\"permissions\": {\"deny\": 1}}", "`permissions.deny` is not a list"),
@@ -111,6 +118,7 @@ fn what_cannot_be_read_is_named_and_nothing_is_changed() {
         (SETTINGS, b"\xff\xfe{\0}\0", "not UTF-8"),
         (RECORD, b"version = 2\n", "format version 2 is unknown"),
         (RECORD, b"<<<<<<< HEAD\n", "merge conflict"),
+        ("CLAUDE.md", &utf16, "cannot read UTF-16"),
         ("CLAUDE.md", b"\0\x01\x02\0\0\0", "would pass for removed"),
     ] {
         let sandbox = applied(RULES);
@@ -149,10 +157,35 @@ fn the_stored_record_of_version_1_opens() {
 
 #[test]
 fn a_check_fails_while_the_users_own_entry_defeats_a_rule() {
-    let settings = r#"{"permission": {"bash": {"git push --force *": "allow"}}}"#;
-    let sandbox = project(&[("AGENTS.md", "Never force-push.\n"), ("opencode.json", settings)]);
-    sandbox.run("enforce --apply --agent opencode").expect(0, "AGENTS.md:1 is not enforced");
-    sandbox.run("enforce --check --agent opencode").expect(1, "lets `git push --force` through");
+    for (rule, entries, call) in [
+        ("Never force-push.", r#""git push --force *": "allow""#, "git push --force"),
+        ("Never force-push.", r#""git push -f *": "allow""#, "git push -f"),
+        ("Ask before pushing.", r#""*": "deny", "git push origin*": "allow""#, "git push origin"),
+    ] {
+        let settings = format!(r#"{{"permission": {{"bash": {{{entries}}}}}}}"#);
+        let sandbox = project(&[("AGENTS.md", rule), ("opencode.json", &settings)]);
+        sandbox.run("enforce --apply --agent opencode").expect(0, "AGENTS.md:1 is not enforced");
+        sandbox
+            .run("enforce --check --agent opencode")
+            .expect(1, &format!("lets `{call}` through"));
+    }
+}
+
+#[test]
+fn an_entry_that_was_made_into_a_comment_is_written_again_and_the_comment_stays() {
+    let (sandbox, file) = (applied("Never force-push.\n"), ".codex/rules/memcard.rules");
+    let commented = sandbox.read(file).replace("\nprefix_rule", "\n# prefix_rule");
+    sandbox.write(file, &commented);
+    sandbox.run("enforce --apply").expect(0, "adds");
+    sandbox.run("enforce --check").expect(0, "nothing to change");
+    sandbox.write("AGENTS.md", STYLE);
+    sandbox.run("enforce --apply").expect(0, "removes");
+    assert_eq!(sandbox.read(file), commented);
+}
+
+#[test]
+fn a_glob_for_the_top_folder_is_anchored_there() {
+    assert!(applied("Never edit `./*.json`.\n").read(SETTINGS).contains("Edit(/*.json)"));
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl Permissions for ClaudePermissions {
             let glob = restriction.pattern.as_str();
             let path = match glob.strip_prefix("**/") {
                 Some(name) if !name.contains('/') => name.into(),
-                _ if glob.starts_with(['~', '*']) => glob.into(),
+                _ if glob.starts_with('~') || glob.starts_with("**/") => glob.into(),
                 _ => format!("/{glob}"),
             };
             return vec![entry(format!("{tool}({path})"), restriction.limit)];

@@ -1,6 +1,7 @@
 //! Adds entries to a settings file and takes them out, changing no other byte.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use jsonc_parser::ast::Value;
 
@@ -43,11 +44,21 @@ impl SettingsText {
         format!("\n{entry}\n").replace('\n', line_ending(&self.text))
     }
 
+    /// The bytes of `entry`, with the line breaks that were added around it. One that was made into
+    /// a comment is not there.
+    fn find_paragraph(&self, entry: &str) -> Option<Range<usize>> {
+        let paragraph = self.paragraph(entry);
+        let opens_line =
+            |at: usize| self.text[..at].trim_end_matches(' ').ends_with('\n') || at == 0;
+        let mut bare = self.text.match_indices(paragraph.trim()).filter(|it| opens_line(it.0));
+        let (at, found) = self.text.match_indices(&paragraph).next().or_else(|| bare.next())?;
+        Some(at..at + found.len())
+    }
+
     /// Returns `false`, and changes nothing, if the file has the entry or a rule of its name.
     pub fn add(&mut self, key: &str, entry: &str) -> Result<bool, String> {
         if self.layout == Layout::Paragraphs {
-            let paragraph = self.paragraph(entry);
-            let is_new = !self.text.contains(paragraph.trim());
+            let (paragraph, is_new) = (self.paragraph(entry), self.find_paragraph(entry).is_none());
             self.text += if is_new { &paragraph } else { "" };
             return Ok(is_new);
         }
@@ -103,11 +114,9 @@ impl SettingsText {
     /// Returns `false` if the entry is gone, or someone has changed it.
     pub fn remove(&mut self, key: &str, entry: &str) -> Result<bool, String> {
         if self.layout == Layout::Paragraphs {
-            let paragraph = self.paragraph(entry);
-            let found =
-                [&*paragraph, paragraph.trim()].into_iter().find(|it| self.text.contains(it));
-            self.text = self.text.replacen(found.unwrap_or(&paragraph), "", 1);
-            return Ok(found.is_some());
+            let Some(found) = self.find_paragraph(entry) else { return Ok(false) };
+            self.text.replace_range(found, "");
+            return Ok(true);
         }
         let ((path, value), json) = (self.place(key), Json::parse(&self.text)?);
         let member = match (at(&json, &path), value) {

@@ -40,6 +40,14 @@ pub(crate) struct Ban {
 }
 
 impl Ban {
+    /// Whether `call` surely breaks the rule. Past its plain form, a wider ban may meet the rule's exception.
+    pub fn is_broken_by(&self, call: &Call) -> bool {
+        match self.is_wider {
+            true => self.restriction.plainest_example().as_ref() == Some(call),
+            false => self.restriction.covers(call),
+        }
+    }
+
     /// Calls that do what it bans, the plainest first.
     pub fn examples(&self) -> Vec<Call> {
         let mut calls = self.restriction.examples();

@@ -66,26 +66,18 @@ fn approved<'a>(bans: &[Ban], agent: &'a AgentSafeguards) -> Option<(Call, &'a P
         deciding(&agent.rules, &call).filter(|it| it.limit.is_none()).map(|it| (call, it))
     };
     let open: Vec<_> = bans.iter().filter(|it| !agent.hook_holds(&it.restriction)).collect();
-    let plain = |ban: &Ban| ban.restriction.examples().into_iter().next();
-    // An approval that spells the action out. Beyond the plain form it may be the rule's exception.
-    let named =
-        agent.rules.iter().filter(|it| it.limit.is_none()).filter_map(PermissionRule::named_call);
-    let is_banned = |call: &Call| {
-        open.iter().any(|it| {
-            if it.is_wider { plain(it).as_ref() == Some(call) } else { it.restriction.covers(call) }
-        })
-    };
+    let is_banned = |call: &Call| open.iter().any(|it| it.is_broken_by(call));
     // A broad approval, unless the settings take the action out of it again.
     let broad = || {
         let calls: Vec<_> = open
             .iter()
             .filter(|it| it.is_likely && !it.is_wider)
-            .filter_map(|it| plain(it))
+            .filter_map(|it| it.restriction.plainest_example())
             .collect();
         let is_excepted = calls.iter().any(|it| agent.stopping(it).is_some());
         calls.into_iter().filter(|_| !is_excepted).find_map(approving)
     };
-    named.filter(is_banned).find_map(approving).or_else(broad)
+    agent.named_approvals().filter(is_banned).find_map(approving).or_else(broad)
 }
 
 /// For each thing that `act` orders, the calls of which any one would do it.

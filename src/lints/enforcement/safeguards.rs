@@ -73,6 +73,11 @@ impl AgentSafeguards {
         deciding(&self.rules, call).filter(|it| it.limit.is_some())
     }
 
+    /// The calls that its approvals spell out.
+    pub fn named_approvals(&self) -> impl Iterator<Item = Call> {
+        self.rules.iter().filter(|it| it.limit.is_none()).filter_map(PermissionRule::named_call)
+    }
+
     pub fn entries(&self, restriction: &Restriction, reason: &str) -> Vec<Entry> {
         self.client.permissions().entries(restriction, reason)
     }

@@ -108,7 +108,7 @@ impl Hold {
         for group in bans.chunk_by(|one, next| one.group == next.group) {
             let (mut is_held, mut is_missing, mut is_for_hook) = (false, false, false);
             for Ban { restriction, .. } in group.iter().filter(|it| it.is_likely) {
-                let plain = restriction.examples().into_iter().next();
+                let plain = restriction.plainest_example();
                 let file = plain.and_then(|it| agent.stopping(&it)).map(|it| it.file.clone());
                 let hook = agent.hook_holds(restriction).then(|| "the hook".to_owned());
                 if file.is_some() || hook.is_some() {
