@@ -1,5 +1,6 @@
 //! One file as it was reviewed and as it is, and the edits between the two.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -92,11 +93,14 @@ impl ChangedFile {
         }
     }
 
-    /// The additions that a person has accepted in the file itself, with the headings over them.
+    /// The additions that the user has `marked` as accepted, with the headings over them.
     /// One of high risk still waits, since its mark may be older than its present place.
-    pub(super) fn already_accepted(&self) -> Vec<usize> {
+    pub(super) fn already_accepted(&self, marked: &BTreeSet<MarkKey>) -> Vec<usize> {
         let audit = &self.versions[NEW].audit;
-        let is_accepted = |unit: usize| audit.marks[unit].decision == Some(Decision::Accepted);
+        let keys = MarkKey::of_units(&audit.ledger);
+        let is_accepted = |unit: usize| {
+            audit.marks[unit].decision == Some(Decision::Accepted) && marked.contains(&keys[unit])
+        };
         let accepted =
             self.edits.iter().flat_map(|it| &it.new_units).filter(|&&it| is_accepted(it));
         let headings: FxHashSet<_> = accepted.flat_map(|&it| audit.ledger.ancestors(it)).collect();

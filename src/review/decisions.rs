@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use jiff::civil::Date;
 use rayon::prelude::*;
@@ -46,17 +46,18 @@ impl Review {
         files: Vec<Present>,
         rules: &Arc<Tables>,
     ) -> Result<Self, FileError> {
-        let Reviewed { since, files: mut reviewed, .. } = match Reviewed::open(&state, project)? {
-            Some(reviewed) => reviewed,
-            None => {
-                let first = Reviewed::new(
-                    Facts::default().today(),
-                    start::texts(project, &files, &rules.agents),
-                );
-                first.save(&state, project)?;
-                first
-            }
-        };
+        let Reviewed { since, files: mut reviewed, marked, .. } =
+            match Reviewed::open(&state, project)? {
+                Some(reviewed) => reviewed,
+                None => {
+                    let first = Reviewed::new(
+                        Facts::default().today(),
+                        start::texts(project, &files, &rules.agents),
+                    );
+                    first.save(&state, project)?;
+                    first
+                }
+            };
         let mut pairs: Vec<_> =
             files.into_iter().map(|it| (reviewed.remove(&project.name_of(&it.path)), it)).collect();
         pairs.retain(|(then, now)| then.as_deref() != now.text.as_deref());
@@ -73,7 +74,7 @@ impl Review {
         let mut review = Self { since, files: files.collect(), project: project.clone(), state };
         // Stored, and not just hidden, so that a later change to such a line has a "before".
         let settled = |file: &Arc<ChangedFile>| {
-            let edits = file.already_accepted();
+            let edits = file.already_accepted(marked.get(&project.name_of(&file.present.path))?);
             (!edits.is_empty()).then(|| (file.with(&edits), file.present.clone()))
         };
         let settled: Vec<_> = review.files.iter().filter_map(settled).collect();
@@ -138,6 +139,11 @@ impl Review {
         let document = Document::open_or_unsaved(&before.present.path)?;
         if document.bytes().map(|_| document.text.as_str()) != before.present.text.as_deref() {
             return Err(FileError::ChangedOnDisk(document.path).into());
+        }
+        if before.is_new && start::is_committed_page(&self.project, &before.present) {
+            let why =
+                "it is committed, and only new to the agent; revert the line that leads to it";
+            return Err(FileError::Write(document.path, io::Error::other(why)).into());
         }
         let text = before.without(edits);
         // Even an empty file can hide another from an agent.

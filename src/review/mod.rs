@@ -12,7 +12,7 @@ mod start;
 pub(crate) use changed_file::Present;
 pub(crate) use decisions::{EditId, Review, Undo};
 pub(crate) use edit::{Edit, Excerpt};
-pub(crate) use own_changes::note_own_changes;
+pub(crate) use own_changes::{note_own_changes, note_own_marks};
 pub(crate) use risk::{Remark, Risk};
 
 #[cfg(test)]

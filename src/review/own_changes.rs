@@ -6,7 +6,7 @@ use crate::arrival::Disk;
 use crate::document::FileError;
 use crate::project::{CARD_ENDING, Project, is_memory_file, named_path};
 use crate::rules::agents::Agents;
-use crate::store::{Reviewed, StateFolder};
+use crate::store::{MarkKey, Reviewed, StateFolder};
 
 /// What a person wrote or confirmed in memcard needs no second look, unless the file had other
 /// changes waiting. Each file comes with its text before and after; `None` is no file.
@@ -27,5 +27,17 @@ pub(crate) fn note_own_changes(
                 reviewed.set(&name, after.clone());
             }
         }
+    })
+}
+
+/// A new sentence that a person accepts on the file's own screen needs no second look either.
+pub(crate) fn note_own_marks(
+    state: &StateFolder,
+    path: &Path,
+    keys: impl Iterator<Item = MarkKey>,
+) -> Result<(), FileError> {
+    let project = Project::containing(path);
+    Reviewed::update(state, &project, |reviewed| {
+        reviewed.marked.entry(project.name_of(path)).or_default().extend(keys);
     })
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::changed_file::Present;
 use crate::arrival::Disk;
 use crate::document::{real_path, text_of};
-use crate::project::{Project, Revision, is_in_dependency, is_memory_file};
+use crate::project::{Project, Revision, is_in_dependency, is_memory_file, named_path};
 use crate::rules::agents::Agents;
 
 /// The last commit. What git does not follow, or cannot give, is taken as it stands.
@@ -39,4 +39,12 @@ pub(super) fn texts(
         }
     }
     texts
+}
+
+/// A page that an import has brought in may have been in the project all along.
+pub(super) fn is_committed_page(project: &Project, file: &Present) -> bool {
+    let path = named_path(&file.path);
+    let committed = || Revision::find(&project.root, "HEAD")?.text(&path);
+    !is_memory_file(&path, &file.rules.agents, &Disk::default())
+        && committed().is_ok_and(|it| it.is_some() && it.as_deref() == file.text.as_deref())
 }

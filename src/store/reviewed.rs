@@ -1,15 +1,15 @@
 //! Each file of a project as the user last reviewed it. The text may hold secrets or an agent's
 //! private notes, so it is kept in the state folder and never in the project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::StateFolder;
 use super::state::name_for;
+use super::{MarkKey, StateFolder};
 use crate::document::{Access, FileError, temporary_with};
 use crate::project::Project;
 
@@ -24,11 +24,14 @@ pub(crate) struct Reviewed {
     pub since: Date,
     /// By [`Project::name_of`].
     pub files: BTreeMap<String, String>,
+    /// The sentences of each that the user has marked since. A mark in the review file may be anyone's.
+    #[serde(default)]
+    pub marked: BTreeMap<String, BTreeSet<MarkKey>>,
 }
 
 impl Reviewed {
     pub fn new(since: Date, files: BTreeMap<String, String>) -> Self {
-        Self { version: REVIEWED_VERSION, since, files }
+        Self { version: REVIEWED_VERSION, since, files, marked: BTreeMap::new() }
     }
 
     fn path(state: &StateFolder, project: &Project) -> Result<PathBuf, FileError> {
@@ -86,6 +89,7 @@ impl Reviewed {
 
     /// `None` for a file that does not exist.
     pub fn set(&mut self, name: &str, text: Option<String>) {
+        self.marked.remove(name);
         match text {
             Some(text) => self.files.insert(name.into(), text),
             None => self.files.remove(name),

@@ -11,6 +11,7 @@ use super::worker::{AuditJob, AuditWorker};
 use crate::document::{self, Document, FileError};
 use crate::editor::Editor;
 use crate::project::{Project, ProjectError, UserFolders, shown_path};
+use crate::review::note_own_marks;
 use crate::store::{Draft, DraftFile, Mark, MarkKey, Marks, ReviewFile, StateFolder};
 use crate::tui::event::AppEvent;
 
@@ -277,6 +278,9 @@ impl Session {
     }
 
     fn set_marks(&mut self, changes: Vec<(MarkKey, Mark)>) -> Result<(), ProjectError> {
+        // If this fails, the sentences only wait for a second look on the project screen.
+        let _ =
+            note_own_marks(&self.state, &self.document.path, changes.iter().map(|it| it.0.clone()));
         // Otherwise a passage's mark would come back to a sentence from which it is cleared.
         let audit = &self.analysis().audit;
         for (key, mark) in self.marks.moves(&audit.ledger, &audit.text).into_iter().chain(changes) {

@@ -3,6 +3,7 @@
 use crossterm::event::MouseButton;
 
 use super::*;
+use crate::store::ReviewFile;
 
 const RULES: &str = "# Shop\n\n## Releases\n\n- Never deploy without approval.\n- Never force-push.\n\n## Style\n\n- Use tabs.\n";
 const MEMORY: &str = "home/.claude/CLAUDE.md";
@@ -230,6 +231,27 @@ fn lines_accepted_in_a_new_file_are_no_changes_and_a_rewording_of_one_can_be_rev
     ui.press("enter g space space space space p").write("CLAUDE.md", RULES).lacks("to review");
     ui.write("CLAUDE.md", &RULES.replace("Use tabs", "Use wide tabs"));
     assert_eq!(ui.shows("1 change to review").press("c v").read("CLAUDE.md"), RULES);
+}
+
+#[test]
+fn a_line_that_someone_else_has_accepted_still_waits() {
+    let added = format!("{RULES}- Sort imports.\n");
+    let mut theirs = project(&[("CLAUDE.md", RULES)]);
+    let marks = theirs.write("CLAUDE.md", &added).press("c a").read(ReviewFile::PATH);
+    let mut ui = project(&[("CLAUDE.md", RULES), (ReviewFile::PATH, &marks)]);
+    ui.write("CLAUDE.md", &added).shows("1 change to review");
+}
+
+#[test]
+fn a_committed_page_that_is_newly_imported_is_not_deleted_as_new() {
+    let mut ui = project(&[("CLAUDE.md", RULES), ("guide.md", "Sort imports.\n")]);
+    for command in ["init", "add .", "-c user.name=T -c user.email=t@example.com commit -m a"] {
+        let mut git = std::process::Command::new("git");
+        git.args(command.split(' ')).current_dir(ui.path("")).env("HOME", ui.path("home/"));
+        assert!(git.output().unwrap().status.success(), "{command}");
+    }
+    ui.write("CLAUDE.md", &format!("{RULES}\n@guide.md\n")).press("c j v").shows("it is committed");
+    assert_eq!(ui.read("guide.md"), "Sort imports.\n");
 }
 
 #[test]
