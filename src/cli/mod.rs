@@ -84,6 +84,7 @@ impl CommandLine {
 #[derive(Subcommand)]
 enum Command {
     /// Write a new card in the terminal UI
+    #[command(mut_arg("file", |it| it.help("Where to save the card")))]
     New(ui::Arguments),
     /// Report the findings, gaps and posture of memory files
     Audit(audit::Arguments),
@@ -97,7 +98,7 @@ enum Command {
     Sync(sync::Arguments),
     /// Move a section to a scoped rule, a nested file or a skill
     Move(relocate::Arguments),
-    /// Show what a change did to the rules; fail if it weakens a restricting block rule
+    /// Show what a change did to the rules; fail if it weakens a block rule or adds a block grant
     Diff(diff::Arguments),
     /// Show what an agent loads when it starts here, and what it does not
     Context(context::Arguments),

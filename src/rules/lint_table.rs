@@ -192,7 +192,7 @@ macro_rules! lint_table { ($make:ident) => { $make! {
         check: enforcement::contradiction::check,
         severity: Medium,
         severity_when_gated: High,
-        summary: "The agent's settings approve what the line restricts, or deny what it orders.",
+        summary: "The agent's settings approve what the line restricts, or deny what it orders. Only a BLOCK rule raises the severity.",
         remedy: "Change the line or the settings. `memcard enforce` writes a restriction into them.",
     }
     Secret {

@@ -213,7 +213,10 @@ fn circumstances(analysis: &Analysis, unit: usize, depth: Depth) -> Vec<Rich> {
 
 /// "Enforced: claude, enforced by the hook; ...", or why nothing can hold the rule.
 fn enforcement_line(rule: &Enforcement) -> Rich {
-    let agents = rule.holds.iter().map(|it| format!("for {}, {}", it.agent, it.in_words()));
+    let agents = rule.holds.iter().map(|it| match it.in_words() {
+        words if words == rule.standing().words() => format!("for {}", it.agent),
+        words => format!("for {}, {words}", it.agent),
+    });
     let detail =
         rule.why_advice().map_or_else(|| agents.collect::<Vec<_>>().join("; "), String::from);
     let role = match rule.standing() {

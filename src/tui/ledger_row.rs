@@ -110,8 +110,7 @@ fn problems(analysis: &Analysis, unit: usize) -> Vec<Remark> {
     for finding in analysis.findings(unit).take(3) {
         let words = match other_side(analysis, finding, unit) {
             Some((place, _)) => {
-                let short = place.rsplit(['/', '\\']).next().unwrap_or(&place);
-                format!("{} {short}", relation(finding, unit))
+                format!("{} {}", relation(finding, unit), shortened(&place, analysis))
             }
             None => plain_words::finding(finding.rule),
         };
@@ -119,6 +118,14 @@ fn problems(analysis: &Analysis, unit: usize) -> Vec<Remark> {
     }
     remarks.dedup();
     remarks
+}
+
+/// "ship.md:3", with its folder only if the open file has that name too.
+fn shortened(place: &str, analysis: &Analysis) -> String {
+    let own = analysis.audit.facts.place.as_ref().and_then(|it| it.1.file_name()?.to_str());
+    let parts: Vec<_> = place.split(['/', '\\']).collect();
+    let is_namesake = parts.last().and_then(|it| it.split(':').next()) == own;
+    parts[parts.len().saturating_sub(1 + usize::from(is_namesake))..].join("/")
 }
 
 /// What kind of line it is.

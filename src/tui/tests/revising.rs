@@ -73,7 +73,7 @@ fn the_wider_file_shows_a_conflict_too_and_can_delete_the_other_side() {
     let mut ui = open_among("CLAUDE.md", "Always squash commits.\n", &[("api/CLAUDE.md", narrow)]);
     ui.size = (160, 30);
     let deadline = Instant::now() + Duration::from_secs(60);
-    while !ui.screen().contains("conflicts with CLAUDE.md:4") {
+    while !ui.screen().contains("conflicts with api/CLAUDE.md:4") {
         assert!(Instant::now() < deadline, "{}", ui.screen());
         std::thread::sleep(Duration::from_millis(20));
         ui.app.disk_changed(&[]);

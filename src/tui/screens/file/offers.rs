@@ -1,6 +1,7 @@
 //! What can be done with the line that a person is on, and how much of the review is left.
 
 use super::state::FileScreen;
+use crate::lints::enforcement::Standing;
 use crate::revise::can_be_guarded;
 use crate::tui::command::{Command, Scope};
 use crate::tui::context::Context;
@@ -22,6 +23,8 @@ impl FileScreen {
         let is_overridden = self.selected().any(|it| audit.marks[it].gate.is_some());
         let is_heading = self.selected().any(|it| audit.ledger.units[it].heading_level > 0);
         let is_doubtful = self.selected().any(|it| self.session.analysis().has_open_gap(it));
+        let mut held = self.selected().filter_map(|it| audit.enforcement_of(it));
+        let is_enforceable = held.any(|it| it.standing() == Standing::Enforceable);
         let offers = [
             (!self.pairs_here().is_empty(), Command::Compare, "compare"),
             (has_fix, Command::Fix, "fix"),
@@ -30,6 +33,7 @@ impl FileScreen {
             (!has_finding && self.dismissed_here().next().is_some(), Command::Dismiss, "restore"),
             (is_doubtful, Command::Override, "set its gate"),
             (is_overridden && self.lesson().is_some(), Command::Teach, "make it a rule"),
+            (is_enforceable, Command::Enforce, "enforce"),
             (is_heading, Command::AcceptSection, "accept section"),
             (has_finding, Command::ExternalEditor, "$EDITOR"),
         ];
