@@ -181,6 +181,48 @@ fn a_conflict_with_a_narrower_file_shows_on_both_sides() {
 }
 
 #[test]
+fn a_conflict_goes_with_the_import_that_brought_it() {
+    let sandbox = Sandbox::with("more.md", GRANT);
+    let mut editor = Editor::start(&sandbox);
+    editor.open("CLAUDE.md", &format!("{BAN}\n\n@more.md\n"));
+    editor.open("more.md", GRANT);
+    editor.until("more.md", "conflict", true);
+    editor.change("CLAUDE.md", 2, json!({"text": BAN}));
+    editor.until("CLAUDE.md", "conflict", false);
+}
+
+#[test]
+fn a_folder_that_is_made_again_is_still_watched() {
+    let sandbox = Sandbox::with("docs/more.md", GRANT);
+    let mut editor = Editor::start(&sandbox);
+    editor.open("CLAUDE.md", &format!("{BAN}\n\n@docs/more.md\n"));
+    editor.until("CLAUDE.md", "conflict", true);
+    std::fs::remove_dir_all(sandbox.path("docs")).unwrap();
+    sandbox.write("docs/more.md", format!("{GRANT}\n\nUse tabs.\n"));
+    // The audits that those events cause must be over.
+    while editor.messages.recv_timeout(Duration::from_secs(2)).is_ok() {}
+    sandbox.write("docs/more.md", "Use tabs.\n");
+    editor.until("CLAUDE.md", "conflict", false);
+}
+
+#[test]
+fn an_editor_that_wants_markdown_gets_a_list_with_no_live_link() {
+    let sandbox = Sandbox::new();
+    let mut editor = Editor::start(&sandbox);
+    let hover = json!({"hover": {"contentFormat": ["markdown"]}});
+    editor.ask("initialize", json!({"capabilities": {"textDocument": hover}}));
+    editor.open("CLAUDE.md", "Never use tabs ``` [here](a.md).\n\nUse tabs ``` [here](a.md).\n");
+    let contents = editor.ask_at("hover", "CLAUDE.md", 0, 0)["contents"].clone();
+    let text = contents["value"].as_str().unwrap();
+    assert!(contents["kind"] == "markdown" && text.contains("[here](a.md)"), "{contents}");
+    let opened = pulldown_cmark::Parser::new(text).filter_map(|it| match it {
+        pulldown_cmark::Event::Start(tag) => Some(tag),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(opened.skip(1)), vec![pulldown_cmark::Tag::Item; 6]);
+}
+
+#[test]
 fn only_what_an_agent_reads_is_audited() {
     let sandbox = Sandbox::with("api/CLAUDE.md", "@notes.md\n");
     sandbox.write("memory/MEMORY.md", "- [Topic](topic.md)\n");
@@ -260,6 +302,9 @@ fn a_fix_and_a_rewording_each_remove_their_finding() {
         editor.until("CLAUDE.md", code, true);
         let action = editor.action("CLAUDE.md", line, title);
         assert!(line == 0 || action["isPreferred"] == false);
+        // Editors offer first what names a diagnostic.
+        assert_eq!(action["diagnostics"][0]["code"], code);
+        assert_eq!(editor.action("CLAUDE.md", line, "Dismiss")["diagnostics"], Value::Null);
         editor.apply("CLAUDE.md", &action);
         editor.until("CLAUDE.md", code, false);
     }

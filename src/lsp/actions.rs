@@ -61,18 +61,20 @@ impl Actions<'_> {
             let fixes = finding.fix.iter();
             let fixes =
                 fixes.map(|it| self.editing(format!("Fix {}: {}", finding.rule, it.title), it));
-            actions.extend(fixes.map(|it| self.resolving(finding, it)));
+            actions.extend(fixes.map(|it| self.resolving(Some(finding), it)));
         }
         let units = (0..ledger.units.len()).filter(|&it| touches(&ledger.units[it].span));
         for unit in units.filter(|&it| can_be_guarded(audit, it)).take(MAX_REWORDED) {
-            actions.extend(rewordings(audit, unit).iter().map(|it| {
-                self.editing(format!("Reword to {}: {}", it.fix.title, it.sentence()), &it.fix)
-            }));
+            let finding = findings().find(|it| it.units().any(|it| it == unit));
+            for it in rewordings(audit, unit) {
+                let title = format!("Reword to {}: {}", it.fix.title, it.sentence());
+                actions.push(self.resolving(finding, self.editing(title, &it.fix)));
+            }
         }
         for finding in findings() {
             actions.extend(REASONS.map(|reason| {
                 let title = format!("Dismiss {}: {reason}", self.name_of(finding));
-                self.resolving(finding, self.marking(title, finding, Some(reason)))
+                self.marking(title, finding, Some(reason))
             }));
         }
         actions.extend(dismissed(audit).filter(is_here).map(|it| {
@@ -94,9 +96,10 @@ impl Actions<'_> {
         }
     }
 
-    fn resolving(&self, finding: &Finding, action: CodeAction) -> CodeAction {
-        let diagnostic = diagnostics::of_finding(self.project, self.file, self.audit, finding);
-        CodeAction { diagnostics: Some(vec![diagnostic]), ..action }
+    /// Editors put such an action first, where Enter takes it, so a dismissal is never one.
+    fn resolving(&self, finding: Option<&Finding>, action: CodeAction) -> CodeAction {
+        let diagnostic = |it| diagnostics::of_finding(self.project, self.file, self.audit, it);
+        CodeAction { diagnostics: finding.map(|it| vec![diagnostic(it)]), ..action }
     }
 
     fn editing(&self, title: String, fix: &Fix) -> CodeAction {

@@ -11,7 +11,12 @@ use crate::lints::truth::probes_in;
 use crate::lints::{Check, Finding};
 use crate::rules::{FindingRule, Named};
 
-pub(super) fn at(text: &Text, audit: &Audit, position: Position) -> Option<Hover> {
+pub(super) fn at(
+    text: &Text,
+    audit: &Audit,
+    position: Position,
+    kind: MarkupKind,
+) -> Option<Hover> {
     let (ledger, offset) = (&audit.ledger, text.offset(position));
     let entry = ledger.entry(position.line as usize)?;
     let mut units = entry.units.clone();
@@ -29,12 +34,23 @@ pub(super) fn at(text: &Text, audit: &Audit, position: Position) -> Option<Hover
         ("Enforcement", enforcement(audit, unit)),
     ];
     let lines = answers.map(|(question, answer)| {
-        let parts: Vec<_> = answer.iter().map(|it| harmless(it)).collect();
-        format!("{question}: {}", parts.join("\n  "))
+        let parts = answer.iter().map(|it| harmless(it));
+        match kind {
+            MarkupKind::Markdown => {
+                format!("- {question}: {}", Vec::from_iter(parts.map(as_code)).join("; "))
+            }
+            _ => format!("{question}: {}", Vec::from_iter(parts).join("\n  ")),
+        }
     });
-    // As plain text, nothing that is quoted from the file can become a link or an image.
-    let contents = MarkupContent { kind: MarkupKind::PlainText, value: lines.join("\n") };
+    let contents = MarkupContent { kind, value: lines.join("\n") };
     Some(Hover { contents: contents.into(), range: Some(text.range(&span)) })
+}
+
+/// In a code span, nothing that is quoted from the file can become a link or an image.
+fn as_code(text: String) -> String {
+    let longest_run = text.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    format!("{fence} {text} {fence}")
 }
 
 fn or_else(answers: impl Iterator<Item = String>, none: &str) -> Vec<String> {

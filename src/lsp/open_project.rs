@@ -86,6 +86,10 @@ impl OpenProject {
             Ok(None) => {}
             Err(error) => errors = vec![format!("not audited: {error}")],
         }
+        // The others take it for a companion by its last audit.
+        if self.files[index].loaded_with != loaded_with {
+            self.files.iter_mut().for_each(|it| it.is_current = false);
+        }
         let file = &mut self.files[index];
         (file.audit, file.errors, file.loaded_with) = (audit, errors, loaded_with);
         file.is_current = true;

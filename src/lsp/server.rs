@@ -7,8 +7,8 @@ use std::thread;
 use gen_lsp_types::{
     CodeActionKind, CodeActionParams, Diagnostic, DidChangeTextDocumentParams,
     DidCloseTextDocumentParams, DidOpenTextDocumentParams, ExecuteCommandParams, InlayHintParams,
-    PublishDiagnosticsParams, TextDocumentContentChangeEvent as Change, TextDocumentPositionParams,
-    Uri,
+    MarkupKind, PublishDiagnosticsParams, TextDocumentContentChangeEvent as Change,
+    TextDocumentPositionParams, Uri,
 };
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Serialize;
@@ -146,8 +146,9 @@ impl<'a> Server<'a> {
             }
             "textDocument/hover" => {
                 let TextDocumentPositionParams { text_document, position } = parse(params)?;
+                let kind = self.hover_format();
                 let audited = self.audited(&text_document.uri);
-                json!(audited.and_then(|(_, file, audit)| hover::at(&file.text, audit, position)))
+                json!(audited.and_then(|it| hover::at(&it.1.text, it.2, position, kind)))
             }
             "textDocument/definition" => {
                 let TextDocumentPositionParams { text_document, position } = parse(params)?;
@@ -208,7 +209,9 @@ impl<'a> Server<'a> {
 
     fn open(&mut self, DidOpenTextDocumentParams { text_document }: DidOpenTextDocumentParams) {
         self.close(&text_document.uri);
-        let Some(path) = uri::path_of(&text_document.uri) else { return };
+        let Some(path) = uri::path_of(&text_document.uri) else {
+            return log::debug!("{} is no file of this machine", text_document.uri.0);
+        };
         let project = Project::containing(&path);
         let known = self.projects.iter().position(|it| it.workspace.project == project);
         let index = known.unwrap_or_else(|| {
@@ -287,6 +290,15 @@ impl<'a> Server<'a> {
             self.requests_sent += 1;
             let method = "workspace/inlayHint/refresh".into();
             self.outbox.push(Request::new(self.requests_sent.into(), method, ()).into());
+        }
+    }
+
+    /// The one that the editor prefers. Zed takes even plain text for Markdown.
+    fn hover_format(&self) -> MarkupKind {
+        let first = "/textDocument/hover/contentFormat/0";
+        match self.capabilities.as_ref().and_then(|it| it.pointer(first)?.as_str()) {
+            Some("markdown") => MarkupKind::Markdown,
+            _ => MarkupKind::PlainText,
         }
     }
 

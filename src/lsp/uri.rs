@@ -7,29 +7,51 @@ use percent_encoding::percent_decode_str;
 
 use crate::report::sarif::file_uri;
 
-/// `None` for anything but a file of this machine, such as an old version that git shows.
+/// `None` for anything but a file that this machine can open, such as an old version that git shows.
 pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
-    let rest = uri.0.strip_prefix("file:")?;
-    let rest = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest);
-    let path = percent_decode_str(rest.strip_prefix('/')?).decode_utf8().ok()?;
-    // On Windows the drive comes first.
-    let path = PathBuf::from(if cfg!(windows) { path.into() } else { format!("/{path}") });
+    let rest = percent_decode_str(uri.0.strip_prefix("file:")?).decode_utf8().ok()?;
+    let (host, path) = match rest.strip_prefix("//") {
+        Some(rest) => rest.split_once('/')?,
+        None => ("", rest.strip_prefix('/')?),
+    };
+    let path = PathBuf::from(match (host, cfg!(windows)) {
+        ("" | "localhost", false) => format!("/{path}"),
+        // The drive comes first.
+        ("" | "localhost", true) => path.replace('/', r"\"),
+        (_, true) => format!(r"\\{host}\{}", path.replace('/', r"\")),
+        (_, false) => return None,
+    });
     path.is_absolute().then_some(path)
 }
 
 pub(super) fn uri_of(absolute: &Path) -> Uri {
     let path = absolute.to_string_lossy();
-    Uri(match cfg!(windows) {
-        true => file_uri(&format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/"))),
-        false => file_uri(&path),
+    if !cfg!(windows) {
+        return Uri(file_uri(&path));
+    }
+    let path = path.replacen(r"\\?\UNC\", r"\\", 1).replacen(r"\\?\", "", 1).replace('\\', "/");
+    Uri(match path.strip_prefix("//") {
+        Some(share) => format!("file://{}", file_uri(share)),
+        None => file_uri(&format!("/{path}")),
     })
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
+    #[cfg(windows)]
+    fn drives_and_shares_come_back() {
+        for path in [r"C:\a b\CLAUDE.md", r"\\wsl.localhost\Debian\é\CLAUDE.md"].map(Path::new) {
+            assert_eq!(path_of(&uri_of(path)).unwrap(), path);
+        }
+        assert_eq!(path_of(&"file:///c%3A/a.md".into()).unwrap(), Path::new(r"C:\a.md"));
+        assert_eq!(uri_of(Path::new(r"\\?\UNC\host\share\a.md")).0, "file://host/share/a.md");
+    }
+
+    #[test]
+    #[cfg(unix)]
     fn any_name_comes_back_and_only_local_files_have_a_path() {
         let path = Path::new("/a b/50%#?é/CLAUDE.md");
         assert_eq!(uri_of(path).0, "file:///a%20b/50%25%23%3F%C3%A9/CLAUDE.md");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use notify::event::{EventKind, ModifyKind};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -40,9 +40,19 @@ impl WatchSet {
 
 pub(crate) struct Watcher {
     system: RecommendedWatcher,
-    watched: BTreeSet<PathBuf>,
     on_change: Arc<dyn Fn(Vec<PathBuf>) + Send + Sync>,
-    watch_set: Arc<Mutex<WatchSet>>,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    watch_set: WatchSet,
+    /// The folders whose watches still work.
+    watched: BTreeSet<PathBuf>,
+}
+
+fn locked(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Watcher {
@@ -50,14 +60,18 @@ impl Watcher {
     pub fn start(on_change: impl Fn(Vec<PathBuf>) + Send + Sync + 'static) -> Result<Self, String> {
         let on_change = Arc::new(on_change);
         let kept = on_change.clone();
-        let watch_set = Arc::new(Mutex::new(WatchSet::default()));
-        let shared = watch_set.clone();
+        let state = Arc::<Mutex<State>>::default();
+        let shared = state.clone();
         let handle = move |event: notify::Result<notify::Event>| {
             // Events were lost, so anything may have changed.
             let Some(mut event) = event.ok().filter(|it| !it.need_rescan()) else {
                 return on_change(Vec::new());
             };
-            let watch_set = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let State { watch_set, watched } = &mut *locked(&shared);
+            // A folder that is made again, as by a switch of branches, needs a new watch.
+            if let EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) = event.kind {
+                watched.retain(|folder| !event.paths.iter().any(|it| folder.starts_with(it)));
+            }
             let changes_names = match event.kind {
                 EventKind::Access(_) => return,
                 EventKind::Modify(kind) => matches!(kind, ModifyKind::Name(_)),
@@ -73,7 +87,7 @@ impl Watcher {
             }
         };
         let system = notify::recommended_watcher(handle).map_err(|error| error.to_string())?;
-        Ok(Self { system, watched: BTreeSet::new(), on_change: kept, watch_set })
+        Ok(Self { system, on_change: kept, state })
     }
 
     /// Watches `watch_set` from now on, the shallowest folders first. Returns whether it covers all of it.
@@ -86,23 +100,23 @@ impl Watcher {
         wanted.dedup();
         let mut is_whole = wanted.len() <= MAX_FOLDERS;
         wanted.truncate(MAX_FOLDERS);
-        *self.watch_set.lock().unwrap_or_else(PoisonError::into_inner) = watch_set;
         let wanted: BTreeSet<_> = wanted.into_iter().collect();
-        for folder in self.watched.difference(&wanted) {
+        // The lock is not held while the system is called, since that waits for the watcher's thread.
+        let new = State { watch_set, watched: wanted.clone() };
+        let old = std::mem::replace(&mut *locked(&self.state), new).watched;
+        for folder in old.difference(&wanted) {
             let _ = self.system.unwatch(folder);
         }
-        let old = std::mem::take(&mut self.watched);
-        for folder in wanted {
-            if old.contains(&folder)
-                || self.system.watch(&folder, RecursiveMode::NonRecursive).is_ok()
-            {
-                self.watched.insert(folder);
+        let mut added = Vec::new();
+        for folder in wanted.difference(&old) {
+            if self.system.watch(folder, RecursiveMode::NonRecursive).is_ok() {
+                added.push(folder.clone());
             } else {
+                locked(&self.state).watched.remove(folder);
                 is_whole &= !folder.is_dir();
             }
         }
         // A folder may have changed between being read and being watched.
-        let added: Vec<_> = self.watched.difference(&old).cloned().collect();
         if !old.is_empty() && !added.is_empty() {
             (self.on_change)(added);
         }
