@@ -7,7 +7,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::references::{self, Reference};
+use super::mentions::{Reference, mentions};
+use super::references;
 use super::strip::Stripped;
 use crate::agents::Environment;
 use crate::document::{self, Encoding, real_path};
@@ -81,7 +82,7 @@ impl Content {
     }
 
     pub(super) fn mentions(&self) -> &[Reference] {
-        self.mentions.get_or_init(|| references::mentions(&self.text))
+        self.mentions.get_or_init(|| mentions(&self.text))
     }
 
     pub(super) fn references(&self) -> &[Reference] {

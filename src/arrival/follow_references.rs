@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::loader::Loader;
-use super::references::{Reference, is_for_people};
+use super::mentions::Reference;
+use super::references::is_for_people;
 use super::{Fate, Role, Source, is_prose};
 use crate::agents::Environment;
 use crate::document::{LineIndex, under};

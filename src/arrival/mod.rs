@@ -19,6 +19,7 @@ mod listing;
 mod load;
 mod loaded_with;
 mod loader;
+mod mentions;
 mod never_loaded;
 mod other_files;
 mod prose;

@@ -68,6 +68,11 @@ impl Ledger {
         std::iter::successors(self.units[unit].parent, |&parent| self.units[parent].parent)
     }
 
+    /// Deeper headings than these add nothing, and a hostile file nests thousands.
+    pub fn near_ancestors(&self, unit: usize) -> impl Iterator<Item = usize> + '_ {
+        self.ancestors(unit).take(12)
+    }
+
     pub(super) fn record_lines(&mut self, text: &str, regions: &[Option<Disposition>]) {
         let mut is_item: Vec<bool> = self.units.iter().map(Unit::deserves_item).collect();
         let in_text =

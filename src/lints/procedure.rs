@@ -9,8 +9,6 @@ use crate::rules::{FindingRule, Severity};
 
 /// With more instructions than this, a procedure has branches that oppose by design.
 const SHORT: usize = 12;
-/// A hostile file nests thousands deep.
-const MAX_ANCESTORS: usize = 12;
 
 /// Lowers the finding if it proves less here, and says whether it stands at all.
 pub(super) fn weigh(finding: &mut Finding, file: &SourceFile) -> bool {
@@ -44,9 +42,9 @@ pub(super) fn weigh(finding: &mut Finding, file: &SourceFile) -> bool {
 /// of a procedure is for no such case.
 pub(super) fn is_for_another_case(rule: (SourceFile, usize), step: (SourceFile, usize)) -> bool {
     let (file, index) = step;
-    let around = || file.ledger.ancestors(index).take(MAX_ANCESTORS).chain([index]);
+    let around = || file.ledger.near_ancestors(index).chain([index]);
     let is_met = |term| around().any(|it| file.ledger.units[it].reading.topic.contains(term));
-    let above = rule.0.ledger.ancestors(rule.1).take(MAX_ANCESTORS);
+    let above = rule.0.ledger.near_ancestors(rule.1);
     above.map(|it| &rule.0.ledger.units[it]).any(|lead| {
         let mut words = lead.text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty());
         words.next().is_some_and(|it| it.eq_ignore_ascii_case("if"))

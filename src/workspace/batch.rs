@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::project::{AuditOptions, Audited, MAX_COMPANIONS, PlacedFile, Workspace};
+use super::companions::MAX_COMPANIONS;
+use super::project::{AuditOptions, Audited, PlacedFile, Workspace};
 use crate::arrival::{Counterpart, Disk, Role, Turn, discover};
 use crate::audit::Audit;
 use crate::document::real_path;

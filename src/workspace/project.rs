@@ -7,20 +7,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::arrival::{
-    AgentFile, Content, Counterpart, Counterparts, Disk, FileArrival, RelativeScope, Surroundings,
-    Survey, imports, is_prose,
+    AgentFile, Content, Counterpart, Counterparts, Disk, FileArrival, Surroundings, Survey,
 };
-use crate::audit::{Audit, Companion, FileContext, Lookalike, Strictness, Suppressions};
+use crate::audit::{Audit, FileContext, Strictness, Suppressions};
 use crate::document::{self, FileError, real_path};
 use crate::ledger::Reader;
 use crate::lints::enforcement::Safeguards;
-use crate::project::{Facts, Project, ProjectError, UserFolders, WatchSet, named_path, shown_path};
+use crate::project::{Facts, Project, ProjectError, UserFolders, WatchSet, named_path};
 use crate::rules::{FindingRule, Tables};
 use crate::store::{Baseline, Judged, Judgements, Marks, ReviewFile};
-
-/// Each file is compared with each that loads with it, so the cost grows with the square of this.
-pub(crate) const MAX_COMPANIONS: usize = 120;
-const MAX_DEFINITION_BYTES: usize = 100_000;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct AuditOptions {
@@ -66,7 +61,7 @@ pub(crate) struct Audited {
 }
 
 /// A file's bytes, and what was read from them.
-type ReadFile = (Arc<Content>, Arc<Audit>);
+pub(super) type ReadFile = (Arc<Content>, Arc<Audit>);
 
 /// It reads each thing once, until [`Self::invalidate`] is called. Threads can share it.
 pub(crate) struct Workspace {
@@ -86,7 +81,7 @@ pub(crate) struct Workspace {
     judged: OnceLock<Judged>,
     safeguards: OnceLock<Arc<Safeguards>>,
     /// Files as they were read for the sake of others. One is read again only if its bytes change.
-    companions: Mutex<FxHashMap<PathBuf, ReadFile>>,
+    pub(super) companions: Mutex<FxHashMap<PathBuf, ReadFile>>,
     /// Those not in use. Each remembers the last text that it read, so an edit costs one sentence.
     readers: Mutex<Vec<Reader>>,
 }
@@ -214,23 +209,6 @@ impl Workspace {
         PlacedFile { path: path.into(), text, arrival, own, counterparts, needs_rules }
     }
 
-    /// Has `file` compared with the wanted skills, subagents and commands that it binds, unless
-    /// that would mean reading too much.
-    pub fn add_definitions(&self, file: &mut PlacedFile, is_wanted: impl Fn(&Path) -> bool) {
-        let mut found = self.survey.definitions_beside(&file.path, &file.arrival);
-        let loaded_with = &mut file.arrival.loaded_with;
-        found.retain(|(real, ..)| {
-            real.starts_with(&self.project.root)
-                && is_wanted(real)
-                && !loaded_with.iter().any(|it| it.0 == *real)
-        });
-        if found.iter().map(|it| it.2).sum::<usize>() <= MAX_DEFINITION_BYTES
-            && found.len() + loaded_with.len() <= MAX_COMPANIONS
-        {
-            loaded_with.extend(found.into_iter().map(|(real, scope, _)| (real, scope)));
-        }
-    }
-
     /// `marks` stand in for those of the review file.
     pub fn audit_file(&self, file: PlacedFile, marks: Option<&Marks>) -> Audited {
         let PlacedFile { path, text, arrival, own, counterparts, needs_rules } = file;
@@ -278,7 +256,7 @@ impl Workspace {
         FileContext { facts, suppressions, judged, ..FileContext::default() }
     }
 
-    fn judged(&self, path: &Path) -> Judged {
+    pub(super) fn judged(&self, path: &Path) -> Judged {
         let judged = self.judged.get_or_init(|| {
             let stored = Judgements::open(&self.project);
             Judged {
@@ -296,7 +274,7 @@ impl Workspace {
         self.with_reader(|it| Audit::run_among(text, marks, self.options.strictness, it, context))
     }
 
-    fn with_reader<T>(&self, read: impl FnOnce(&mut Reader) -> T) -> T {
+    pub(super) fn with_reader<T>(&self, read: impl FnOnce(&mut Reader) -> T) -> T {
         let idle = || self.readers.lock().unwrap_or_else(PoisonError::into_inner);
         let mut reader = idle().pop().unwrap_or_else(|| Reader::new(self.tables.clone()));
         let result = read(&mut reader);
@@ -310,7 +288,7 @@ impl Workspace {
         (!self.options.ignores_suppressions).then(open)
     }
 
-    fn marks(&self, path: &Path, errors: &mut Vec<String>) -> Marks {
+    pub(super) fn marks(&self, path: &Path, errors: &mut Vec<String>) -> Marks {
         let review = self.review().and_then(|it| noting(it, errors));
         review.map(|it| it.marks(path)).unwrap_or_default()
     }
@@ -323,112 +301,6 @@ impl Workspace {
                 noting(self.baseline.get_or_init(|| Baseline::of_project(&self.project)), errors)
             }
         }
-    }
-
-    fn add_companions(
-        &self,
-        context: &mut FileContext,
-        arrival: &FileArrival,
-        errors: &mut Vec<String>,
-    ) {
-        let count = arrival.loaded_with.len();
-        if count > MAX_COMPANIONS {
-            return context.uncompared.push(format!(
-                "it loads with {count} other files, over the limit of {MAX_COMPANIONS}, so it was not compared with them"
-            ));
-        }
-        for &(ref real, relative_scope) in &arrival.loaded_with {
-            let shown = shown_path(real);
-            let path = shown.to_string_lossy().into_owned();
-            match self.companion(real, &shown) {
-                Ok(audit) => context.companions.push(Companion { path, relative_scope, audit }),
-                Err(error) => {
-                    context
-                        .uncompared
-                        .push(format!("not compared with {path}, which cannot be read"));
-                    errors.push(error.to_string());
-                }
-            }
-        }
-    }
-
-    fn add_counterparts(
-        &self,
-        context: &mut FileContext,
-        own: &AgentFile,
-        text: &str,
-        counterparts: &[Counterpart],
-    ) {
-        let wanted: Vec<_> = counterparts.iter().filter(|it| it.is_peer || it.is_alike).collect();
-        if wanted.len() > MAX_COMPANIONS {
-            return context.uncompared.push(format!(
-                "other agents have {} files in its place, over the limit of {MAX_COMPANIONS}, so it was not compared with them",
-                wanted.len()
-            ));
-        }
-        let read = |paths: Vec<PathBuf>| {
-            paths.iter().filter_map(|it| self.companion(it, it).ok()).collect::<Vec<_>>()
-        };
-        for &Counterpart { ref file, is_peer, is_alike, turn } in wanted {
-            let shown = shown_path(&file.real);
-            let path = shown.to_string_lossy().into_owned();
-            let Ok(mut audit) = self.companion(&file.real, &shown) else {
-                context.uncompared.push(format!("not compared with {path}, which cannot be read"));
-                continue;
-            };
-            if is_peer && audit.text != text {
-                let (path, relative_scope) = (path.clone(), RelativeScope::Same);
-                context.peers.push(Companion { path, relative_scope, audit: audit.clone() });
-            }
-            if !is_alike {
-                continue;
-            }
-            // A file that leads its agent to the other is meant to add to it.
-            let (mine, theirs) = (self.files_beside(own), self.files_beside(file));
-            if mine.contains(&file.real) || theirs.contains(&own.real) {
-                continue;
-            }
-            let marks = self.marks(&file.real, &mut Vec::new());
-            if !marks.is_empty() {
-                audit =
-                    self.with_reader(|it| Audit::unchecked(audit.text.clone(), &marks, it)).into();
-            }
-            if context.lookalikes.is_empty() {
-                context.beside = read(mine);
-            }
-            context.lookalikes.push(Lookalike { path, audit, beside: read(theirs), turn });
-        }
-    }
-
-    /// The project's other files whose rules the agent of `file` gets.
-    pub fn files_beside(&self, file: &AgentFile) -> Vec<PathBuf> {
-        let root = &self.project.root;
-        let mut files = match file.agent.as_ref().and_then(|it| self.tables.agents.find(it).ok()) {
-            Some(agent) => self.survey.load(agent, &file.base).own_files(agent),
-            None => {
-                let text = &self.survey.disk.read(&file.real).text;
-                Vec::from_iter(imports::reachable(&file.real, text, Some(root)))
-            }
-        };
-        files.retain(|it| *it != file.real && it.starts_with(root) && is_prose(it));
-        files
-    }
-
-    fn companion(&self, real: &Path, shown: &Path) -> Result<Arc<Audit>, FileError> {
-        let known = || self.companions.lock().unwrap_or_else(PoisonError::into_inner);
-        let content = self.survey.disk.read(real);
-        let judged = self.judged(real);
-        let is_current = |(read, audit): &ReadFile| {
-            content.error.is_none() && read.bytes() == content.bytes() && audit.judged == judged
-        };
-        if let Some((_, audit)) = known().get(real).cloned().filter(is_current) {
-            return Ok(audit);
-        }
-        let text = self.text_of(shown)?;
-        let audit = self.with_reader(|it| Audit::unchecked(text, &Marks::default(), it));
-        let audit = Arc::new(audit.with_judgements(&judged));
-        known().insert(real.into(), (content, audit.clone()));
-        Ok(audit)
     }
 }
 

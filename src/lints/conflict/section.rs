@@ -7,8 +7,6 @@ use crate::ledger::Ledger;
 use crate::lints::SourceFile;
 use crate::rules::{Tables, Term, Terms, Word};
 
-/// Deeper headings than this add nothing, and a hostile file has thousands.
-const MAX_ANCESTORS: usize = 12;
 /// A longer sentence has too many things that a pronoun could stand for.
 const LONGEST_ANTECEDENT: usize = 5;
 /// A title word in one of these names a subject, not a situation.
@@ -97,8 +95,7 @@ impl<'a> Sections<'a> {
 impl<'a> Section<'a> {
     fn above(file: &SourceFile<'a>, unit: usize) -> Self {
         let (ledger, rules) = (file.ledger, file.rules);
-        let ancestors =
-            || ledger.ancestors(unit).take(MAX_ANCESTORS).map(|parent| &ledger.units[parent]);
+        let ancestors = || ledger.near_ancestors(unit).map(|parent| &ledger.units[parent]);
         let header = ancestors().find(|parent| parent.place == Place::TableRow);
         let in_subsection = ancestors().any(|parent| parent.heading_level > 1);
         let above = ancestors().filter(|parent| parent.place != Place::TableRow).map(|parent| {

@@ -6,8 +6,8 @@ use crate::ledger::Unit;
 use crate::lints::SourceFile;
 use crate::shell::Pattern;
 
-/// Deeper headings than this add nothing, and a hostile file has thousands.
-const MAX_ANCESTORS: usize = 12;
+/// An exception follows its rule within so many sentences.
+const EXCEPTION_REACH: usize = 12;
 /// Each ban is held against each grant.
 const MAX_GRANTS: usize = 400;
 
@@ -25,9 +25,9 @@ pub(super) fn is_narrowed_by_context(file: &SourceFile, index: usize) -> bool {
             || rules.exception_openings().any(|it| text.starts_with(it))
     };
     let own = &units[index];
-    let mut above = file.ledger.ancestors(index).take(MAX_ANCESTORS).map(|it| &units[it]);
+    let mut above = file.ledger.near_ancestors(index).map(|it| &units[it]);
     let is_near = |it: &&Unit| it.block == own.block || it.parent == Some(index);
-    let mut after = units[index + 1..].iter().take(MAX_ANCESTORS).take_while(is_near);
+    let mut after = units[index + 1..].iter().take(EXCEPTION_REACH).take_while(is_near);
     let next = units.get(index + 1).filter(|it| it.parent == own.parent);
     above.any(names_situation) || after.any(is_exception) || next.is_some_and(is_exception)
 }

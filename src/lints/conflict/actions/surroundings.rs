@@ -5,8 +5,7 @@ use crate::language::{Lead, Place, Precondition, Ruling, Status, Tone};
 use crate::ledger::Unit;
 use crate::rules::{Term, Word};
 
-/// These bound the work that a hostile file can cause.
-const MAX_ANCESTORS: usize = 12;
+/// This bounds the work that a hostile file can cause.
 const MAX_NEIGHBOURS: usize = 40;
 /// An exception follows its rule within so many sentences.
 const EXCEPTION_REACH: usize = 3;
@@ -18,12 +17,12 @@ impl<'a> Claim<'a> {
 
     fn ancestors(&self) -> impl Iterator<Item = &'a Unit> + use<'a> {
         let units = self.units();
-        self.file.ledger.ancestors(self.at.unit).take(MAX_ANCESTORS).map(|it| &units[it])
+        self.file.ledger.near_ancestors(self.at.unit).map(|it| &units[it])
     }
 
     /// The nearest heading above it.
     fn heading(&self) -> Option<usize> {
-        let mut above = self.file.ledger.ancestors(self.at.unit).take(MAX_ANCESTORS);
+        let mut above = self.file.ledger.near_ancestors(self.at.unit);
         above.find(|&it| self.units()[it].place == Place::Heading)
     }
 
