@@ -12,6 +12,7 @@ mod unfinished;
 
 pub(crate) use coverage::{Gap, Strictness};
 pub(crate) use file_context::{Companion, FileContext, Lookalike, Suppressions};
+pub(crate) use meaning::Meaning;
 pub(crate) use posture::CardPosture;
 pub use posture::Posture;
 pub(crate) use result::{Audit, NOT_CHECKED, Suppressed, Suppressor};

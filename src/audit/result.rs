@@ -127,6 +127,17 @@ impl Audit {
         self.masked.get_or_init(|| lints::secret::masked(&self.text).into_owned())
     }
 
+    /// A unit in quotation marks. It may be only its neighbours that show it to hold a secret.
+    pub fn quoted(&self, index: usize) -> String {
+        let unit = &self.ledger.units[index];
+        match self.masked_text().get(unit.span.clone()) {
+            Some(masked) if *masked != self.text[unit.span.clone()] => {
+                lints::quoted(&Vec::from_iter(masked.split_whitespace()).join(" "))
+            }
+            _ => lints::quoted(&unit.text),
+        }
+    }
+
     pub fn source_file(&self) -> SourceFile<'_> {
         SourceFile::new(&self.text, &self.ledger, &self.gates, &self.rules)
     }

@@ -6,13 +6,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::{print_verbatim, tell_lines};
 use super::{Error, Outcome, Today, is_standard_stream, read_input, tell};
-use crate::audit::Audit;
 use crate::document::{optional, read_bytes, real_path, text_of};
-use crate::export::front_matter::scope_in;
-use crate::export::{Agent, Placement, Rendered, TagStyle, Target, clipboard};
+use crate::export::{Agent, Placement, Rendered, TagStyle, Target, clipboard, scope_in};
 use crate::project::{Facts, Project, UserFolders, named_path, shown_path};
 use crate::report::counted;
-use crate::rules::{Named, Severity};
+use crate::rules::Named;
 use crate::store::{ReviewFile, StateFolder};
 use crate::workspace::{AuditOptions, Workspace};
 
@@ -101,7 +99,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
     if let Some(target) = &target {
         refuse_unnamed(target, arguments)?;
     }
-    if !confirmed(arguments, &source, &rendered, target.as_ref()) {
+    if !confirmed(arguments, &rendered, target.as_ref()) {
         return Ok(Outcome::Failed);
     }
     rendered.notes.iter().for_each(|note| tell(note));
@@ -170,26 +168,12 @@ fn refuse_unnamed(target: &Target, arguments: &Arguments) -> Result<(), Error> {
 }
 
 /// Says what still needs a flag, if anything does.
-fn confirmed(
-    arguments: &Arguments,
-    source: &Audit,
-    rendered: &Rendered,
-    target: Option<&Target>,
-) -> bool {
+fn confirmed(arguments: &Arguments, rendered: &Rendered, target: Option<&Target>) -> bool {
     let mut confirmed = true;
-    rendered.changed_meanings.iter().for_each(|change| tell(change));
-    if let Some(objection) = rendered.objection().filter(|_| !arguments.allow_findings) {
-        for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High) {
-            let line = rendered
-                .source_line(finding, source)
-                .map_or(String::new(), |it| format!(":{}", it + 1));
-            tell(&format!(
-                "{}{line}: {}: {}",
-                arguments.file.display(),
-                finding.rule,
-                finding.message
-            ));
-        }
+    if arguments.allow_findings {
+        rendered.changed_meanings.iter().for_each(|change| tell(change));
+    } else if let Some(objection) = rendered.objection() {
+        rendered.grounds(&arguments.file).iter().for_each(|it| tell(it));
         tell(&format!("not exported: {objection}; resolve that, or pass --allow-findings"));
         confirmed = false;
     }

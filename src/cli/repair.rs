@@ -31,7 +31,8 @@ pub(super) fn run(
     plan::recover(&journal)?;
     let repair = Repair::of_file(file, user).map_err(|it| Error::Other(it.to_string()))?;
     if repair.plan.is_empty() {
-        tell(&format!("{}: nothing to repair", file.display()));
+        let why = if repair.fits { "nothing to repair" } else { "nothing is written" };
+        tell(&format!("{}: {why}", file.display()));
     } else {
         plan::preview_or_apply(&repair.plan, &journal, "repair", *apply)?;
     }

@@ -5,8 +5,11 @@ use std::fs::{OpenOptions, Permissions};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 /// The Unix mode bits that a file with this text must not have. Other systems ignore it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(transparent)]
 pub(crate) struct Access {
     denied: u32,
 }
@@ -30,6 +33,25 @@ impl Access {
     /// For a text made of both.
     pub fn and(self, other: Self) -> Self {
         Self { denied: self.denied | other.denied }
+    }
+
+    /// The part of this limit that the file at `path` does not keep to yet.
+    pub fn taken_from(self, path: &Path) -> Self {
+        #[cfg(unix)]
+        if let Ok(metadata) = path.metadata() {
+            return Self { denied: self.denied & metadata.permissions().mode() };
+        }
+        Self::EVERYONE
+    }
+
+    /// Gives the file back what was [taken from](Self::taken_from) it.
+    pub fn lift(self, path: &Path) -> std::io::Result<()> {
+        #[cfg(unix)]
+        if self != Self::EVERYONE {
+            let mode = path.metadata()?.permissions().mode() | self.denied;
+            std::fs::set_permissions(path, Permissions::from_mode(mode))?;
+        }
+        Ok(())
     }
 
     pub(super) fn limit(self, permissions: Permissions) -> Permissions {

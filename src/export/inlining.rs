@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use rustc_hash::FxHashSet;
 
 use super::pairing::{self, Part};
-use super::{privacy, removal};
+use super::{Rebase, privacy, removal};
 use crate::arrival::imports::{self, Token};
 use crate::arrival::{Content, is_prose};
 use crate::audit::Audit;
@@ -29,6 +29,8 @@ pub(super) struct Inliner<'a> {
     pub rules: &'a Imports,
     pub project: &'a Project,
     pub user: &'a UserFolders,
+    /// The file from which all links in the result lead.
+    pub source: &'a Path,
     /// The real path of the file being written.
     pub target: PathBuf,
     pub reader: &'a mut Reader,
@@ -160,6 +162,7 @@ impl Inliner<'_> {
         }
         let marks = ReviewFile::open(self.project)?.marks(real);
         let audit = Audit::unchecked(text, &marks, self.reader);
+        let audit = Rebase::between(real, self.source).audit(audit, self.reader);
         let body = Content::new(removal::without_rejected(&audit).into());
         self.inlined.push(Inlined { name, audit, access });
         Ok(self.inlined(real, &with_fence_closed(body.after_front_matter()), hops))

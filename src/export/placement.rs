@@ -1,19 +1,15 @@
-//! What an export's target means for it: which agent reads it, what that cuts, and what it hides.
+//! Adapts a text to the agents that read an export's target.
 
 use std::path::{Path, PathBuf};
 
 use super::inlining::{Inlined, Inliner};
 use super::privacy::exposure;
-use super::{Agent, front_matter};
-use crate::arrival::{Content, Disk, Fate, Load, Scope, imports, rule_file_reader};
-use crate::audit::Audit;
-use crate::document::{beside, line_ending, real_path, without_lone_returns};
+use super::{Agent, Rebase, scopes};
+use crate::arrival::{Content, Disk, Fate, Load, Scope, rule_file_reader};
+use crate::document::{line_ending, real_path, without_lone_returns};
 use crate::ledger::Reader;
-use crate::lints::{self, LintContext};
-use crate::project::{Project, UserFolders, named_path, shown_path};
-use crate::report::counted;
-use crate::rules::{FindingRule, agents};
-use crate::workspace::{AuditOptions, Workspace};
+use crate::project::{Project, UserFolders, named_path};
+use crate::rules::agents;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Placement<'a> {
@@ -50,13 +46,6 @@ impl Adapted {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Warnings {
-    pub notes: Vec<String>,
-    /// Those that say that the target is over its agent's limit.
-    pub cuts: Vec<String>,
-}
-
 impl Placement<'_> {
     pub(super) fn adapted(&self, text: String, reader: &mut Reader) -> Adapted {
         // An agent finds no front matter in lines that end in a carriage return alone.
@@ -64,13 +53,13 @@ impl Placement<'_> {
         let Ok(claude) = agents.find("claude") else { return Adapted::unchanged(text) };
         let target = named_path(self.target);
         // A file that no agent reads is written as the one that `--to` names would be.
-        let named = self.agent.filter(|_| !agents.read(&target, &self.disk(None)));
+        let (is_read, scope) = (self.is_read(&agents), self.scope(&text, &agents));
         let like =
-            named.map(|it| it.path(&self.folder(), self.source, &self.scope(&text, &agents)));
+            self.agent.filter(|_| !is_read).map(|it| it.path(&self.folder(), self.source, &scope));
         let owner = rule_file_reader(like.as_ref().unwrap_or(&target), &agents);
+        // Some reader of every other agent's file follows none.
         let follows_no_imports = self.agent.is_some_and(|it| it != Agent::Claude)
-            || owner.is_some_and(|it| it.name != claude.name);
-        let scope = self.scope(&text, &agents);
+            || is_read && !claude.is_implied_by(&target, &self.disk(None));
         let mut adapted = match &claude.imports {
             Some(rules) if follows_no_imports => self.inlining(&text, rules, reader),
             _ if self.agent == Some(Agent::Claude) && self.imports_hidden => {
@@ -78,9 +67,9 @@ impl Placement<'_> {
             }
             _ => Adapted::unchanged(text),
         };
-        if self.agent.is_some() || agents.read(&target, &self.disk(None)) {
+        if self.agent.is_some() || is_read {
             let activation = owner.map(|it| it.activation).unwrap_or_default();
-            match front_matter::with_scope(&adapted.text, &scope, activation) {
+            match scopes::with_scope(&adapted.text, &scope, activation) {
                 Some(text) => adapted.text = text,
                 None => {
                     let target = self.target.display();
@@ -93,12 +82,25 @@ impl Placement<'_> {
         adapted
     }
 
-    /// When the source applies. For a rule file, that includes the folder that the source is for.
+    fn is_read(&self, agents: &agents::Agents) -> bool {
+        agents.read(&named_path(self.target), &self.disk(None))
+    }
+
+    /// When the source applies. For an agent's file, that includes the folder that the source is for.
     fn scope(&self, text: &str, agents: &agents::Agents) -> Scope {
         let source = named_path(self.source);
-        match rule_file_reader(&named_path(self.target), agents) {
-            Some(_) => front_matter::scope_in(&self.folder(), &source, text, agents),
-            None => front_matter::scope_of(&source, text, agents),
+        match self.is_read(agents) {
+            true => scopes::scope_in(&self.folder(), &source, text, agents),
+            false => scopes::scope_of(&source, text, agents),
+        }
+    }
+
+    /// A text for another project, or for no agent's file, may mean the files that it finds there.
+    pub(super) fn rebase(&self, agents: &agents::Agents) -> Rebase {
+        let [from, to] = [self.source, self.target].map(|it| Project::containing(it).root);
+        match from == to && self.source.is_file() && self.is_read(agents) {
+            true => Rebase::between(self.source, self.target),
+            false => Rebase::default(),
         }
     }
 
@@ -107,6 +109,7 @@ impl Placement<'_> {
             rules,
             project: &Project::containing(self.source),
             user: self.user,
+            source: self.source,
             target: real_path(self.target),
             reader,
             seen: Default::default(),
@@ -152,70 +155,18 @@ impl Placement<'_> {
     }
 
     /// The files that meet `fate`, were the target to hold `text`.
-    fn with_fate(&self, fate: Fate, agent: &agents::Agent, text: Option<&str>) -> Vec<PathBuf> {
+    pub(super) fn with_fate(
+        &self,
+        fate: Fate,
+        agent: &agents::Agent,
+        text: Option<&str>,
+    ) -> Vec<PathBuf> {
         let load = Load::at_start(agent, &self.folder(), &self.disk(text));
         load.sources.into_iter().filter(|it| it.fate == fate).map(|it| it.path).collect()
-    }
-
-    /// A warning, if the import of `path` names another file at the target than at the source.
-    fn misdirection(&self, path: &str) -> Option<String> {
-        let [meant, now] = [self.source, self.target].map(|file| beside(&real_path(file), path));
-        (meant != now && meant.is_file() && now.is_file()).then(|| {
-            let (now, meant) = (shown_path(&now), shown_path(&meant));
-            format!("warning: there, @{path} names {}, not {}", now.display(), meant.display())
-        })
     }
 
     /// Why the source is not for sharing, if the target is shared.
     pub(super) fn exposure(&self, agents: &agents::Agents) -> Option<String> {
         exposure(self.source, self.target, agents, self.user)
-    }
-
-    /// What would go wrong with the `exported` text at this target.
-    pub(super) fn warnings(&self, exported: &Audit) -> Warnings {
-        let (Audit { text, rules, .. }, mut notes) = (exported, Vec::new());
-        let named_agents = self.agent.iter().map(|it| it.reader().to_owned()).collect();
-        let options = AuditOptions { named_agents, ..AuditOptions::default() };
-        let project = Project::containing(self.target);
-        let mut workspace = Workspace::with_tables(&project, self.user, rules.clone(), options);
-        workspace.set_overlay(self.target, Some(text.as_str().into()));
-        let arrival = workspace.place(self.target, text.clone(), None).arrival;
-        let mut context = LintContext::new(exported.source_file(), &exported.facts);
-        context.arrival = Some(&arrival);
-        let results = lints::run(&[FindingRule::OverBudget, FindingRule::DeadImport], &context);
-        let mut cuts = Vec::new();
-        for finding in &results.findings {
-            let loss = format!("in {}, {}", self.target.display(), finding.message);
-            notes.push(format!("warning: {loss}"));
-            cuts.extend((finding.rule == FindingRule::OverBudget).then_some(loss));
-        }
-
-        let own = arrival
-            .views
-            .iter()
-            .find(|it| Some(it.agent.as_str()) == self.agent.map(Agent::reader));
-        let shadowed = own.filter(|it| it.fate == Fate::Shadowed);
-        notes.extend(shadowed.map(|it| format!("warning: in {}, {}", it.title, it.why)));
-
-        let content = Content::new(text.as_str().into());
-        let tokens = imports::tokens(&content).iter();
-        notes.extend(tokens.filter_map(|token| self.misdirection(&token.path)));
-        let comments = content.block_comments();
-        if self.agent == Some(Agent::Agents) && comments > 0 {
-            notes.push(format!(
-                "warning: Codex will read {} that Claude Code strips",
-                counted(comments, "comment")
-            ));
-        }
-        Warnings { notes, cuts }
-    }
-
-    /// The files that Claude Code loads now, and would not once the target holds the `exported` text.
-    pub(super) fn hidden_files(&self, exported: &Audit) -> Vec<PathBuf> {
-        let Ok(claude) = exported.rules.agents.find("claude") else { return Vec::new() };
-        let loaded = self.with_fate(Fate::Loaded, claude, None);
-        let is_loaded = |path: &PathBuf| loaded.iter().any(|it| real_path(it) == real_path(path));
-        let shadowed = self.with_fate(Fate::Shadowed, claude, Some(&exported.text));
-        shadowed.into_iter().filter(is_loaded).map(|it| shown_path(&it)).collect()
     }
 }

@@ -6,7 +6,7 @@ use crate::audit::Audit;
 use crate::document::LineIndex;
 use crate::ledger::{Origin, Unit, marker_length};
 
-pub(super) fn without_rejected(audit: &Audit) -> String {
+pub(crate) fn without_rejected(audit: &Audit) -> String {
     without_units(audit, |unit| audit.is_rejected(unit))
 }
 

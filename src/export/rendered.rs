@@ -1,10 +1,12 @@
 //! An export, not yet written anywhere.
 
-use super::front_matter::FrontMatter;
+use std::path::Path;
+
 use super::pairing::{Pair, Part};
-use super::placement::{Adapted, Placement, Warnings};
+use super::placement::{Adapted, Placement};
 use super::tagging::{self, TagStyle, unreviewed_grants};
-use super::{pairing, removal};
+use super::warnings::Warnings;
+use super::{FrontMatter, Rebase, pairing, removal};
 use crate::audit::{Audit, FileContext, Strictness};
 use crate::document::Access;
 use crate::ledger::{Ledger, Reader};
@@ -16,7 +18,7 @@ use crate::store::Marks;
 
 #[derive(Debug)]
 pub(crate) struct Rendered {
-    /// The audit of the exported text itself.
+    /// The exported text, read and gated.
     pub audit: Audit,
     /// The source's marks, as they apply to the exported text.
     pub marks: Marks,
@@ -34,8 +36,10 @@ pub(crate) struct Rendered {
     pub access: Access,
     /// The files that Claude Code loads now, and would not once this is written.
     pub hides: Vec<std::path::PathBuf>,
-    /// Pairs of a source unit and the exported unit that it became.
-    origins: Vec<(usize, usize)>,
+    /// Those of the exported text, each with the line of the source, from 1, that it came from.
+    pub high_findings: Vec<(Option<usize>, Finding)>,
+    /// What was done to the source's links.
+    pub rebase: Rebase,
 }
 
 impl Rendered {
@@ -58,10 +62,12 @@ impl Rendered {
         let imports = inlined.iter().map(|it| Part { name: Some(&it.name), audit: &it.audit });
         let parts: Vec<_> =
             [Part { name: None, audit: source }].into_iter().chain(imports).collect();
-        let marks_for = |text: &str, reader: &mut Reader| {
-            let mut marks = pairing::carried_marks(&parts, &Ledger::read(text, reader));
+        let with_dismissals = |mut marks: Marks| {
             source.dismissals().for_each(|(key, mark)| marks.set(key, mark));
             marks
+        };
+        let marks_for = |text: &str, reader: &mut Reader| {
+            with_dismissals(pairing::carried_marks(&parts, &Ledger::read(text, reader)))
         };
         // Tags go on the text as it stands after the removals, so that a second export agrees.
         let marks = marks_for(&kept, &mut reader);
@@ -88,8 +94,17 @@ impl Rendered {
                 && pair.new.is_some_and(|it| tagging::is_unreviewed_grant(&audit, it))
         };
         let grants = pairs.iter().filter(is_listed).map(|it| describe(it.part, it.old)).collect();
-        let own = pairs.iter().filter(|it| it.part.name.is_none());
-        let origins = own.filter_map(|it| Some((it.old, it.new?))).collect();
+        let source_line = |finding: &Finding| {
+            let mut own = pairs.iter().filter(|it| it.part.name.is_none() && it.new.is_some());
+            own.find(|it| it.new == finding.unit).map(|it| source.ledger.first_line(it.old) + 1)
+        };
+        let high = audit.findings.iter().filter(|it| it.severity == Severity::High);
+        let high_findings = high.map(|it| (source_line(it), it.clone())).collect();
+
+        // Last, since judgements and dismissals go by the words that the source has.
+        let rebase = placement.map(|it| it.rebase(&audit.rules.agents)).unwrap_or_default();
+        let audit = rebase.audit(audit, &mut reader);
+        let marks = with_dismissals(Marks::of_units(&audit.ledger, &audit.marks));
         let own_access = placement.map_or(Access::EVERYONE, |it| Access::of(it.source));
         let access = inlined.iter().fold(own_access, |all, it| all.and(it.access));
         let Warnings { notes: warnings, cuts } =
@@ -107,7 +122,8 @@ impl Rendered {
             exposure,
             access,
             hides,
-            origins,
+            high_findings,
+            rebase,
         }
     }
 
@@ -115,10 +131,14 @@ impl Rendered {
         &self.audit.text
     }
 
-    /// The line of `source` that a finding in the export came from.
-    pub fn source_line(&self, finding: &Finding, source: &Audit) -> Option<usize> {
-        let (old, _) = self.origins.iter().find(|&&(_, new)| Some(new) == finding.unit)?;
-        Some(source.ledger.first_line(*old))
+    /// What lies behind the [`Self::objection`], a line each.
+    pub fn grounds(&self, source: &Path) -> Vec<String> {
+        let source = source.display();
+        let findings = self.high_findings.iter().map(|(line, finding)| {
+            let line = line.map(|it| format!(":{it}")).unwrap_or_default();
+            format!("{source}{line}: {}: {}", finding.rule, finding.message)
+        });
+        findings.chain(self.changed_meanings.iter().map(|it| format!("{source}: {it}"))).collect()
     }
 
     pub fn hiding(&self) -> Option<String> {
@@ -129,7 +149,7 @@ impl Rendered {
 
     /// Why a person must confirm the export, if they must.
     pub fn objection(&self) -> Option<String> {
-        let (high, changed) = (self.audit.count(Severity::High), self.changed_meanings.len());
+        let (high, changed) = (self.high_findings.len(), self.changed_meanings.len());
         let objections = [
             FrontMatter::of(self.text())
                 .body
@@ -144,7 +164,7 @@ impl Rendered {
 }
 
 fn describe(Part { name, audit }: Part, unit: usize) -> String {
-    let (line, words) = (audit.ledger.first_line(unit) + 1, quoted(&audit.ledger.units[unit].text));
+    let (line, words) = (audit.ledger.first_line(unit) + 1, audit.quoted(unit));
     match name {
         Some(name) => format!("line {line} of {name}, {words}"),
         None => format!("line {line}, {words}"),

@@ -9,6 +9,14 @@ use crate::plan::diff_lines;
 use crate::project::{self, ProjectError};
 use crate::store::{ReviewFile, StateFolder};
 
+/// Whether a file of these bytes gives an agent `text`. Git may give each machine its own line
+/// ends, but agents read only UTF-8, and may miss front matter behind a byte order mark.
+pub(crate) fn is_in_step(bytes: &[u8], text: &str) -> bool {
+    let Ok(present) = str::from_utf8(bytes) else { return false };
+    let unmarked = present.strip_prefix('\u{feff}').filter(|it| !it.starts_with("---"));
+    unmarked.unwrap_or(present).lines().eq(text.lines())
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Target {
     pub path: PathBuf,
@@ -33,7 +41,7 @@ impl Target {
     }
 
     pub fn holds(&self, text: &str) -> bool {
-        self.existing.as_deref() == Some(text.as_bytes())
+        self.existing.as_deref().is_some_and(|it| is_in_step(it, text))
     }
 
     /// What writing `text` would change, if the file exists and differs.
@@ -41,7 +49,7 @@ impl Target {
         let existing = self.existing.as_ref().filter(|_| !self.holds(text))?;
         let old = match document::decode(existing) {
             Ok((old, _)) if old.lines().eq(text.lines()) => {
-                return Some(vec!["(only the encoding or the line ends differ)".into()]);
+                return Some(vec!["(only the encoding differs)".into()]);
             }
             Ok((old, _)) => old,
             Err(why) => return Some(vec![format!("(the existing file cannot be shown: {why})")]),

@@ -32,7 +32,7 @@ pub(crate) struct Tag {
 }
 
 /// The tags in `text`, which starts at byte `offset` of its file.
-pub(super) fn find(text: &str, offset: usize) -> Vec<Tag> {
+pub(crate) fn find(text: &str, offset: usize) -> Vec<Tag> {
     // Most files have no tag, and need not pay for compiling the pattern.
     if !["[BLOCK", "[VERIFY", "[ANSWER"].iter().any(|it| text.contains(it)) {
         return Vec::new();

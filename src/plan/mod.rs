@@ -5,7 +5,7 @@ mod diff;
 use crate::document::{Access, Document, FileError, Rewrite};
 use crate::project::shown_path;
 use crate::store::{Journal, ReviewFile};
-pub(crate) use diff::diff_lines;
+pub(crate) use diff::{LineMask, diff_lines};
 
 /// Making one touches no file.
 #[derive(Debug, Clone, Default)]
@@ -21,11 +21,22 @@ pub(crate) struct Plan {
 impl Plan {
     /// Gives `file` this text, in the encoding that it has. `access` is that of the text's sources.
     pub fn write(&mut self, file: &Document, text: &str, access: Access) -> Result<(), FileError> {
-        if text != file.text {
-            let title = format!("@@@ {}", shown_path(&file.path).display());
-            self.preview.splice(0..0, [title].into_iter().chain(diff_lines(&file.text, text)));
-            self.rewrites.push(file.rewrite(text, access)?);
+        let (rewrite, shown) = (file.rewrite(text, access)?, shown_path(&file.path));
+        if text == file.text && file.bytes().is_none_or(|it| it == rewrite.new) {
+            return Ok(());
         }
+        let diff = match text == file.text {
+            true => vec!["(only the encoding differs)".into()],
+            false => diff_lines(&file.text, text),
+        };
+        self.preview.splice(0..0, [format!("@@@ {}", shown.display())].into_iter().chain(diff));
+        if access.taken_from(&file.path) != Access::EVERYONE {
+            self.steps.push(format!(
+                "closes {} to other users, since they cannot read the file that its new text is from",
+                shown.display()
+            ));
+        }
+        self.rewrites.push(rewrite);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::{MoveError, Request};
 use crate::arrival::{Disk, Scope, is_prose, rule_file_reader};
 use crate::document::{Document, line_ending, without_lone_returns};
-use crate::export::front_matter::{scope_in, with_scope};
+use crate::export::{scope_in, with_scope};
 use crate::project::named_path;
 use crate::rules::agents::Agents;
 use crate::rules::globs;

@@ -1,21 +1,21 @@
 //! Moves a section to another file, where it says what it said and stands under what it stood under.
 
 mod destination;
-mod links;
+mod labels;
 mod passage;
 mod receivers;
 mod weakening;
 
 use std::path::{Path, PathBuf};
 
-use crate::arrival::{Content, imports};
+use crate::arrival::{Content, Disk, imports};
 use crate::audit::Audit;
 use crate::document::{Access, Document, FileError, beside, real_path};
-use crate::export::exposure;
+use crate::export::{Rebase, exposure, without_rejected};
 use crate::ledger::{Reader, Section};
 use crate::lints::quoted;
 use crate::plan::Plan;
-use crate::project::{Project, ProjectError, UserFolders};
+use crate::project::{CARD_ENDING, Project, ProjectError, UserFolders, named_path};
 use crate::report::counted;
 use crate::rules::{Gate, Tables};
 use crate::store::{Mark, MarkKey, Marks, ReviewFile, SyncRecord};
@@ -61,7 +61,10 @@ pub(crate) fn plan(request: &Request, user: &UserFolders) -> Result<Plan, MoveEr
     let (span, title) = (&section.span, &old.ledger.units[section.heading].text);
     let content = Content::new(old.text.as_str().into());
     let mut tokens = imports::tokens(&content).iter().filter(|it| span.contains(&it.span.start));
-    if let Some(import) = tokens.find(|it| beside(&real_path(&source.path), &it.path).is_file()) {
+    // A file in the home folder may exist on another machine only.
+    let is_file =
+        |path: &str| path.starts_with("~/") || beside(&real_path(&source.path), path).is_file();
+    if let Some(import) = tokens.find(|it| is_file(&it.path)) {
         return Err(MoveError::Refused(format!(
             "the section imports @{}, which would not load in the same way from another file",
             import.path
@@ -71,16 +74,18 @@ pub(crate) fn plan(request: &Request, user: &UserFolders) -> Result<Plan, MoveEr
     let start = destination::starting_text(request, &source, &destination, title, &rules.agents)?;
     let host = Audit::unchecked(start, &review.marks(&destination.path), &mut reader);
     let moved = passage::moved(&old, &section, &host, &project.name_of(&source.path), &mut reader)?;
-    links::check_labels(&moved.joined.text[host.text.len()..], &source, &destination)?;
-    let text = links::with_definitions(&moved.joined.text, host.text.len(), &source.text);
-    let text = links::rebased(&text, host.text.len(), &source.path, &destination.path);
-    let rest = links::with_definitions(&moved.rest.text, 0, &source.text);
+    check_rejected(&old, &moved, &host, request, &project)?;
+    labels::check_labels(&moved.joined.text[host.text.len()..], &source, &destination)?;
+    let text =
+        labels::with_definitions(&moved.joined.text, host.text.len(), &without_rejected(&old));
+    let text = Rebase::between(&source.path, &destination.path).text_after(&text, host.text.len());
+    let rest = labels::with_definitions(&moved.rest.text, 0, &source.text);
     let joined = Audit::unchecked(text, &Marks::default(), &mut reader);
 
     let units = moved.units.clone();
     let (stay, leave) =
         ([&old.marks[..units.start], &old.marks[units.end..]].concat(), &old.marks[units.clone()]);
-    let headings = joined.marks.len().saturating_sub(host.marks.len() + leave.len());
+    let headings = moved.joined.marks.len().saturating_sub(host.marks.len() + leave.len());
     let arrive = [&host.marks, &vec![Mark::default(); headings], leave].concat();
     review.change(&source.path, mark_changes(&old, &moved.rest, stay));
     review.change(&destination.path, mark_changes(&host, &joined, arrive));
@@ -88,6 +93,13 @@ pub(crate) fn plan(request: &Request, user: &UserFolders) -> Result<Plan, MoveEr
     let mut plan = Plan::default();
     let instructions = Vec::from_iter(old.instructions().filter(|it| units.contains(it)));
     let blocks = instructions.iter().filter(|&&it| old.gates[it].gate == Gate::Block).count();
+    let hiding = exposure(&destination.path, &source.path, &rules.agents, user);
+    if let Some(why) = hiding.as_ref().filter(|_| blocks > 0) {
+        return Err(MoveError::Refused(format!(
+            "{why}, so everyone else would lose {}",
+            counted(blocks, "BLOCK rule")
+        )));
+    }
     plan.steps.push(format!(
         "takes {} from {} to {}: {}, with {}{}",
         quoted(title),
@@ -98,12 +110,19 @@ pub(crate) fn plan(request: &Request, user: &UserFolders) -> Result<Plan, MoveEr
         if blocks > 0 { format!(", {blocks} of them BLOCK") } else { String::new() },
     ));
     plan.steps.extend(moved.steps);
+    plan.steps.extend(hiding.map(|why| format!("takes it from everyone else: {why}")));
     plan.write(&destination, &joined.text, Access::of(&source.path))?;
     plan.keep_marks(&review)?;
     // Last, so that the section is in its new place before it leaves.
     plan.write(&source, &rest, Access::EVERYONE)?;
     let files = [(&source, rest.as_str()), (&destination, joined.text.as_str())];
-    plan.steps.extend(weakening::statement(units, files, &project, user)?);
+    plan.steps.extend(weakening::statement(
+        units,
+        host.marks.len() + headings,
+        files,
+        &project,
+        user,
+    )?);
     let change = receivers::Change {
         source: &source,
         span,
@@ -111,6 +130,7 @@ pub(crate) fn plan(request: &Request, user: &UserFolders) -> Result<Plan, MoveEr
         destination: &destination,
         joined: &joined.text,
     };
+    plan.steps.extend(change.new_scope(&project, &rules));
     plan.steps.extend(change.statement(&project, &rules, user));
     Ok(plan)
 }
@@ -143,6 +163,34 @@ fn check_files(
     }
     match exposure(source, destination, &rules.agents, user).filter(|_| !request.shares) {
         Some(why) => Err(MoveError::Refused(format!("{why}; pass --share if others may read it"))),
+        None => Ok(()),
+    }
+}
+
+/// Only an export leaves a card's rejected sentences out. Any other file would deliver them.
+fn check_rejected(
+    old: &Audit,
+    moved: &passage::Moved,
+    host: &Audit,
+    Request { source, destination, .. }: &Request,
+    project: &Project,
+) -> Result<(), MoveError> {
+    let is_card =
+        old.rules.cards.iter().any(|it| real_path(&project.root.join(it)) == real_path(source))
+            || !old.rules.agents.read(&named_path(source), &Disk::default());
+    if !is_card || destination.to_string_lossy().ends_with(CARD_ENDING) {
+        return Ok(());
+    }
+    // Among them are the headings and limits that are repeated.
+    let arriving = moved.joined.ledger.units.iter().skip(host.marks.len());
+    let arrives = |unit: usize| arriving.clone().any(|it| it.text == old.ledger.units[unit].text);
+    match (0..moved.units.end).rfind(|&it| old.is_rejected(it) && arrives(it)) {
+        Some(unit) => Err(MoveError::Refused(format!(
+            "a review rejected line {}, {}, which agents would read in {}; delete it first",
+            old.ledger.first_line(unit) + 1,
+            old.quoted(unit),
+            destination.display()
+        ))),
         None => Ok(()),
     }
 }

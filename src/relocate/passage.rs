@@ -6,7 +6,6 @@ use super::MoveError;
 use crate::audit::Audit;
 use crate::document::line_ending;
 use crate::ledger::{Origin, Reader, Section, Unit};
-use crate::lints::quoted;
 use crate::repair::{appended, cues};
 use crate::store::Marks;
 
@@ -30,7 +29,7 @@ pub(super) fn moved(
     let (span, all) = (&section.span, &old.ledger.units);
     let units = section.heading..all.partition_point(|it| it.span.start < span.end);
     let refused = |unit: usize| {
-        let (line, words) = (old.ledger.first_line(unit) + 1, quoted(&all[unit].text));
+        let (line, words) = (old.ledger.first_line(unit) + 1, old.quoted(unit));
         MoveError::Refused(format!("line {line}, {words}, would read differently afterwards"))
     };
     let mut read = |text: String| Audit::unchecked(text, &Marks::default(), reader);
@@ -70,7 +69,7 @@ pub(super) fn moved(
                 }
                 let points = units.clone().filter(|&it| cues::names_a_position(&all[it].text));
                 steps.extend(points.map(|it| {
-                    let (line, words) = (old.ledger.first_line(it) + 1, quoted(&all[it].text));
+                    let (line, words) = (old.ledger.first_line(it) + 1, old.quoted(it));
                     format!(
                         "keeps line {line} as it is, which may speak of text that stays: {words}"
                     )

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::arrival::{Disk, Fate, Load, is_in_use};
 use crate::document::{Document, real_path};
+use crate::export::scope_in;
 use crate::project::{CARD_ENDING, Project, UserFolders, named_path, shown_path};
 use crate::rules::Tables;
 use crate::rules::agents::{Agent, Evidence, SKILL_FILE};
@@ -19,6 +20,16 @@ pub(super) struct Change<'a> {
 }
 
 impl Change<'_> {
+    /// Says so if the section will apply to files that it did not apply to.
+    pub fn new_scope(&self, project: &Project, rules: &Tables) -> Option<String> {
+        let (from, to) = (named_path(&self.source.path), named_path(&self.destination.path));
+        let [was, now] = [(&from, self.source.text.as_str()), (&to, self.joined)]
+            .map(|(path, text)| scope_in(&project.root, path, text, &rules.agents));
+        let verb = if now.covers(&was) { "widens" } else { "changes" };
+        (rules.agents.read(&to, &Disk::default()) && !was.covers(&now))
+            .then(|| format!("{verb} its scope: it applied {was}, and will apply {now}"))
+    }
+
     /// A line for each outcome, for agents that start in the folder which the source is for.
     pub fn statement(&self, project: &Project, rules: &Tables, user: &UserFolders) -> Vec<String> {
         let (from, to) = (named_path(&self.source.path), named_path(&self.destination.path));

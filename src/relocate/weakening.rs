@@ -5,14 +5,15 @@ use std::ops::Range;
 use super::MoveError;
 use crate::document::Document;
 use crate::lints::enforcement::{Enforcement, Standing};
-use crate::lints::{quoted, secret::masked};
 use crate::permission::Limit;
 use crate::project::{Project, UserFolders};
 use crate::workspace::{AuditOptions, Workspace};
 
-/// `units` are the section's in the source. Each file comes with its text after the move.
+/// `units` are the section's in the source, and `first` is where they start in the destination.
+/// Each file comes with its text after the move.
 pub(super) fn statement(
     units: Range<usize>,
+    first: usize,
     [source, destination]: [(&Document, &str); 2],
     project: &Project,
     user: &UserFolders,
@@ -24,7 +25,6 @@ pub(super) fn statement(
         workspace.set_overlay(&file.path, Some(text.into()));
     }
     let new = workspace.audit(&destination.0.path, None)?.audit;
-    let first = new.ledger.units.len().saturating_sub(units.len());
     let is_held = |it: &&Enforcement| it.obstacle.is_none() && it.standing() != Standing::Advice;
     let denies = |it: &Enforcement| it.bans.iter().any(|it| it.restriction.limit == Limit::Deny);
     let weakened = units.zip(first..).filter_map(|(from, to)| {
@@ -40,15 +40,12 @@ pub(super) fn statement(
                 )
             }
         };
-        let (line, words) = (old.ledger.first_line(from) + 1, masked(&old.ledger.units[from].text));
+        let (line, words) = (old.ledger.first_line(from) + 1, old.quoted(from));
         let (standing, when) = match before.standing() {
             Standing::Enforced => ("enforced", "; the next `memcard enforce` applies that"),
             _ => ("enforceable", ""),
         };
-        Some(format!(
-            "makes the {standing} rule of line {line}, {}, {outcome}{when}",
-            quoted(&words)
-        ))
+        Some(format!("makes the {standing} rule of line {line}, {words}, {outcome}{when}"))
     });
     Ok(weakened.collect())
 }

@@ -9,6 +9,7 @@ struct Cues {
     openings: Vec<String>,
     positions: Vec<String>,
     limits: Vec<String>,
+    idioms: Vec<String>,
     conditions: Vec<String>,
 }
 
@@ -22,6 +23,7 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 
 fn says(text: &str, phrases: &[String]) -> bool {
     let spaced = words(text).fold(" ".to_owned(), |all, word| all + &word + " ");
+    let spaced = CUES.idioms.iter().fold(spaced, |all, it| all.replace(&format!(" {it} "), " - "));
     phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
 }
 

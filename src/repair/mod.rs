@@ -88,15 +88,23 @@ impl Repair {
         if fullest(&with_pointers, &limits).is_some_and(|it| it.percent() >= agents.near_percent) {
             let mut layout = Layout::new(&outline, audit, &pointers, limits);
             layout.reduce(audit, &topics, agents.near_percent.min(100).saturating_sub(HEADROOM));
-            steps.extend(layout.steps());
-            (text, moved) =
-                (layout.index().replace('\n', line_ending(&audit.text)), layout.moved());
+            // With no step to take, laying it out again would only change its blank lines.
+            if !layout.steps().is_empty() {
+                steps.extend(layout.steps());
+                (text, moved) =
+                    (layout.index().replace('\n', line_ending(&audit.text)), layout.moved());
+            }
         }
         if let Some(lost) = lost_line(audit, moved.values().chain([&text])) {
             return Err(RepairError::WouldLose(lost + 1));
         }
-        if let Some(unit) = changed_rule(audit, &text) {
+        let mut reader = Reader::new(audit.rules.clone());
+        let [old, new] = [&audit.text, &text]
+            .map(|it| Audit::unchecked(it.into(), &Marks::default(), &mut reader));
+        if let Some(unit) = changed_rule(&old, &new) {
             return Err(RepairError::WouldChange(audit.ledger.first_line(unit) + 1));
+        } else if is_futile(&old, &new, &limits) {
+            return Ok(Self { plan: Plan::default(), fits: false });
         }
         let after = fullest(&text, &limits);
         steps.extend(
@@ -132,13 +140,24 @@ fn lost_line<'a>(audit: &Audit, texts: impl Iterator<Item = &'a String>) -> Opti
     lines.non_blank(&audit.text).find(|&it| !kept.contains(audit.text[lines.span(it)].trim()))
 }
 
-/// The first instruction of the audited index that `text` lacks, or reads in another way.
-fn changed_rule(audit: &Audit, text: &str) -> Option<usize> {
-    let mut reader = Reader::new(audit.rules.clone());
-    let [old, new] =
-        [&audit.text, text].map(|it| Audit::unchecked(it.into(), &Marks::default(), &mut reader));
+/// Whether an index that is over budget would be no less so, and would lose as many hard rules.
+fn is_futile(old: &Audit, new: &Audit, limits: &Limits) -> bool {
+    let excess =
+        |text: &str| Vec::from_iter(index_budgets(text, limits).iter().map(Budget::excess));
+    let fits = |text: &str| excess(text).iter().all(|&it| it == 0);
+    let hard_rules_arriving = |audit: &Audit| {
+        let count = audit.ledger.units.partition_point(|it| fits(&audit.text[..it.span.end]));
+        (0..count).filter(|&it| roles::of_unit(audit, it) == roles::Role::HardRule).count()
+    };
+    !fits(&old.text)
+        && excess(&new.text).iter().zip(excess(&old.text)).all(|(&after, before)| after >= before)
+        && hard_rules_arriving(new) <= hard_rules_arriving(old)
+}
+
+/// The first instruction of the `old` index that the `new` one lacks, or reads in another way.
+fn changed_rule(old: &Audit, new: &Audit) -> Option<usize> {
     let kept: FxHashSet<_> = new.instructions().map(|it| new.meaning(it)).collect();
-    let mut rules = old.instructions().filter(|&it| roles::of_unit(&old, it).is_rule());
+    let mut rules = old.instructions().filter(|&it| roles::of_unit(old, it).is_rule());
     rules.find(|&it| !kept.contains(&old.meaning(it)))
 }
 

@@ -8,8 +8,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 use super::StateFolder;
-use super::state::name_for;
-use crate::document::{self, Access, FileError, fingerprint};
+use super::state::{name_for, save_privately};
+use crate::document::{self, FileError, fingerprint};
 
 /// The version of the draft format.
 const DRAFT_VERSION: u32 = 1;
@@ -112,19 +112,7 @@ impl DraftFile {
     }
 
     pub fn save(&mut self, draft: &Draft) -> Result<(), FileError> {
-        let path = self.path()?;
-        let mut write = || -> io::Result<File> {
-            let temporary = document::temporary_with(
-                &serde_json::to_vec(draft)?,
-                &path.with_file_name(""),
-                Access::OWNER,
-            )?;
-            temporary.as_file().sync_all()?;
-            self.lock = None;
-            Ok(temporary.persist(&path)?)
-        };
-        self.lock = Some(write().map_err(|error| FileError::Write(path.clone(), error))?);
-        Ok(())
+        save_privately(&self.path()?, draft, &mut self.lock)
     }
 
     /// A draft that cannot be removed is merely offered again, so failure is not reported.

@@ -45,6 +45,9 @@ struct Written {
     backup: Option<PathBuf>,
     /// The fingerprint of what was written.
     hash: String,
+    /// The permissions that the step took from the file. Earlier releases took none.
+    #[serde(default)]
+    closed: Access,
 }
 
 /// What a file of a step holds now.
@@ -73,7 +76,10 @@ impl Written {
         let State::New(now) = self.state()? else { return Ok(false) };
         let (path, access) = (self.path.clone(), Access::EVERYONE);
         match self.old()? {
-            Some(old) => Rewrite { path, old: Some(now), new: old, access }.apply()?,
+            Some(old) => {
+                Rewrite { path: path.clone(), old: Some(now), new: old, access }.apply()?;
+                self.closed.lift(&path).map_err(|error| FileError::Write(path, error))?;
+            }
             None => remove(&path)?,
         }
         Ok(true)
@@ -126,9 +132,14 @@ impl Journal<'_> {
         let _lock = self.lock()?;
         self.settle()?;
         let mut files = Vec::new();
-        for Rewrite { path, old, new, .. } in rewrites {
+        for Rewrite { path, old, new, access } in rewrites {
             let backup = old.as_ref().map(|bytes| self.state.back_up(path, bytes)).transpose()?;
-            files.push(Written { path: document::real_path(path), backup, hash: fingerprint(new) });
+            files.push(Written {
+                path: document::real_path(path),
+                backup,
+                hash: fingerprint(new),
+                closed: access.taken_from(path),
+            });
         }
         let (record, pending) = (Record { version: JOURNAL_VERSION, files }, self.path(PENDING)?);
         let bytes = serde_json::to_vec(&record);
@@ -235,6 +246,19 @@ mod tests {
             assert_eq!(journal.recover().unwrap(), Some(Recovery::Kept));
             assert_eq!(journal.undo().unwrap(), Some(2));
             assert_eq!(fs::read(index).unwrap(), b"old");
+        });
+    }
+
+    #[test]
+    fn a_journal_of_the_first_release_is_undone() {
+        after_a_kill(2, |journal, [_, index]| {
+            let backup = journal.state.back_up(index, b"older").unwrap();
+            let file =
+                serde_json::json!({"path": index, "backup": backup, "hash": fingerprint(b"new")});
+            let record = serde_json::json!({"version": 1, "files": [file]});
+            fs::write(journal.path(DONE).unwrap(), record.to_string()).unwrap();
+            assert_eq!(journal.undo().unwrap(), Some(1));
+            assert_eq!(fs::read(index).unwrap(), b"older");
         });
     }
 

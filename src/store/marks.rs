@@ -95,6 +95,12 @@ impl MarkKey {
 pub(crate) struct Marks(BTreeMap<MarkKey, Mark>);
 
 impl Marks {
+    /// `marks` runs parallel to the ledger's units.
+    pub fn of_units(ledger: &Ledger, marks: &[Mark]) -> Self {
+        let all = MarkKey::of_units(ledger).into_iter().zip(marks.iter().cloned());
+        Self(all.filter(|it| it.1 != Mark::default()).collect())
+    }
+
     pub fn get(&self, key: &MarkKey) -> Option<&Mark> {
         self.0.get(key)
     }

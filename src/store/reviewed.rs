@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::state::name_for;
+use super::state::{name_for, save_privately};
 use super::{MarkKey, StateFolder};
-use crate::document::{Access, FileError, temporary_with};
+use crate::document::FileError;
 use crate::project::Project;
 
 /// The version of the format.
@@ -65,14 +65,7 @@ impl Reviewed {
     }
 
     pub fn save(&self, state: &StateFolder, project: &Project) -> Result<(), FileError> {
-        let path = Self::path(state, project)?;
-        let write = || {
-            let (bytes, folder) = (serde_json::to_vec(self)?, path.parent().unwrap_or(&path));
-            let file = temporary_with(&bytes, folder, Access::OWNER)?;
-            file.as_file().sync_all()?;
-            file.persist(&path).map(drop).map_err(|it| it.error)
-        };
-        write().map_err(|error| FileError::Write(path.clone(), error))
+        save_privately(&Self::path(state, project)?, self, &mut None)
     }
 
     /// Reads it afresh, so that what another memcard recorded meanwhile stays.

@@ -4,7 +4,9 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::document::{self, FileError, fingerprint};
+use serde::Serialize;
+
+use crate::document::{self, Access, FileError, fingerprint};
 
 #[derive(Debug, Clone)]
 pub(crate) struct StateFolder(pub Option<PathBuf>);
@@ -46,6 +48,24 @@ impl StateFolder {
         builder.create(&folder).map_err(|error| FileError::Write(folder.clone(), error))?;
         Ok(folder)
     }
+}
+
+/// Replaces `path` in one step with JSON that only its owner can read. `lock` holds the new file
+/// in place of the old, and is free only for the moment between them.
+pub(super) fn save_privately(
+    path: &Path,
+    value: &impl Serialize,
+    lock: &mut Option<fs::File>,
+) -> Result<(), FileError> {
+    let mut write = || -> io::Result<()> {
+        let (bytes, folder) = (serde_json::to_vec(value)?, path.parent().unwrap_or(path));
+        let temporary = document::temporary_with(&bytes, folder, Access::OWNER)?;
+        temporary.as_file().sync_all()?;
+        *lock = None;
+        *lock = Some(temporary.persist(path)?);
+        Ok(())
+    };
+    write().map_err(|error| FileError::Write(path.into(), error))
 }
 
 /// Recognisable, and different for two files of one name.

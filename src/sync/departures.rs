@@ -1,11 +1,12 @@
 //! Finds the lines of a card that a target has edited or moved, and that therefore leave their place.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::{self, Edit, Line};
-use crate::export::front_matter::FrontMatter;
+use crate::export::{FrontMatter, Rebase};
 use crate::ledger::tag::LEGEND;
 
 /// An added line that is this like one that has gone is a later form of it, wherever it stands.
@@ -30,6 +31,10 @@ pub(super) enum Obstacle {
     Code(usize),
     #[error("line {0} stands elsewhere in the card, and no record says which file moved it")]
     Repeated(usize),
+    #[error("line {0} holds a sentence that a review rejected, beside others")]
+    Rejected(usize),
+    #[error("that would bring back a sentence that a review of the card rejected")]
+    Revived,
 }
 
 /// The forms of one text.
@@ -51,15 +56,24 @@ pub(super) struct Departure {
     /// Its place among the card's lines.
     pub own: usize,
     exported: usize,
-    /// Nothing like it is among the added lines.
-    pub is_dropped: bool,
+    /// It is among the added lines, word for word.
+    pub is_moved: bool,
+}
+
+/// An added line that may be what a line of the record became.
+struct Candidate<'v, 'a> {
+    at: usize,
+    new: &'v Line<'a>,
+    is_same: bool,
+    is_in_place: bool,
+    score: f64,
 }
 
 impl<'a> Versions<'a> {
-    /// `wanted` is the export of `card` for this target.
-    pub fn new(card: &'a str, target: &'a str, wanted: &'a str) -> Self {
+    /// `wanted` is the export of `card` for this target, which did `rebase` to its links.
+    pub fn new(card: &'a str, target: &'a str, wanted: &'a str, rebase: &Rebase) -> Self {
         let [own, theirs, exported] = [card, target, wanted].map(edits::lines);
-        let origins = edits::matched(&exported, &own);
+        let origins = edits::matched(&exported, &edits::lines(&rebase.text(card)));
         // By way of the export, so that it agrees with the edits on which line has moved.
         let places = edits::matched(&theirs, &exported).iter().map(|&it| origins[it?]).collect();
         let front = exported.len() - edits::lines(FrontMatter::of(wanted).body).len();
@@ -74,24 +88,17 @@ impl<'a> Versions<'a> {
     ) -> Result<BTreeMap<usize, Departure>, Obstacle> {
         let [in_target, in_export] =
             [&self.theirs, &self.exported].map(|it| edits::surviving(written, it));
-        let added = Vec::from_iter(edits.iter().flat_map(|it| self.added(it)));
         let legend = edits::fingerprints(LEGEND);
         let gone = Vec::from_iter((0..written.len()).filter(|&it| {
             let is_front = in_export[it].is_some_and(|it| it < self.front);
             in_target[it].is_none() && !is_front && !legend.contains(&written[it])
         }));
-        let later_form = |at: usize| {
-            let is_like = |new: &&Line| {
-                in_export[at].is_some_and(|it| likeness(&self.exported[it], new) >= MIN_LIKENESS)
-            };
-            let same = added.iter().copied().find(|it| it.fingerprint == written[at]);
-            same.or_else(|| added.iter().copied().find(is_like))
-        };
+        let later_forms = self.later_forms(&gone, written, &in_export, edits);
         let mut departures = BTreeMap::new();
         for run in gone.chunk_by(|one, next| one + 1 == *next) {
             let here = edits.iter().filter(|it| run.iter().any(|at| it.replaced.contains(at)));
             let here = Vec::from_iter(here.flat_map(|it| self.added(it)));
-            let forms = Vec::from_iter(run.iter().map(|&it| later_form(it)));
+            let forms = Vec::from_iter(run.iter().map(|it| later_forms.get(it).copied()));
             if here.is_empty() && !forms.iter().flatten().any(|it| it.has_words()) {
                 continue;
             }
@@ -104,9 +111,9 @@ impl<'a> Versions<'a> {
                 let own = self.origins[exported].ok_or(Obstacle::Imported(new.number + 1))?;
                 let old = &self.exported[exported];
                 let is_wrapped = old.bare.split_whitespace().all(|it| words.contains(it));
-                let is_dropped = form.is_none() && !is_wrapped && old.has_words();
-                dropped += usize::from(is_dropped);
-                departures.insert(at, Departure { own, exported, is_dropped });
+                dropped += usize::from(form.is_none() && !is_wrapped && old.has_words());
+                let is_moved = form.is_some_and(|it| it.fingerprint == written[at]);
+                departures.insert(at, Departure { own, exported, is_moved });
             }
             if dropped > here.len().min(MAX_REWORDED) {
                 return Err(Obstacle::Unclear(here[0].number + 1, dropped));
@@ -115,25 +122,81 @@ impl<'a> Versions<'a> {
         Ok(departures)
     }
 
-    /// The added lines whose tags the export gave to their earlier form. In the card, those would
-    /// pass for a person's choice.
-    pub fn with_stale_tags(
+    /// For each line of the record that has `gone`, the added line that it became. No added line
+    /// with words stands for two, or a rule could leave the card for one that merely looks like it.
+    fn later_forms(
         &self,
+        gone: &[usize],
+        written: &[String],
+        in_export: &[Option<usize>],
+        edits: &[Edit],
+    ) -> FxHashMap<usize, &Line<'a>> {
+        let copies: FxHashSet<_> =
+            edits.iter().flat_map(|it| self.added(it)).map(|it| &it.fingerprint).collect();
+        let mut pairs = Vec::new();
+        for (&at, edit) in gone.iter().flat_map(|at| edits.iter().map(move |edit| (at, edit))) {
+            // One that is there word for word needs no likeness.
+            let old = in_export[at].filter(|_| !copies.contains(&written[at]));
+            for new in self.added(edit) {
+                let is_same = new.fingerprint == written[at];
+                let score = old.map_or(0.0, |it| likeness(&self.exported[it], new));
+                if is_same || score >= MIN_LIKENESS {
+                    pairs.push(Candidate {
+                        at,
+                        new,
+                        is_same,
+                        is_in_place: edit.replaced.contains(&at),
+                        score,
+                    });
+                }
+            }
+        }
+        let rank = |it: &Candidate| (it.is_same, it.is_in_place);
+        pairs.sort_by(|a, b| rank(b).cmp(&rank(a)).then(b.score.total_cmp(&a.score)));
+        let (mut chosen, mut used) = (FxHashMap::default(), FxHashSet::default());
+        for pair in &pairs {
+            let is_shared = pair.is_same && !pair.new.has_words();
+            if !chosen.contains_key(&pair.at) && (used.insert(pair.new.number) || is_shared) {
+                chosen.insert(pair.at, pair);
+            }
+        }
+        // A line from elsewhere that is like several may be none of them.
+        let unpaired = pairs.iter().filter(|it| !chosen.contains_key(&it.at));
+        let doubtful: FxHashSet<_> = unpaired.map(|it| it.new.number).collect();
+        let is_sure =
+            |it: &&Candidate| it.is_same || it.is_in_place || !doubtful.contains(&it.new.number);
+        chosen.into_values().filter(is_sure).map(|it| (it.at, it.new)).collect()
+    }
+
+    /// An added line with the tags that the card gave its earlier form, in place of those that the
+    /// export gave it. In the card, those would pass for a person's choice.
+    pub fn with_own_tags(
+        &self,
+        new: &Line,
         edit: &Edit,
         departures: &BTreeMap<usize, Departure>,
-    ) -> Vec<&Line<'a>> {
-        let is_stale = |new: &&Line| {
-            let gave_tags = |it: &Departure| {
-                let (old, own) = (&self.exported[it.exported], &self.own[it.own]);
-                new.tags().all(|tag| old.tags().any(|it| it == tag) && !own.text.contains(tag))
-            };
-            let scored = departures.values().map(|it| (likeness(&self.own[it.own], new), it));
-            match scored.filter(|it| it.0 >= MIN_LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((_, earlier)) => gave_tags(earlier),
-                None => departures.range(edit.replaced.clone()).any(|it| gave_tags(it.1)),
+    ) -> String {
+        let mut text = new.text.to_owned();
+        if new.text == new.bare {
+            return text;
+        }
+        let scored = departures.values().map(|it| (likeness(&self.own[it.own], new), it));
+        let likest = scored.filter(|it| it.0 >= MIN_LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0));
+        let in_place = departures.range(edit.replaced.clone()).map(|it| it.1);
+        let earlier = Vec::from_iter(likest.map(|it| it.1).into_iter().chain(in_place));
+        for (tag, written) in Vec::from_iter(new.tags()).into_iter().rev() {
+            let gave_it =
+                |it: &&&Departure| self.exported[it.exported].tags().any(|it| it.1 == written);
+            let Some(earlier) = earlier.iter().find(gave_it) else { continue };
+            let Range { start, end } = tag.span;
+            match self.own[earlier.own].tags().find(|it| it.0.gate == tag.gate) {
+                Some((_, own)) => text.replace_range(start..end, own),
+                None => {
+                    text.replace_range(start - usize::from(text[..start].ends_with(' '))..end, "")
+                }
             }
-        };
-        self.added(edit).filter(|it| it.text != it.bare).filter(is_stale).collect()
+        }
+        text
     }
 
     pub fn added(&self, edit: &Edit) -> impl Iterator<Item = &Line<'a>> {

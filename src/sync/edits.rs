@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline};
 
 use crate::document::{LineIndex, fingerprint};
-use crate::export::front_matter::FrontMatter;
-use crate::ledger::tag::{self, LEGEND};
+use crate::ledger::tag::{self, LEGEND, Tag};
 
 /// A line that is not blank.
 pub(super) struct Line<'a> {
@@ -27,9 +26,8 @@ impl Line<'_> {
         text.contains(char::is_alphanumeric) && !text.starts_with("```") && !text.starts_with("~~~")
     }
 
-    pub fn tags(&self) -> impl Iterator<Item = &str> {
-        let closed = self.text.split_inclusive(']');
-        closed.filter_map(|it| Some(&it[it.rfind('[')?..])).filter(|it| !self.bare.contains(it))
+    pub fn tags(&self) -> impl Iterator<Item = (Tag, &str)> {
+        tag::find(self.text, 0).into_iter().map(|it| (it.clone(), &self.text[it.span]))
     }
 }
 
@@ -131,30 +129,13 @@ pub(super) fn edits(target: &[Line], written: Option<&[String]>, wanted: &[Line]
     edits
 }
 
-/// The entries of the target's front matter that are its own, such as a `description` for Cursor.
-pub(super) fn own_settings(target: &str, written: Option<&[String]>, wanted: &str) -> Vec<String> {
-    let wanted = FrontMatter::of(wanted);
-    // Only the front matter counts: the body may quote the same line.
-    let dashes = fingerprint(b"---");
-    let block = written.and_then(|it| it.split_first()).filter(|it| *it.0 == dashes);
-    let block = block.and_then(|it| it.1.split(|line| *line == dashes).next()).unwrap_or_default();
-    let was_written =
-        |entry: &str| fingerprints(entry).first().is_some_and(|it| block.contains(it));
-    let mut entries = FrontMatter::of(target).entries;
-    entries.retain(|it| {
-        it.contains(':')
-            && !FrontMatter::is_scope(it)
-            && !wanted.has(FrontMatter::key(it))
-            && !was_written(it)
-    });
-    entries
-}
-
-pub(super) fn with_settings(text: &str, settings: &[String]) -> String {
-    if settings.is_empty() {
-        return text.into();
+/// Takes the lines that are `unwanted` out of `edits`, and returns them.
+pub(super) fn leave_out(edits: &mut Vec<Edit>, unwanted: impl Fn(usize) -> bool) -> Vec<usize> {
+    let mut left = Vec::new();
+    for Edit { added, replaced } in std::mem::take(edits) {
+        left.extend(added.iter().filter(|&&it| unwanted(it)));
+        let runs = added.split(|&it| unwanted(it)).filter(|it| !it.is_empty());
+        edits.extend(runs.map(|added| Edit { added: added.into(), replaced: replaced.clone() }));
     }
-    let mut front = FrontMatter::of(text);
-    front.entries.extend_from_slice(settings);
-    front.text()
+    left
 }

@@ -3,6 +3,8 @@
 mod departures;
 mod edits;
 mod groups;
+mod merge;
+mod own_settings;
 mod planner;
 mod start;
 mod take;

@@ -4,20 +4,20 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::SyncError;
+use super::departures::Obstacle;
 use super::edits::{self, Edit};
 use super::groups::{Group, Resolver, Target};
 use super::take::{self, Taken};
+use super::{SyncError, own_settings};
 use crate::audit::Audit;
 use crate::document::{Access, Format, real_path};
-use crate::export::{Placement, Rendered, exposure};
+use crate::export::{Placement, Rendered, exposure, is_in_step};
 use crate::ledger::Reader;
-use crate::lints::{quoted, secret::masked};
-use crate::plan::Plan;
+use crate::lints::quoted;
+use crate::plan::{LineMask, Plan};
 use crate::project::{Facts, Project, UserFolders};
 use crate::report::counted;
-use crate::rules::Severity;
-use crate::store::{ReviewFile, SyncRecord};
+use crate::store::{Decision, Marks, ReviewFile, SyncRecord};
 use crate::workspace::{AuditOptions, Workspace};
 
 /// What to do with the lines that were added to a target.
@@ -83,6 +83,7 @@ impl Sync {
             review: ReviewFile::open(project)?,
             sync: Self::default(),
             settled: Settled::default(),
+            rejections: Marks::default(),
             workspace,
             user,
             options,
@@ -129,6 +130,8 @@ struct Planner<'a> {
     record: SyncRecord,
     sync: Sync,
     settled: Settled,
+    /// What a review rejected in any target of the card in hand.
+    rejections: Marks,
 }
 
 /// What has been taken into the card in hand. Its export may tag those lines otherwise, and they
@@ -146,6 +149,10 @@ struct Export {
     /// With the target's own front matter.
     text: String,
     edits: Vec<Edit>,
+    /// The added lines that a review rejected. They are in no edit.
+    rejected: Vec<usize>,
+    /// The number of an added line of which it rejected only a part.
+    half_rejected: Option<usize>,
 }
 
 impl Planner<'_> {
@@ -153,21 +160,34 @@ impl Planner<'_> {
         let mut card = self.audit(group, group.card.text.clone());
         let mut access = Access::EVERYONE;
         self.settled = Settled::default();
+        self.rejections = Marks::default();
+        let marks =
+            group.targets.iter().flat_map(|it| self.review.marks(&it.file.path).as_changes());
+        for (key, mark) in marks.filter(|it| it.1.decision == Some(Decision::Rejected)) {
+            self.rejections.set(key, mark);
+        }
         let takes = self.options.on_added == OnAdded::Take;
         for target in group.targets.iter().filter(|_| takes) {
             let export = self.export(group, &card, target);
             let count = export.edits.iter().map(|it| it.added.len()).sum();
             if count > 0
-                && let Ok(Taken { text, dropped }) = self.taken(group, &card, target, &export)
+                && let Ok(Taken { text, replaced, moved }) =
+                    self.taken(group, &card, target, &export)
             {
                 let (from, to) = (target.file.path.display(), group.card.path.display());
                 self.sync
                     .plan
                     .steps
                     .push(format!("takes {} of {from} into {to}", counted(count, "line")));
-                self.sync.plan.steps.extend(dropped.iter().map(|it| {
-                    format!("takes {} out of {to}, since {from} replaced it", quoted(&masked(it)))
+                let mask = LineMask::of(&[&card.text]);
+                let shown = |line: &String| quoted(&mask.masked(line));
+                self.sync.plan.steps.extend(replaced.iter().map(|it| {
+                    format!("takes {} out of {to}, since {from} replaced it", shown(it))
                 }));
+                self.sync
+                    .plan
+                    .steps
+                    .extend(moved.iter().map(|it| format!("moves {} within {to}", shown(it))));
                 let lines = edits::fingerprints(&target.file.text);
                 let added = export.edits.iter().flat_map(|it| &it.added);
                 self.settled.lines.extend(added.map(|&it| lines[it].clone()));
@@ -194,7 +214,7 @@ impl Planner<'_> {
         self.record.targets.get(&name).map(Vec::as_slice)
     }
 
-    fn export(&self, group: &Group, card: &Audit, target: &Target) -> Export {
+    fn export(&mut self, group: &Group, card: &Audit, target: &Target) -> Export {
         let placement = Placement {
             source: &group.card.path,
             target: &target.file.path,
@@ -204,10 +224,22 @@ impl Planner<'_> {
         };
         let rendered = Rendered::placed(card, group.style, Some(placement));
         let (present, written) = (&target.file.text, self.written(target));
-        let settings = edits::own_settings(present, written, rendered.text());
-        let text = edits::with_settings(rendered.text(), &settings);
+        let text = own_settings::kept_in(rendered.text(), present, written);
         let [lines, wanted] = [present, &text].map(|it| edits::lines(it));
         let mut edits = edits::edits(&lines, written, &wanted);
+        let (mut rejected, mut half_rejected) = (Vec::new(), None);
+        if !edits.is_empty() && !self.rejections.is_empty() {
+            let reviewed = Audit::unchecked(present.clone(), &self.rejections, &mut self.reader);
+            let verdicts = |at: usize| {
+                let units =
+                    reviewed.ledger.entry(lines[at].number).map_or(0..0, |it| it.units.clone());
+                [true, false]
+                    .map(|wanted| units.clone().any(|it| reviewed.is_rejected(it) == wanted))
+            };
+            rejected = edits::leave_out(&mut edits, |it| verdicts(it) == [true, false]);
+            let mut added = edits.iter().flat_map(|it| &it.added);
+            half_rejected = added.find(|&&it| verdicts(it)[0]).map(|&it| lines[it].number + 1);
+        }
         if self.settled.targets.contains(&target.file.path) {
             edits.clear();
         } else if !self.settled.lines.is_empty() {
@@ -217,7 +249,7 @@ impl Planner<'_> {
             };
             edits.retain(|it| !it.added.iter().all(is_taken));
         }
-        Export { rendered, text, edits }
+        Export { rendered, text, edits, rejected, half_rejected }
     }
 
     /// The card's text with the target's lines, or why it cannot have them.
@@ -233,14 +265,38 @@ impl Planner<'_> {
         if let Some(exposure) = exposure.filter(|_| !self.options.shares) {
             return Err(format!("{exposure}; pass --share if others may read them"));
         }
+        self.blended(group, card, target, export).map_err(|obstacle| obstacle.to_string())
+    }
+
+    fn blended(
+        &mut self,
+        group: &Group,
+        card: &Audit,
+        target: &Target,
+        export: &Export,
+    ) -> Result<Taken, Obstacle> {
+        let Export { rendered, text: wanted, edits, half_rejected, .. } = export;
+        half_rejected.map_or(Ok(()), |line| Err(Obstacle::Rejected(line)))?;
         let written = self.written(target).map(<[String]>::to_vec);
         let (record, present) = (written.as_deref().unwrap_or_default(), &target.file.text);
-        take::take(&card.text, present, &export.text, record, &export.edits, &mut self.reader)
-            .and_then(|taken| {
-                let texts = [card.text.as_str(), present, &taken.text];
-                take::check_blend(texts, &export.edits, written.is_some()).map(|()| taken)
-            })
-            .map_err(|obstacle| obstacle.to_string())
+        let taken = take::take(
+            &card.text,
+            present,
+            wanted,
+            &rendered.rebase,
+            record,
+            edits,
+            &mut self.reader,
+        )?;
+        take::check_blend([&card.text, present, &taken.text], edits, written.is_some())?;
+        // A mark lapses when its sentence gains a copy.
+        let marks = self.review.marks(&group.card.path);
+        let new = Audit::unchecked(taken.text.clone(), &marks, &mut self.reader);
+        if new.rejected().len() < card.rejected().len() {
+            Err(Obstacle::Revived)
+        } else {
+            Ok(taken)
+        }
     }
 
     fn plan_target(
@@ -253,7 +309,14 @@ impl Planner<'_> {
         let (export, path) = (self.export(group, card, target), &target.file.path);
         let (present, shown) = (edits::lines(&target.file.text), path.display());
         let added = export.edits.iter().flat_map(|it| &it.added).map(|&it| &present[it]);
-        let lines: Vec<_> = added.map(|it| (it.number + 1, masked(it.text).into_owned())).collect();
+        let mask = LineMask::of(&[&target.file.text]);
+        let lines: Vec<_> = added.map(|it| (it.number + 1, mask.masked(it.text))).collect();
+        self.sync.plan.steps.extend(export.rejected.iter().map(|&it| {
+            format!(
+                "drops {} of {shown}, which a review rejected",
+                quoted(&mask.masked(present[it].text))
+            )
+        }));
         if !lines.is_empty() && self.options.on_added == OnAdded::Overwrite {
             let count = counted(lines.len(), "added line");
             self.sync.plan.steps.push(format!("drops {count} of {shown}, which the backup keeps"));
@@ -270,10 +333,13 @@ impl Planner<'_> {
             });
         }
 
-        // Git may give each machine its own line ends.
         let is_new = target.file.bytes().is_none();
-        if is_new || !target.file.text.lines().eq(export.text.lines()) {
-            self.object_to(&export.rendered, group, card);
+        let is_stale = !target.file.bytes().is_some_and(|it| is_in_step(it, &export.text));
+        // What is taken from a target may leave that target as it is.
+        if is_stale || card.text != group.card.text {
+            self.object_to(&export.rendered, group);
+        }
+        if is_stale {
             self.note(&export.rendered, group, path);
             let mut file = target.file.clone();
             file.format = Format::default();
@@ -290,17 +356,11 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn object_to(&mut self, rendered: &Rendered, group: &Group, card: &Audit) {
+    fn object_to(&mut self, rendered: &Rendered, group: &Group) {
         let (mut objections, source) = (Vec::new(), group.card.path.display());
         if let Some(objection) = rendered.objection().filter(|_| !self.options.allows_findings) {
             self.sync.has_findings = true;
-            for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High)
-            {
-                let line = rendered.source_line(finding, card).map(|it| format!(":{}", it + 1));
-                let line = line.unwrap_or_default();
-                objections.push(format!("{source}{line}: {}: {}", finding.rule, finding.message));
-            }
-            objections.extend(rendered.changed_meanings.iter().map(|it| format!("{source}: {it}")));
+            objections.extend(rendered.grounds(&group.card.path));
             objections
                 .push(format!("{source} has {objection}; resolve that, or pass --allow-findings"));
         }

@@ -2,20 +2,19 @@
 
 use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{SyncError, edits, take};
+use super::merge::merged;
+use super::{SyncError, edits};
 use crate::arrival::{AgentFile, Counterparts, Scope, imports, rule_file_reader};
 use crate::audit::Audit;
-use crate::document::{Access, Document, line_ending};
-use crate::export::front_matter::FrontMatter;
-use crate::export::{Agent, exposure};
+use crate::document::{Access, Document};
+use crate::export::{Agent, FrontMatter, Rebase, exposure};
 use crate::ledger::Reader;
-use crate::lints::{copies, quoted, secret};
 use crate::plan::Plan;
 use crate::project::{CARD_ENDING, CONFIG_FILE, Project, UserFolders, shown_path};
 use crate::repair::appended;
-use crate::rules::Config;
+use crate::rules::{Config, FindingRule};
 use crate::store::{MarkKey, Marks, ReviewFile, SyncRecord};
 use crate::workspace::{AuditOptions, Workspace};
 
@@ -44,11 +43,22 @@ pub(crate) fn start(project: &Project, user: &UserFolders) -> Result<Plan, SyncE
     let ((mut record, record_file), mut review) =
         (SyncRecord::open(project)?, ReviewFile::open(project)?);
     let (mut text, mut access, mut to) = (String::new(), Access::EVERYONE, Vec::new());
-    let mut reader = Reader::new(workspace.tables.clone());
+    let (mut reader, mut marks) = (Reader::new(workspace.tables.clone()), Vec::new());
     for file in &files {
         let own_name = project.name_of(&file.path);
-        let other = with_names_of(&text, body(&file.text), &own_name, &mut plan.steps);
-        text = merged(&text, &other, &own_name, &mut reader, &mut plan.steps);
+        let audit =
+            workspace.audit_text(file.text.clone(), Some(&file.path), &review.marks(&file.path));
+        // Other findings are for the person who reads the card, but a secret must not spread.
+        if let Some(secret) = audit.findings.iter().find(|it| it.rule == FindingRule::Secret) {
+            let line = audit.ledger.lines.line_at(secret.span.start) + 1;
+            return refused(format!(
+                "{own_name}:{line}: {}: {}; remove it first",
+                secret.rule, secret.message
+            ));
+        }
+        let audit = Rebase::between(&file.path, &card.path).audit(audit, &mut reader);
+        marks.push(Marks::of_units(&audit.ledger, &audit.marks));
+        text = merged(&text, body(&audit.text), &own_name, &mut reader, &mut plan.steps);
         access = access.and(Access::of(&file.path));
         // All of it is in the card now, but for the front matter that is its own.
         let mut front = FrontMatter::of(&file.text);
@@ -61,9 +71,8 @@ pub(crate) fn start(project: &Project, user: &UserFolders) -> Result<Plan, SyncE
     }
     let keys =
         MarkKey::of_units(&Audit::unchecked(text.clone(), &Marks::default(), &mut reader).ledger);
-    for file in files.iter().rev() {
-        let marks = review.marks(&file.path).as_changes();
-        review.change(&card.path, marks.filter(|it| keys.contains(&it.0)));
+    for marks in marks.iter().rev() {
+        review.change(&card.path, marks.as_changes().filter(|it| keys.contains(&it.0)));
     }
 
     let config = Document::open_or_unsaved(&shown_path(&project.own_file(CONFIG_FILE)?))?;
@@ -133,62 +142,4 @@ fn body(text: &str) -> &str {
         .strip_prefix("# ")
         .is_some_and(|it| it.trim().ends_with(".md") && !it.trim().contains(' '));
     if is_name { rest.trim_start_matches(['\r', '\n']) } else { body }
-}
-
-/// `other`, with the card's form of each line that differs from it only by the agent that it names.
-fn with_names_of(card: &str, other: &str, name: &str, steps: &mut Vec<String>) -> String {
-    let key = |line: &str| {
-        let marker = line.split(char::is_alphanumeric).next().unwrap_or_default();
-        Some(marker.to_owned() + &copies::for_any_agent(line)?)
-    };
-    let known: FxHashSet<_> = card.lines().map(str::trim_end).collect();
-    let forms: FxHashMap<_, _> = card.lines().filter_map(|it| Some((key(it)?, it))).collect();
-    let mut text = String::new();
-    for line in other.split_inclusive('\n') {
-        let words = line.trim_end();
-        match key(words).filter(|_| !known.contains(words)).and_then(|it| forms.get(&it)) {
-            Some(&form) => {
-                let [old, new] = [words, form].map(|it| quoted(&secret::masked(it)));
-                steps.push(format!("keeps {new} for {old} of {name}, which names another agent"));
-                text.extend([form, &line[words.len()..]]);
-            }
-            None => text.push_str(line),
-        }
-    }
-    text
-}
-
-/// `card` with all that `other` says: among its own lines if that keeps every meaning, else below them.
-fn merged(
-    card: &str,
-    other: &str,
-    name: &str,
-    reader: &mut Reader,
-    steps: &mut Vec<String>,
-) -> String {
-    if card.trim().is_empty() {
-        return other.into();
-    }
-    let [own, theirs] =
-        [card, other].map(|it| Audit::unchecked(it.into(), &Marks::default(), reader));
-    let said: FxHashSet<_> = take::sentences(&own).map(|it| own.meaning_in_any_file(it)).collect();
-    let (known, new): (Vec<_>, Vec<_>) =
-        take::sentences(&theirs).partition(|&it| said.contains(&theirs.meaning_in_any_file(it)));
-    let lines = edits::lines(other);
-    let mut edits = edits::edits(&lines, None, &edits::lines(card));
-    // A line that was only wrapped or placed otherwise is in the card already.
-    let is_new = |at: &usize| {
-        let units = theirs.ledger.entry(lines[*at].number).map_or(0..0, |it| it.units.clone());
-        units.is_empty() || units.into_iter().any(|it| new.binary_search(&it).is_ok())
-    };
-    edits.retain(|it| it.added.iter().any(is_new));
-    let taken =
-        (known.len() >= new.len()).then(|| take::take(card, other, card, &[], &edits, reader).ok());
-    taken.flatten().map(|it| it.text).unwrap_or_else(|| {
-        steps.push(format!("puts all of {name} at the end of the card; remove what it repeats"));
-        let other = other.replace(line_ending(other), "\n");
-        let title =
-            if other.starts_with("# ") { String::new() } else { format!("# From {name}\n\n") };
-        appended(card, &(title + &other), "\n")
-    })
 }

@@ -9,7 +9,7 @@ use super::departures::{Obstacle, Versions};
 use super::edits::{self, Edit, Line};
 use crate::audit::Audit;
 use crate::document::{LineIndex, line_ending};
-use crate::export::front_matter::FrontMatter;
+use crate::export::{FrontMatter, Rebase};
 use crate::language::{Context, Kind};
 use crate::ledger::{Disposition, Origin, Reader};
 use crate::store::Marks;
@@ -17,27 +17,34 @@ use crate::store::Marks;
 pub(super) struct Taken {
     /// The new card.
     pub text: String,
-    /// The lines that left it for unlike ones.
-    pub dropped: Vec<String>,
+    /// The lines that others have replaced in it, and those that stand elsewhere now.
+    pub replaced: Vec<String>,
+    pub moved: Vec<String>,
 }
 
-/// `wanted` is the export of `card` for this target, and `written` the record of the last one.
+/// `wanted` is the export of `card` for this target, which did `rebase` to its links. `written` is
+/// the record of the last export.
 pub(super) fn take(
     card: &str,
     target: &str,
     wanted: &str,
+    rebase: &Rebase,
     written: &[String],
     edits: &[Edit],
     reader: &mut Reader,
 ) -> Result<Taken, Obstacle> {
-    let versions = Versions::new(card, target, wanted);
+    let versions = Versions::new(card, target, wanted, rebase);
     let Versions { own, theirs, places, .. } = &versions;
     let departures = versions.departures(written, edits)?;
     let (mut target, starts) = (target.to_owned(), LineIndex::new(target));
-    for line in edits.iter().flat_map(|it| versions.with_stale_tags(it, &departures)).rev() {
-        let start = starts.span(line.number).start;
-        target.replace_range(start..start + line.text.len(), &line.bare);
+    for edit in edits.iter().rev() {
+        for line in edit.added.iter().rev().map(|&it| &theirs[it]) {
+            let start = starts.span(line.number).start;
+            let retagged = versions.with_own_tags(line, edit, &departures);
+            target.replace_range(start..start + line.text.len(), &retagged);
+        }
     }
+    let target = rebase.reversed().text(&target);
     let (index, target_index) = (LineIndex::new(card), LineIndex::new(&target));
     let line_break = line_ending(card);
     let edited = Audit::unchecked(target.clone(), &Marks::default(), reader);
@@ -108,8 +115,11 @@ pub(super) fn take(
     if let Some(line) = changed_line(&old, &new, &edited, &added) {
         return Err(Obstacle::Meaning(line + 1));
     }
-    let dropped = departures.values().filter(|it| it.is_dropped);
-    Ok(Taken { text: taken, dropped: dropped.map(|it| own[it.own].bare.clone()).collect() })
+    let [replaced, moved] = [false, true].map(|is_moved| {
+        let lines = departures.values().filter(|it| it.is_moved == is_moved).map(|it| &own[it.own]);
+        lines.filter(|it| it.has_words()).map(|it| it.text.to_owned()).collect()
+    });
+    Ok(Taken { text: taken, replaced, moved })
 }
 
 /// Refuses a `new` card in which each sentence is as one side had it, but the whole is not.

@@ -228,3 +228,19 @@ fn a_long_rule_loses_only_the_end_of_its_explanation() {
         (0..80).all(|n| index.contains(&format!("- It is staging. Use branch {n}. It is fast.")))
     );
 }
+
+#[test]
+fn an_index_that_no_repair_improves_is_left_alone() {
+    let index = |line: &str| {
+        let lines: String = (0..230).map(|n| line.replace('#', &n.to_string())).collect();
+        format!("# Memory\n{lines}- Never force-push.\n")
+    };
+    let limited = index("- The build # is slow while the cache is cold.\n");
+    let sandbox = Sandbox::with(INDEX, &limited);
+    sandbox.write("memory/billing.md", "Billing is documented here.\n");
+    sandbox.run("repair memory/MEMORY.md --apply").expect(1, "nothing is written");
+    assert_eq!(sandbox.read(INDEX), limited);
+    sandbox.write(INDEX, index("- The build # took a while.\n"));
+    sandbox.run("repair memory/MEMORY.md --apply").expect(0, "done");
+    assert!(sandbox.read(INDEX).lines().count() <= 200);
+}

@@ -1,9 +1,7 @@
 //! `memcard move`, and review marks that follow their sentences.
 
-use sha2::Digest;
-
 use crate::common::Sandbox;
-use crate::project;
+use crate::{project, reject};
 
 const TOP: &str = "# CLAUDE.md\n\n## Production\n\nThese rules apply only to the live site.\n\n";
 const DATA: &str = "### Data\n\n- Never drop a table.\n- See [the plan](docs/db.md).\n\n";
@@ -100,7 +98,10 @@ fn what_cannot_be_moved_safely_is_left_alone() {
     let sandbox = shop();
     sandbox.write("open/CLAUDE.md", "```sh\nmake\n");
     sandbox.write("CLAUDE.local.md", "## Me\n\nCall me Al.\n");
-    sandbox.write("GEMINI.md", "## Data\n\n@docs/db.md\n");
+    sandbox.write("GEMINI.md", "## Data\n\n@docs/db.md\n\n## Mine\n\n@~/.claude/mine.md\n");
+    sandbox.write(".gitignore", ".claude/rules/\n");
+    sandbox.write("team.card.md", REST);
+    reject(&sandbox, "team.card.md", "Watch the logs.");
     for (arguments, code, why) in [
         ("CLAUDE.md --to a.md", 2, "add the line"),
         ("CLAUDE.md:0 --to a.md", 2, "no such line"),
@@ -113,6 +114,9 @@ fn what_cannot_be_moved_safely_is_left_alone() {
         ("CLAUDE.md:7 --to open/CLAUDE.md", 1, "would read differently"),
         ("CLAUDE.local.md:1 --to a.md", 1, "--share"),
         ("GEMINI.md:1 --to a.md", 1, "imports @docs/db.md"),
+        ("GEMINI.md:5 --to .claude/skills/mine/SKILL.md", 1, "imports @~/.claude/mine.md"),
+        ("CLAUDE.md:7 --to .claude/rules/db.md", 1, "everyone else would lose 1 BLOCK rule"),
+        ("team.card.md:1 --to logs/CLAUDE.md", 1, "a review rejected line 3"),
     ] {
         sandbox.run(&format!("move {arguments} --apply")).expect(code, why);
     }
@@ -124,10 +128,7 @@ fn what_cannot_be_moved_safely_is_left_alone() {
 /// Rejects one sentence of CLAUDE.md.
 fn reviewed() -> Sandbox {
     let sandbox = shop();
-    let digest = sha2::Sha256::digest("Watch the logs.");
-    let key: String = digest[..12].iter().map(|it| format!("{it:02x}")).collect();
-    let review = format!("version = 1\n[files.\"CLAUDE.md\".{key}]\ndecision = \"rejected\"\n");
-    sandbox.write(".memcard/review.toml", review);
+    reject(&sandbox, "CLAUDE.md", "Watch the logs.");
     assert!(is_marked(&sandbox, "CLAUDE.md"));
     sandbox
 }
@@ -199,4 +200,44 @@ fn it_says_which_enforced_rule_is_weakened() {
         let run = sandbox.run(&format!("move {arguments}")).expect(0, "takes");
         assert!(!(run.stdout + &run.stderr).contains("rule of line"), "{arguments}");
     }
+}
+
+#[test]
+fn it_says_when_the_scope_widens_or_the_team_loses_the_section() {
+    let sandbox = project(&[("web/CLAUDE.md", REST), ("CLAUDE.md", "Use tabs.\n")]);
+    let run = |to: &str| sandbox.run(&format!("move web/CLAUDE.md:1 --to {to}")).expect(0, "takes");
+    run("CLAUDE.md").expect(0, "widens its scope: it applied only when a file matches web/**");
+    run("api/CLAUDE.md").expect(0, "changes its scope");
+    run("web/CLAUDE.local.md").expect(0, "takes it from everyone else");
+    for to in ["web/ui/CLAUDE.md", ".claude/rules/web.md"] {
+        assert!(!run(to).stderr.contains("its scope"), "{to}");
+    }
+}
+
+#[test]
+fn each_form_of_link_leads_to_the_same_file_afterwards() {
+    let links = [
+        ("[a](my%20file.md)", "[a](../my%20file.md)"),
+        ("[b](<my file.md> \"Mine\")", "[b](<../my file.md> \"Mine\")"),
+        ("[c](./docs/db.md?plain=1#top)", "[c](../docs/db.md?plain=1#top)"),
+        ("<img src=\"db/a.png\">", "<img src=\"a.png\">"),
+        ("[![d](db/a.png)](docs/)", "[![d](a.png)](../docs/)"),
+        ("`[e](docs/db.md)`", "`[e](docs/db.md)`"),
+        ("[f](gone.md), [g](#top), [h](/docs)", "[f](gone.md), [g](#top), [h](/docs)"),
+    ];
+    let (old, new): (String, String) = links
+        .iter()
+        .map(|(old, new)| (format!("- See {old}.\n"), format!("- See {new}.\n")))
+        .unzip();
+    let note = "[^n]: It is slow, as [the plan](docs/db.md) says.\n";
+    let text = format!("## One\n\n{old}- Run it.[^n]\n\n## Two\n\n{note}");
+    let sandbox = shop();
+    for (name, text) in [("CLAUDE.md", text.as_str()), ("my file.md", ""), ("db/a.png", "")] {
+        sandbox.write(name, text);
+    }
+    sandbox.write("db/AGENTS.md", "[^n]: Another note.\n");
+    sandbox.run("move CLAUDE.md:1 --to db/AGENTS.md").expect(1, "\"^n\" leads elsewhere");
+    sandbox.run("move CLAUDE.md:1 --to db/CLAUDE.md --apply").expect(0, "done");
+    let note = note.replace("docs", "../docs");
+    assert_eq!(sandbox.read("db/CLAUDE.md"), format!("## One\n\n{new}- Run it.[^n]\n\n{note}"));
 }

@@ -263,3 +263,64 @@ fn a_targets_own_setting_stays_though_the_card_quotes_it() {
     edit(&sandbox, CURSOR, "true\n", "true\ndescription: Ours\n");
     sandbox.run("sync --check").expect(0, "in step");
 }
+
+#[test]
+fn a_started_card_keeps_the_tags_and_the_order_of_steps_that_only_the_shorter_file_has() {
+    let start = |long: &str, short: &str| {
+        let long = format!("{CARD}\n{long}\n\n## More\n\n- Name every index after its table.\n");
+        let sandbox =
+            project(&[("CLAUDE.md", &long), ("AGENTS.md", &format!("{CARD}\n{short}\n"))]);
+        let run = sandbox.run("sync --init").expect(0, "done");
+        (sandbox.read("team.card.md"), long, run)
+    };
+    let (card, long, _) = start("Update the changelog.", "Update the changelog. [BLOCK]");
+    assert_eq!(card, long.replace("changelog.", "changelog. [BLOCK]"));
+    let (card, ..) = start("Update the changelog. [VERIFY FIRST]", "Update the changelog. [BLOCK]");
+    assert!(card.contains("[VERIFY FIRST]") && card.contains("[BLOCK]"), "{card}");
+    for orders in [
+        [
+            "1. Build it.\n2. Migrate it.\n3. Start it.",
+            "1. Build it.\n2. Start it.\n3. Migrate it.",
+        ],
+        ["```\nmake backup\nmake migrate\n```", "```\nmake migrate\nmake backup\n```"],
+    ] {
+        let (card, _, run) = start(orders[0], orders[1]);
+        assert!(orders.iter().all(|it| card.contains(it)), "{card}");
+        run.expect(0, "keeps both orders");
+    }
+    let (card, long, _) =
+        start("1. Build it.\n2. Migrate it.\n3. Start it.", "1. Build it.\n2. Start it.");
+    assert_eq!(card, long);
+}
+
+#[test]
+fn sync_and_export_agree_on_what_is_in_step() {
+    let sandbox = configured("\"claude\"");
+    sandbox.run("sync").expect(0, "done");
+    let text = sandbox.read("CLAUDE.md");
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, code) in [
+        (text.replace('\n', "\r\n").into_bytes(), 0),
+        (format!("\u{feff}{text}").into(), 0),
+        (utf16, 1),
+    ] {
+        sandbox.write("CLAUDE.md", bytes);
+        sandbox.run("export team.card.md --to claude --check").expect(code, "");
+        sandbox.run("sync --check").expect(code, "");
+    }
+    sandbox.run("sync").expect(0, "updates CLAUDE.md");
+    assert_eq!(sandbox.read("CLAUDE.md"), text);
+}
+
+#[test]
+fn a_link_leads_to_one_file_from_the_card_and_from_a_target_in_another_folder() {
+    let (copilot, text) = (".github/copilot-instructions.md", "- Read [the plan](../docs/a.md).\n");
+    let sandbox = project(&[(copilot, text), ("docs/a.md", ""), ("docs/b.md", "")]);
+    sandbox.run("sync --init").expect(0, "done");
+    assert_eq!(sandbox.read("team.card.md"), text.replace("../", ""));
+    sandbox.run("sync --check").expect(0, "in step");
+    edit(&sandbox, copilot, "a.md).", "a.md) and [its sequel](../docs/b.md).");
+    sandbox.run("sync --take").expect(0, "takes");
+    assert_eq!(sandbox.read("team.card.md"), sandbox.read(copilot).replace("../", ""));
+    sandbox.run("sync --check").expect(0, "in step");
+}

@@ -1,6 +1,6 @@
 //! Each export target, proved by what `context` says of the result.
 
-use crate::project;
+use crate::{project, reject};
 
 const SCOPED: &str =
     "---\npaths:\n  - \"*.sql\"\n  - \"db/**/*.{ts,py}\"\n---\nName every index.\n";
@@ -94,4 +94,34 @@ fn context_gives_the_size_of_each_section_as_it_arrives() {
     );
     assert_eq!(rows("claude")[1], "\"Git\" 3 0 34 9");
     sandbox.run("context --agent codex").expect(0, "54 B      14 tokens  AGENTS.md:3 Git");
+}
+
+#[test]
+fn a_subfolders_file_goes_to_one_that_always_applies_only_when_asked() {
+    let config = "[[sync]]\nsource = \"web/AGENTS.md\"\nto = [\"gemini\"]\n";
+    let sandbox = project(&[("web/AGENTS.md", "Use pnpm.\n"), ("memcard.toml", config)]);
+    for command in
+        ["sync", "export web/AGENTS.md --to claude", "export web/AGENTS.md -o .cursorrules"]
+    {
+        sandbox.run(command).expect(1, "matches web/**").expect(1, "would always apply");
+    }
+    sandbox.run("export web/AGENTS.md -o web/GEMINI.md").expect(0, "wrote");
+    sandbox.run("sync --allow-findings").expect(0, "creates GEMINI.md");
+}
+
+#[test]
+fn another_agents_file_gets_the_imports_with_their_links_and_marks() {
+    let guide = "Follow [the style](style.md).\n\nSkip [the style](style.md) on Fridays.\n";
+    let sandbox =
+        project(&[("CLAUDE.md", "@d/guide.md\n"), ("d/guide.md", guide), ("d/style.md", "")]);
+    reject(&sandbox, "d/guide.md", "Skip [the style](style.md) on Fridays.");
+    for (target, text) in [
+        (".cursorrules", "Follow [the style](d/style.md)."),
+        ("GEMINI.md", "Follow [the style](d/style.md)."),
+        (".github/copilot-instructions.md", "Follow [the style](../d/style.md)."),
+        ("copy.md", "@d/guide.md"),
+    ] {
+        sandbox.run(&format!("export CLAUDE.md -o {target}")).expect(0, "wrote");
+        assert_eq!(sandbox.read(target).trim_end(), text);
+    }
 }

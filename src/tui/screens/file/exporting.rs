@@ -8,7 +8,7 @@ use crate::document::{optional, read_bytes};
 use crate::export::{Agent, Placement, Rendered, TagStyle, Target, clipboard};
 use crate::project::ProjectError;
 use crate::report::counted;
-use crate::rules::{Named, Severity};
+use crate::rules::Named;
 use crate::tui::action::{ExportRequest, ExportSink, FileAction, Filter};
 use crate::tui::command::{Command, Scope};
 use crate::tui::context::Context;
@@ -210,12 +210,9 @@ impl FileScreen {
         request: ExportRequest,
         cx: &mut Context,
     ) {
-        let source = &self.session.analysis().audit;
         let mut lines = vec![Rich::plain(format!("The export has {objection}.")), Rich::default()];
-        for finding in rendered.audit.findings.iter().filter(|it| it.severity == Severity::High) {
-            let line = rendered
-                .source_line(finding, source)
-                .map_or(String::new(), |it| format!(", line {}", it + 1));
+        for (line, finding) in &rendered.high_findings {
+            let line = line.map_or(String::new(), |it| format!(", line {it}"));
             lines.push(
                 Rich::of(ThemeRole::Block, format!("{}{line}", finding.rule))
                     .then(format!(": {}", finding.message)),
