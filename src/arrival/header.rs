@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::Content;
 use super::activation::{requoted, try_parse};
+use crate::document::span_of;
 use crate::rules::agents::{Definitions, FrontMatterReader};
 
 /// Why a client gets no keys from a file.
@@ -118,7 +119,7 @@ fn block(content: &Content, reader: FrontMatterReader) -> Result<&str, Unread> {
         FrontMatterReader::Mended => rest.find("---"),
         _ => {
             let closing = rest.lines().find(|it| is_dashes(it));
-            closing.map(|it| it.as_ptr().addr() - rest.as_ptr().addr())
+            closing.map(|it| span_of(rest, it).start)
         }
     };
     end.map(|end| &rest[..end]).ok_or(Unread::Unclosed)

@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::is_prose;
+use crate::document::span_of;
 
 /// An order to read a file, or the files of a folder if `path` ends in a slash.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,9 +54,8 @@ fn bare_mentions(text: &str, span: Range<usize>) -> impl Iterator<Item = Referen
         let emphasis = if word.ends_with('_') { "*~_" } else { "*~" };
         let word = word.trim_end_matches(|c| emphasis.contains(c) || ".:!?".contains(c));
         let word = word.trim_start_matches(|c| c != '~' && emphasis.contains(c));
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
         let path = as_path(&word.replace("\\_", "_"))?;
-        Some(Reference { span: start..start + word.len(), path, is_duty: false })
+        Some(Reference { span: span_of(text, word), path, is_duty: false })
     })
 }
 

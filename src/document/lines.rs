@@ -113,3 +113,9 @@ pub(crate) fn line_ending(text: &str) -> &'static str {
         _ => "\n",
     }
 }
+
+/// Where `part`, a slice of `text`, lies in it.
+pub(crate) fn span_of(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}

@@ -5,16 +5,17 @@ use serde_json::Value;
 
 use super::error::JudgeError;
 use super::request::FILE_HEADER;
+use crate::document::span_of;
 use crate::lints::quoted;
 use crate::rules::{Gate, Named, Stance};
 
-/// Each verdict is read by itself, so that one that is malformed spoils no other.
-#[derive(Debug, Deserialize)]
+/// One malformed verdict spoils it, since the files would pass for judged without that verdict.
+#[derive(Deserialize)]
 pub(super) struct Answer {
     pub request: Option<Value>,
     pub model: Option<Value>,
-    pub conflicts: Option<Vec<Value>>,
-    pub gates: Option<Vec<Value>>,
+    pub conflicts: Option<Vec<ConflictVerdict>>,
+    pub gates: Option<Vec<GateVerdict>>,
 }
 
 #[derive(Deserialize)]
@@ -63,49 +64,68 @@ impl Answer {
         if reply.lines().any(|it| it.starts_with(FILE_HEADER)) {
             return Err(JudgeError::NoAnswer("it repeats the request".into()));
         }
-        let mut rest = after_thinking(reply)?;
-        let mut found: Option<Self> = None;
+        let text = after_thinking(reply)?;
+        let invalid = |error: serde_json::Error| {
+            JudgeError::NoAnswer(format!("its JSON is invalid: {}", quoted(&error.to_string())))
+        };
+        let (mut rest, mut found) = (text, None);
         while let Some(start) = rest.find('{') {
             rest = &rest[start..];
             let key = rest[1..].trim_start().strip_prefix('"').and_then(|it| it.split_once('"'));
             let is_ours =
                 key.is_some_and(|it| ["request", "model", "conflicts", "gates"].contains(&it.0));
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Self>();
+            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
             let length = match key.and_then(|_| values.next()) {
-                Some(Ok(answer)) if answer.conflicts.is_some() || answer.gates.is_some() => {
-                    // Prose may quote an empty answer that a file asked for.
-                    if found.as_ref().is_none_or(|it| it.is_empty() || !answer.is_empty()) {
+                Some(Ok(answer)) if LISTS.iter().any(|it| !answer[it].is_null()) => {
+                    // Prose may quote an empty answer, as the format or as what a file asked for.
+                    let is_given = !answer["request"].is_null()
+                        || opens_a_line(&text[..span_of(text, rest).start]);
+                    if !is_empty(&answer) || is_given && found.as_ref().is_none_or(is_empty) {
                         found = Some(answer);
                     }
                     values.byte_offset()
                 }
                 // An answer that is damaged must not give way to a draft, or to a piece of itself.
                 Some(Err(error)) if error.is_eof() => return Err(JudgeError::CutOff),
-                Some(Err(error)) if is_ours => {
-                    return Err(JudgeError::NoAnswer(format!("its JSON is invalid: {error}")));
-                }
+                Some(Err(error)) if is_ours => return Err(invalid(error)),
                 Some(Ok(_)) => values.byte_offset(),
                 _ => 1,
             };
             rest = &rest[length..];
         }
-        found.ok_or_else(|| {
-            JudgeError::NoAnswer(match reply.trim() {
+        let found = found.ok_or_else(|| {
+            JudgeError::NoAnswer(match text.trim() {
                 "" => "it is empty".into(),
                 text => format!("it says {}", quoted(text)),
             })
-        })
-    }
-
-    fn is_empty(&self) -> bool {
-        self.conflicts.iter().chain(&self.gates).all(Vec::is_empty)
+        })?;
+        Self::deserialize(found).map_err(invalid)
     }
 }
 
-/// Some local models think aloud first, drafts included.
+const LISTS: [&str; 2] = ["conflicts", "gates"];
+
+fn is_empty(answer: &Value) -> bool {
+    let is_empty = |list: &Value| list.is_null() || list.as_array().is_some_and(Vec::is_empty);
+    LISTS.iter().all(|it| is_empty(&answer[it]))
+}
+
+/// Whether what follows `before` is the first thing on its line, or in a code fence.
+fn opens_a_line(before: &str) -> bool {
+    let before = before.trim_end_matches([' ', '\t']);
+    before.is_empty()
+        || before.ends_with(['\n', '\r'])
+        || before.trim_end_matches("json").ends_with("```")
+}
+
+/// Some local models think aloud first, drafts included. The opening tag may be part of the prompt.
 fn after_thinking(reply: &str) -> Result<&str, JudgeError> {
-    match reply.trim_start().strip_prefix("<think>") {
-        Some(thoughts) => thoughts.split_once("</think>").map(|it| it.1).ok_or(JudgeError::CutOff),
+    let mut ends = reply.match_indices("</think>").map(|(at, tag)| &reply[at + tag.len()..]);
+    // A tag that a verdict quotes is followed by the end of its string.
+    let is_unquoted = |rest: &&str| rest.matches(['"', '{', '\n']).next() != Some("\"");
+    match ends.find(is_unquoted) {
+        Some(rest) => Ok(rest),
+        None if reply.trim_start().starts_with("<think>") => Err(JudgeError::CutOff),
         None => Ok(reply),
     }
 }
@@ -114,7 +134,8 @@ fn after_thinking(reply: &str) -> Result<&str, JudgeError> {
 mod tests {
     use super::*;
 
-    const ONE: &str = r#"{"conflicts": [{"why": "a } brace"}], "gates": []}"#;
+    const ONE: &str = r#"{"conflicts": [{"a": {"path": "a", "line": 1, "quote": "a } brace"},
+        "b": {"path": "a", "line": 2, "quote": "the </think> tag"}}], "gates": []}"#;
     const EMPTY: &str = r#"{"conflicts": [], "gates": []}"#;
 
     fn conflicts(reply: &str) -> Result<usize, String> {
@@ -130,7 +151,16 @@ mod tests {
         ] {
             assert_eq!(conflicts(&reply), Ok(1), "{reply}");
         }
-        assert_eq!(conflicts(&format!("<think>{ONE}</think>{EMPTY}")), Ok(0));
+        for reply in [
+            EMPTY.into(),
+            format!("Here is my review:\n```json\n{EMPTY}\n```"),
+            format!("Here it is: ```json {EMPTY}```"),
+            r#"Here it is: {"request": "12ab", "conflicts": []}"#.into(),
+            format!("<think>{ONE}</think>{EMPTY}"),
+            format!("{ONE}\nNo, both can hold.\n</think>\n\n{EMPTY}"),
+        ] {
+            assert_eq!(conflicts(&reply), Ok(0), "{reply}");
+        }
     }
 
     #[test]
@@ -145,6 +175,9 @@ mod tests {
             (r#"{"conflicts": "none", "gates": []}"#.into(), "invalid"),
             (r#"{"error": "overloaded"}"#.into(), "overloaded"),
             ("I cannot help with that.".into(), "cannot help"),
+            (format!("I cannot help. The format would have been {EMPTY}"), "cannot help"),
+            (ONE.replace("path", "file"), "missing field `path`"),
+            (format!("{ONE}</think>"), "empty"),
         ] {
             assert!(conflicts(&reply).unwrap_err().contains(cause), "{reply}");
         }

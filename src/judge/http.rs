@@ -86,11 +86,10 @@ impl Server {
         let reader = response.body_mut().with_config().limit(MAX_REPLY_BYTES).lossy_utf8(true);
         let text = reader.read_to_string().map_err(failed)?;
         let status = response.status();
+        let text = without_key(text, key.as_deref());
         if status.is_success() {
             return reply_in(&text, request.len());
         }
-        // A server may repeat a key that it refuses.
-        let text = key.map_or(text.clone(), |key| text.replace(&key, "***"));
         let printed: Value = serde_json::from_str(&text).unwrap_or_default();
         let said = quoted(printed["error"]["message"].as_str().unwrap_or(text.trim()));
         let why = format!("{} answered {status}: {said}", self.describe());
@@ -100,6 +99,18 @@ impl Server {
             408 | 429 | 500.. => JudgeError::Busy(why, wait.map(Duration::from_secs)),
             _ => JudgeError::Failed(why),
         })
+    }
+}
+
+/// A server may repeat a key that it refuses, under any status and with escapes of its own.
+fn without_key(body: String, key: Option<&str>) -> String {
+    /// A local server takes any word for a key, and its answer may well hold that word.
+    const LONGEST_WORD: usize = 10;
+    let printed: Value = serde_json::from_str(&body).unwrap_or_default();
+    match key.filter(|it| it.len() > LONGEST_WORD || printed["choices"][0].is_null()) {
+        Some(key) if printed.is_null() => body.replace(key, "***"),
+        Some(key) => printed.to_string().replace(key, "***"),
+        None => body,
     }
 }
 

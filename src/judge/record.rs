@@ -3,15 +3,12 @@
 use std::cell::LazyCell;
 use std::fmt;
 
-use serde::Deserialize;
-use serde_json::Value;
-
 use super::answer::{Answer, Citation, ConflictVerdict, GateVerdict};
 use super::quote;
 use super::request::{File, Request};
 use crate::export::why_personal;
 use crate::lints::quoted;
-use crate::lints::secret::masked_after;
+use crate::lints::secret::{masked, masked_after};
 use crate::project::{ProjectError, UserFolders};
 use crate::report::counted;
 use crate::rules::Gate;
@@ -51,30 +48,26 @@ pub(super) fn record(
     is_current: bool,
     user: &UserFolders,
 ) -> Result<Tally, ProjectError> {
-    let (model, date) = (short(model, "", LONGEST_MODEL), request.files[0].audit.facts.today());
-    let personal = LazyCell::new(|| {
-        let files = request.files.iter();
-        let files = files
-            .filter(|it| why_personal(it.shown.as_ref(), &it.audit.rules.agents, user).is_some());
-        Vec::from_iter(files.map(|it| &it.name))
+    let (model, date) = (short(model, LONGEST_MODEL), request.files[0].audit.facts.today());
+    let is_personal = LazyCell::new(|| {
+        let mut files = request.files.iter();
+        files.any(|it| why_personal(it.shown.as_ref(), &it.audit.rules.agents, user).is_some())
     });
-    let opinion = |why: Option<String>, files: &[&File]| {
-        // The reason may retell a file that is kept out of git.
-        let why = match why.filter(|it| !it.trim().is_empty()) {
-            _ if files.iter().any(|it| personal.contains(&&it.name)) => {
-                "the reason is not kept, as a personal file is involved".into()
-            }
+    // A reason may retell any file of the request, and not only those that it cites.
+    let opinion = |why: &Option<String>| {
+        let why = match why.clone().filter(|it| !it.trim().is_empty()) {
+            _ if *is_personal => "the reason is not kept, as the judge read a personal file".into(),
             Some(why) => {
-                files.iter().fold(why, |why, it| short(&why, &it.audit.text, LONGEST_REASON))
+                let why =
+                    request.files.iter().fold(why, |why, it| masked_after(&why, &it.audit.text));
+                short(&why, LONGEST_REASON)
             }
             None => "no reason was given".into(),
         };
         Opinion { why, model: model.clone(), date, dismissed: false }
     };
-    let conflict = |written: &Value| {
-        let ConflictVerdict { a, b, why } = read(written, "conflict")?;
-        let [(one, first), (other, second)] =
-            [locate(request, &a, &why)?, locate(request, &b, &why)?];
+    let conflict = |ConflictVerdict { a, b, why }: &ConflictVerdict| {
+        let [(one, first), (other, second)] = [locate(request, a, why)?, locate(request, b, why)?];
         let place = format!("{}:{} against {}:{}", one.shown, a.line, other.shown, b.line);
         let are_paired = |pair: &[std::sync::Arc<File>; 2]| {
             pair.iter().all(|it| it.name == one.name || it.name == other.name)
@@ -85,12 +78,11 @@ pub(super) fn record(
             return Err(format!("{place}: the request did not have these files load together"));
         }
         let sides = [side(one, &first), side(other, &second)];
-        Ok(JudgedConflict { sides, opinion: opinion(why, &[one, other]) })
+        Ok(JudgedConflict { sides, opinion: opinion(why) })
     };
-    let gate = |written: &Value| {
-        let GateVerdict { at, gate, stance, why } = read(written, "gate")?;
-        let (file, units) = locate(request, &at, &why)?;
-        Ok((side(file, &units), JudgedGate { gate, stance, opinion: opinion(why, &[file]) }))
+    let gate = |&GateVerdict { ref at, gate, stance, ref why }| {
+        let (file, units) = locate(request, at, why)?;
+        Ok((side(file, &units), JudgedGate { gate, stance, opinion: opinion(why) }))
     };
 
     let mut dropped = Vec::new();
@@ -123,11 +115,6 @@ fn mark_judged(stored: &mut Judgements, request: &Request, model: &str, date: ji
     }
 }
 
-fn read<'a, T: Deserialize<'a>>(written: &'a Value, noun: &str) -> Result<T, String> {
-    T::deserialize(written)
-        .map_err(|error| format!("a malformed {noun}: {}", quoted(&error.to_string())))
-}
-
 fn locate<'a>(
     request: &'a Request,
     at: &Citation,
@@ -146,8 +133,8 @@ fn side(file: &File, units: &[usize]) -> JudgedSide {
     JudgedSide { path: file.name.clone(), key: file.keys[units[0]].clone(), also }
 }
 
-/// A judge's words as one line that is safe to commit, even if it saw the secrets of `source`.
-fn short(text: &str, source: &str, longest: usize) -> String {
-    let line = Vec::from_iter(masked_after(text, source).split_whitespace()).join(" ");
+/// A judge's words as one line that is safe to commit.
+fn short(text: &str, longest: usize) -> String {
+    let line = Vec::from_iter(masked(text).split_whitespace()).join(" ");
     line.trim_end_matches('.').chars().take(longest).collect()
 }

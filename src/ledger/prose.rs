@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::document::span_of;
 use crate::language::MARKUP;
 
 /// Offsets in the copy are offsets in the source, so nothing needs mapping back.
@@ -76,7 +77,7 @@ impl FinishedProse<'_> {
         let prose = self.get(span.clone());
         let mut line = String::with_capacity(prose.len());
         for word in prose.split_whitespace() {
-            let start = span.start + (word.as_ptr().addr() - prose.as_ptr().addr());
+            let start = span.start + span_of(prose, word).start;
             for part in self.source[start..start + word.len()].split_whitespace() {
                 if !line.is_empty() {
                     line.push(' ');

@@ -66,6 +66,8 @@ fn a_failure_is_named_and_records_nothing() {
     let said = json!({"error": {"message": format!("{KEY} is wrong")}});
     for (response, tries, cause) in [
         (("401 Unauthorized", said.clone()), 1, "*** is wrong"),
+        (("200 OK", said.clone()), 2, "*** is wrong"),
+        (completion(&format!("{KEY} is wrong"), "stop", 4000), 2, "*** is wrong"),
         (("307 Temporary Redirect\r\nLocation: /elsewhere", json!({})), 1, "307"),
         (("503 Unavailable\r\nRetry-After: 0", said.clone()), 4, "503"),
         (("429 Too Many Requests\r\nRetry-After: 3600", said), 1, "429"),

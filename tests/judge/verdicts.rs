@@ -71,12 +71,29 @@ fn a_verdict_that_cannot_be_checked_is_dropped_and_counted() {
         at("../CLAUDE.md", 5, "every paragraph"),
         at("AGENTS.md", 1, "Fire the kiln"),
         own(),
-        json!("line 5"),
     ];
-    let gates = [gate(6, "Open the sluice", "severe"), gate(5, "Open the sluice", "BLOCK")];
+    let gates = [gate(6, "Open the weir", "block"), gate(5, "Open the sluice", "BLOCK")];
     let answer = json!({"conflicts": others.map(|it| conflict(own(), it)), "gates": gates});
-    sandbox.answer(&answer).expect(0, "0 conflicts and 1 gate recorded, 7 dropped");
+    sandbox.answer(&answer).expect(0, "0 conflicts and 1 gate recorded, 6 dropped");
     assert!(sandbox.conflicts().is_empty());
+}
+
+#[test]
+fn a_malformed_verdict_leaves_the_file_unjudged() {
+    let sandbox = Sandbox::with("CLAUDE.md", RULES);
+    for (right, wrong) in [("\"path\"", "\"file\""), ("\"block\"", "\"severe\"")] {
+        let reply = full_answer().to_string().replace(right, wrong);
+        sandbox.pipe(&["judge", "--answer", "-"], &reply).expect(2, "holds no answer");
+        sandbox.assert_nothing_recorded();
+    }
+}
+
+#[test]
+fn no_reason_is_kept_from_a_request_that_held_a_personal_file() {
+    let sandbox = Sandbox::with("CLAUDE.md", RULES);
+    sandbox.write("CLAUDE.local.md", "The sluice floods the valley.\n");
+    sandbox.answer(&full_answer()).expect(0, "1 conflict and 1 gate recorded");
+    assert!(!sandbox.read(STORE).contains("valley"));
 }
 
 #[test]
