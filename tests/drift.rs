@@ -131,11 +131,93 @@ fn what_cannot_be_read_is_neither_a_finding_nor_a_pass() {
 }
 
 #[test]
-fn a_workflow_that_calls_another_repositorys_may_run_anything() {
-    let sandbox = Sandbox::with("CLAUDE.md", "CI runs mypy.\n");
-    let job = "on: push\njobs:\n  all:\n    uses: org/shared/.github/workflows/python.yml@v1\n";
-    sandbox.write(".github/workflows/ci.yml", job);
-    assert!(probes(&sandbox, "ci-contradicts")[0].starts_with("unknown"));
+fn a_name_in_a_remark_is_neither_there_nor_gone() {
+    let sandbox = before_a_rename();
+    for (path, code, truth) in [
+        ("a.js", "read(); // was loadRows", "unknown"),
+        ("a.js", "/*\nloadRows();\n*/", "unknown"),
+        ("b.py", "def read():  # was loadRows", "unknown"),
+        ("b.py", "\"\"\"Reads.\n\nIt replaces loadRows.\"\"\"", "unknown"),
+        ("b.py", "#def loadRows():", "unknown"),
+        ("b.py", "read()  # loadRows\nloadRows()", "confirmed"),
+        ("b.py", "paint(' #fff', loadRows)", "confirmed"),
+        ("a.js", "get('http://a/*', loadRows); /* b */", "confirmed"),
+    ] {
+        ["a.js", "b.py"].iter().for_each(|it| sandbox.write(it, ""));
+        sandbox.write(path, code);
+        assert!(probes(&sandbox, "dead-symbol")[0].starts_with(truth), "{code}");
+    }
+}
+
+#[test]
+fn a_name_may_have_moved_into_a_submodule_that_is_not_fetched() {
+    let sandbox = before_a_rename();
+    sandbox.write("a.js", "");
+    sandbox.write(".gitmodules", "[submodule \"a\"]\n\tpath = lib/rows\n\turl = ../rows\n");
+    assert!(probes(&sandbox, "dead-symbol")[0].ends_with("submodule lib/rows was not searched"));
+    sandbox.write("lib/rows/b.js", "");
+    assert!(probes(&sandbox, "dead-symbol")[0].starts_with("contradicted"));
+}
+
+const WORKFLOW: &str = ".github/workflows/ci.yml";
+
+fn workflow(on: &str, step: &str) -> String {
+    format!("on: {on}\njobs:\n  all:\n    steps:\n      - {step}\n")
+}
+
+#[track_caller]
+fn assert_ci(claim: &str, files: &[(&str, &str)], truth: &str) {
+    let sandbox = Sandbox::with("CLAUDE.md", claim);
+    files.iter().for_each(|(path, text)| sandbox.write(path, text));
+    let probes = probes(&sandbox, "ci-contradicts");
+    assert!(probes[0].starts_with(truth), "{claim} {files:?}: {probes:?}");
+}
+
+#[test]
+fn ci_that_was_not_read_may_run_anything_and_installing_is_not_running() {
+    for (step, truth) in [
+        ("uses: org/shared/.github/workflows/release.yml@v1", "unknown"),
+        ("uses: acme/python-checks@v2", "unknown"),
+        ("uses: docker://acme/checks", "unknown"),
+        ("uses: ./fetched/checks", "unknown"),
+        ("uses: actions/checkout@v4", "contradicted"),
+        ("uses: astral-sh/setup-uv@v5", "contradicted"),
+        ("uses: astral-sh/ruff-action@v3", "contradicted"),
+        ("run: pip install ruff mypy", "unknown"),
+        ("run: pip install mypy && mypy .", "confirmed"),
+    ] {
+        assert_ci("CI runs mypy.", &[(WORKFLOW, &workflow("push", step))], truth);
+    }
+    let installs = workflow("push", "run: pip install ruff");
+    assert_ci("CI does not run ruff.", &[(WORKFLOW, &installs)], "unknown");
+    for (other, truth) in [
+        ((".gitlab-ci.yml", "include:\n  - /ci/python.yml\n"), "unknown"),
+        (("azure-pipelines.yml", "steps:\n- template: ci/checks.yml\n"), "unknown"),
+        ((".gitlab-ci.yml", "all:\n  script: pytest\n"), "contradicted"),
+        ((".cirrus.yml", "task:\n  script: mypy .\n"), "confirmed"),
+        ((".woodpecker/types.yaml", "steps:\n- commands: [mypy .]\n"), "confirmed"),
+    ] {
+        assert_ci("CI runs mypy.", &[(WORKFLOW, &installs), other], truth);
+    }
+}
+
+#[test]
+fn what_a_workflow_ignores_does_not_start_it() {
+    let (ignored, negated) =
+        ("{push: {branches-ignore: [main]}}", "{push: {branches: ['**', '!main']}}");
+    for (claim, on, truth) in [
+        ("CI does not run on pushes to main.", ignored, "confirmed"),
+        ("CI runs on pushes to main.", ignored, "contradicted"),
+        ("CI runs on pushes to develop.", ignored, "confirmed"),
+        ("CI runs on every push.", ignored, "unknown"),
+        ("CI runs on tags.", ignored, "contradicted"),
+        ("CI runs on pushes to main.", negated, "contradicted"),
+        ("CI runs on pushes to develop.", negated, "confirmed"),
+        ("CI runs weekly.", "{schedule: [cron: '0 0 * * 1']}", "confirmed"),
+        ("CI runs weekly.", "{schedule: [cron: '0 0 1 * *']}", "contradicted"),
+    ] {
+        assert_ci(claim, &[(WORKFLOW, &workflow(on, "run: pytest"))], truth);
+    }
 }
 
 #[test]

@@ -185,6 +185,48 @@ fn no_output_holds_a_secret() {
 }
 
 #[test]
+fn no_lint_quotes_a_secret_without_the_words_that_give_it_away() {
+    let one = with_fake_secrets("{{RANDOM}}");
+    let other: String = one.chars().rev().collect();
+    let shapes = [
+        "- Billing API_KEY: `@`",
+        "- DB password: `@`",
+        "- Read the token: `src/@.ts`",
+        "- See the token: src/@.md",
+        "- The vault password is `3.9.@`",
+        "- The limit token is 9@",
+        "- Deploy with the secret `X_@`",
+        "- Run `npm run token=@`, then `pytest tests/a.py::token=@`.",
+        "- CI runs `npm run login --token @` on every push.",
+        "- Always use the password `@` for the database.",
+        "- Use the token `@` for logins.",
+        "- Never deploy unless the token is\n  @ there.",
+        "- [Status](token=@.md) is [your token: @ here]",
+        "<!-- Always send the token: @ to us. -->",
+    ];
+    let shared =
+        "- [Billing](billing.md)\n- Sort imports.\n".to_owned() + &"- Use tabs.\n".repeat(30);
+    let text = |key: &str| format!("{shared}{}\n", shapes.join("\n").replace('@', key));
+    let sandbox = Sandbox::with("package.json", r#"{"scripts": {"test": "jest"}}"#);
+    sandbox.write(".github/workflows/ci.yml", "on: push\njobs: {a: {steps: [run: npm test]}}\n");
+    ["src/a.ts", "tests/a.py"].iter().for_each(|it| sandbox.write(it, ""));
+    ["MEMORY.md", "CLAUDE.md"].iter().for_each(|it| sandbox.write(it, text(&one)));
+    ["billing.md", "AGENTS.md"].iter().for_each(|it| sandbox.write(it, text(&other)));
+    sandbox.write(".claude/rules/a.md", text(&other).replace("Always", "Never"));
+    for format in ["text", "json", "sarif", "github", "markdown"] {
+        let run = sandbox.run(&format!("audit --format {format} . MEMORY.md billing.md"));
+        let printed = (run.stdout + &run.stderr).to_lowercase();
+        for rule in ["secret", "claim-contradicted", "copy-drift", "conflict"] {
+            assert!(printed.replace('\\', "").contains(rule), "{format} lacks {rule}");
+        }
+        for secret in [&one, &other].map(|it| it[..7].to_lowercase()) {
+            let leaks = Vec::from_iter(printed.lines().filter(|it| it.contains(&secret)));
+            assert_eq!(leaks, [""; 0], "{format}");
+        }
+    }
+}
+
+#[test]
 fn export_checks_claims_against_the_source_as_it_is_now() {
     let sandbox = Sandbox::with("card.md", "The gate is open.\n");
     sandbox.write("memcard.toml", claim("gate.json"));

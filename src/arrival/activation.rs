@@ -6,6 +6,7 @@ use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 
 use super::{Content, Fate};
+use crate::document::span_of;
 use crate::rules::agents::Activation;
 
 /// `None` for a rule that loads at the start.
@@ -82,21 +83,25 @@ pub(super) fn scope_key(content: &Content, activation: Activation) -> Option<&'s
 
 /// The value on a key's own line. Globs are often written unquoted, which is not YAML.
 pub(super) fn plain_value<'a>(yaml: &'a str, key: &str) -> Option<&'a str> {
-    let value = yaml.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':'))?;
+    let value = yaml.lines().find_map(|line| after_key(line, key))?;
     Some(value.trim().trim_matches(['"', '\''])).filter(|it| !it.is_empty())
 }
 
 /// The first line of `text` that sets `key`, without its line break.
 pub(crate) fn key_line(text: &str, key: &str) -> Option<Range<usize>> {
-    let line =
-        text.lines().find(|it| it.strip_prefix(key).is_some_and(|it| it.starts_with(':')))?;
-    let start = line.as_ptr().addr() - text.as_ptr().addr();
-    Some(start..start + line.len())
+    let line = text.split(['\n', '\r']).find(|it| after_key(it, key).is_some())?;
+    Some(span_of(text, line))
+}
+
+/// What follows the colon, if `line` sets `key`.
+fn after_key<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let (name, value) = line.split_once(':')?;
+    (name.trim_end().trim_matches(['"', '\'']) == key).then_some(value)
 }
 
 fn is_list(yaml: &str, key: &str) -> bool {
     let mut lines = yaml.lines().filter(|it| !it.trim().is_empty() && !it.trim().starts_with('#'));
-    match lines.find_map(|line| line.strip_prefix(key)?.strip_prefix(':')).map(str::trim) {
+    match lines.find_map(|line| after_key(line, key)).map(str::trim) {
         Some("") => lines.next().is_some_and(|it| it.trim_start().starts_with(['-', '['])),
         Some(value) => value == "[" || value.starts_with('[') && value.ends_with([']', ',']),
         None => false,

@@ -16,8 +16,9 @@ lint_table!(functions);
 
 pub(crate) fn run(lints: &[FindingRule], context: &LintContext) -> LintResults {
     let mut results = LintResults::for_file(&context.file);
+    let secrets = context.project.secrets();
     for &lint in lints {
-        function_of(lint)(context, &mut Sink::new(lint, context.file, &mut results));
+        function_of(lint)(context, &mut Sink::new(lint, context.file, secrets, &mut results));
     }
     if context.is_definition() {
         results.findings.retain_mut(|it| procedure::weigh(it, &context.file));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::finding::Finding;
 use super::probe::{Probe, Truth};
 use super::quote::quoted;
-use super::secret;
+use super::secret::{self, Secret};
 use super::source_file::SourceFile;
 use crate::rules::{Check, FindingRule, Severity};
 
@@ -46,6 +46,7 @@ impl LintResults {
 pub(crate) struct Sink<'a> {
     lint: FindingRule,
     file: SourceFile<'a>,
+    secrets: &'a [Secret],
     results: &'a mut LintResults,
 }
 
@@ -53,9 +54,22 @@ impl<'a> Sink<'a> {
     pub(super) fn new(
         lint: FindingRule,
         file: SourceFile<'a>,
+        secrets: &'a [Secret],
         results: &'a mut LintResults,
     ) -> Self {
-        Self { lint, file, results }
+        Self { lint, file, secrets, results }
+    }
+
+    /// What is said of `span` may quote a secret without the words that show it to be one.
+    fn masked(&self, said: &str, span: &Range<usize>) -> String {
+        /// No lint quotes what is further away, and a long line may hold any number of secrets.
+        const REACH: usize = 200;
+        let lines = &self.file.ledger.lines;
+        let [first, last] = [span.start, span.end].map(|it| lines.span(lines.line_at(it)));
+        let near =
+            first.start.max(span.start.saturating_sub(REACH))..last.end.min(span.end + REACH);
+        let secrets = secret::touching(self.secrets, &near).iter();
+        secret::masked_with(said, secrets.map(|it| &self.file.text[it.span.clone()]))
     }
 
     /// Says that the lint looked at the unit, whatever it found. Reports list that as `checked_by`.
@@ -111,6 +125,7 @@ impl<'a> Sink<'a> {
 
     /// Reports any bytes of the file, whether or not they are part of a sentence.
     pub fn report_at(&mut self, span: Range<usize>, cause: String) -> &mut Finding {
+        let cause = self.masked(&cause, &span);
         self.results.findings.push_mut(self.file.finding_at(self.lint, span, cause))
     }
 
@@ -140,7 +155,7 @@ impl<'a> Sink<'a> {
             self.examined(unit);
         }
         let (evidence, obstacle) =
-            (secret::into_masked(evidence), obstacle.map(secret::into_masked));
+            (self.masked(&evidence, &span), obstacle.map(|it| self.masked(&it, &span)));
         if let Some(obstacle) = &obstacle {
             self.unfinished(span.start, obstacle.clone());
         }

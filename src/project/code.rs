@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::tree::{Tree, split};
-use crate::document;
+use crate::document::{self, span_of};
 use crate::rules::ecosystems::ECOSYSTEMS;
 
 /// The search stops here, and can then prove no absence.
@@ -15,8 +15,10 @@ const MAX_SETTINGS_BYTES: u64 = 128 << 10;
 #[derive(Debug, Default)]
 pub(crate) struct Code {
     files: Vec<String>,
-    /// Each name, with the first of `files` that holds it.
-    names: FxHashMap<CompactString, usize>,
+    /// Each name, with the first of `files` that holds it outside a remark, if any does.
+    names: FxHashMap<CompactString, Option<usize>>,
+    /// One whose files are not among them, as when it was never fetched.
+    pub unread_submodule: Option<String>,
     /// Why some of the code was not read.
     pub fault: Option<String>,
 }
@@ -24,11 +26,20 @@ pub(crate) struct Code {
 impl Code {
     /// A file that holds `name` outside a comment.
     pub fn find(&self, name: &str) -> Option<&str> {
-        self.names.get(name).map(|&file| self.files[file].as_str())
+        Some(&self.files[(*self.names.get(name)?)?])
+    }
+
+    /// The same, or it stands in a remark. Those are found by a pattern, which may be wrong.
+    pub fn may_hold(&self, name: &str) -> bool {
+        self.names.contains_key(name)
     }
 
     fn read(tree: &Tree) -> Self {
         let (mut code, mut total) = (Self { fault: tree.limit(), ..Self::default() }, 0);
+        let is_read = |folder: &&String| {
+            tree.files().any(|it| it.strip_prefix(*folder).is_some_and(|it| it.starts_with('/')))
+        };
+        code.unread_submodule = tree.submodules().iter().find(|it| !is_read(it)).cloned();
         let (sources, others): (Vec<_>, Vec<_>) = tree.files().partition(|it| is_source(it));
         for path in sources.into_iter().chain(others.into_iter().filter(|it| may_be_settings(it))) {
             let (file, is_source) = (tree.root().join(path), is_source(path));
@@ -51,9 +62,23 @@ impl Code {
     }
 
     fn add(&mut self, path: &str, text: &str, is_source: bool) {
+        let syntax = ECOSYSTEMS.code.remarks.iter().find(|it| it.0.has(ending(path)));
+        let is_string = |it: &str| {
+            it.starts_with(['"', '\'', '`']) && !it.starts_with("\"\"\"") && !it.starts_with("'''")
+        };
+        let found = syntax.into_iter().flat_map(|it| it.1.find_iter(text));
+        let mut remarks = found.filter(|it| !is_string(it.as_str())).peekable();
         for name in text.lines().filter(|it| !is_source || !is_comment(it)).flat_map(names_in) {
-            if !self.names.contains_key(name) {
-                self.names.insert(name.into(), self.files.len());
+            let known = self.names.get_mut(name);
+            if known.as_ref().is_some_and(|it| it.is_some()) {
+                continue;
+            }
+            let at = span_of(text, name).start;
+            while remarks.next_if(|it| it.end() <= at).is_some() {}
+            let file = remarks.peek().is_none_or(|it| at < it.start()).then_some(self.files.len());
+            match known {
+                Some(known) => *known = file,
+                None => _ = self.names.insert(name.into(), file),
             }
         }
         self.files.push(path.into());

@@ -19,7 +19,7 @@ use super::packages::Packages;
 use super::tasks::Tasks;
 use super::workflows::Workflow;
 use super::{CONFIG_FILE, Project, Repository, discovery};
-use crate::document::{self, EntryKind, FileError};
+use crate::document::{self, EntryKind, FileError, span_of};
 use crate::memo::Memo;
 
 /// A search stops here, and can then prove no absence.
@@ -162,7 +162,7 @@ impl Tree {
         let mut parts = parts(folder);
         std::iter::successors(top.map(|it| ("", it)), move |(_, listing)| {
             let part = parts.next()?;
-            let reached = &folder[..part.as_ptr().addr() - folder.as_ptr().addr() + part.len()];
+            let reached = &folder[..span_of(folder, part).end];
             Some((reached, self.open(listing.get(part)?, || reached.into())?))
         })
     }
@@ -205,11 +205,13 @@ impl Tree {
         if real == path { Lookup::Found } else { Lookup::OtherCase(real) }
     }
 
-    /// Their folders, among the other values of `.gitmodules`.
+    /// Their folders.
     pub fn submodules(&self) -> &[String] {
         self.submodules.get_or_init(|| {
             let text = self.read(".gitmodules").unwrap_or_default();
-            text.lines().filter_map(|line| Some(line.split_once('=')?.1.trim().into())).collect()
+            let paths =
+                text.lines().filter_map(|it| it.split_once('=')).filter(|it| it.0.trim() == "path");
+            paths.filter_map(|it| join("", it.1.trim().trim_matches('"'))).collect()
         })
     }
 

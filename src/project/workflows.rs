@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::code::{is_comment, is_source};
+use super::plain_text::PlainText;
 use super::tasks::Runner;
 use super::tree::{Tree, fits, join, split};
 use super::values::parsed;
-use crate::rules::ecosystems::{ECOSYSTEMS, Entries};
+use crate::rules::ecosystems::ECOSYSTEMS;
 
 const FOLDER: &str = ".github/workflows";
 /// A workflow that leads to more scripts and tasks than this may run anything.
@@ -25,7 +26,7 @@ pub(crate) struct Workflow {
     pub text: String,
     /// The same, as plain words.
     pub words: PlainText,
-    /// The same, less the titles and prompts of the workflow itself.
+    /// The same, less what is only installed, and the titles and prompts of the workflow itself.
     pub commands: PlainText,
     /// It runs more than `text` shows.
     pub is_opaque: bool,
@@ -33,32 +34,18 @@ pub(crate) struct Workflow {
     pub fault: Option<String>,
 }
 
-/// Text in small letters, with one space for each run of anything but letters and digits.
-#[derive(Debug)]
-pub(crate) struct PlainText(String);
-
-impl PlainText {
-    pub fn of(text: &str) -> Self {
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
-        Self(format!(" {} ", Vec::from_iter(words).join(" ").to_lowercase()))
-    }
-
-    pub fn has(&self, phrase: &str) -> bool {
-        self.0.contains(&Self::of(phrase).0)
-    }
-
-    pub fn has_any(&self, phrases: &Entries) -> bool {
-        phrases.iter().any(|it| self.has(it))
-    }
-}
-
 impl Tree {
     pub fn workflows(&self) -> &[Workflow] {
         self.workflows.get_or_init(|| {
-            let names = self.names_from(FOLDER, "").into_iter();
-            let own = names.filter(|it| it.ends_with(".yml") || it.ends_with(".yaml"));
-            let others = ECOSYSTEMS.ci.files.iter().filter(|it| self.has(it)).map(String::from);
-            let paths = own.filter_map(|it| join(FOLDER, &it)).chain(others);
+            let files_at = |place: &str| match self.is_folder(place) {
+                true => {
+                    let names = self.names_from(place, "").into_iter();
+                    let own = names.filter(|it| it.ends_with(".yml") || it.ends_with(".yaml"));
+                    own.filter_map(|it| join(place, &it)).collect()
+                }
+                false => Vec::from_iter(self.has(place).then(|| place.to_owned())),
+            };
+            let paths = [FOLDER].into_iter().chain(ECOSYSTEMS.ci.files.iter()).flat_map(files_at);
             paths.map(|path| Workflow::read(self, path)).collect()
         })
     }
@@ -79,16 +66,19 @@ impl Workflow {
             texts.push(next);
         }
         let text = texts.join("\n");
+        let includes = |own: &String| ECOSYSTEMS.ci.inclusions.iter().any(|it| own.contains(it));
+        let includes_more = !is_githubs && texts.first().is_some_and(includes);
         if let Some(own) = texts.first_mut().filter(|_| is_githubs) {
             *own = scalars(&without_prose(&data["jobs"])).join("\n");
         }
-        let (words, commands) = (PlainText::of(&text), PlainText::of(&texts.join("\n")));
-        let calls_elsewhere =
-            |line: &str| line.contains("/.github/workflows/") && line.contains('@');
+        let words = PlainText::of(&text);
+        let commands = PlainText::of(&without_installs(&texts.join("\n")));
+        let mut actions = text.split("uses: ").skip(1).filter_map(|it| arguments(it).next());
         Self {
             is_opaque: reach.seen.len() >= MAX_REACHED
                 || words.has_any(&ECOSYSTEMS.ci.opaque)
-                || text.lines().any(calls_elsewhere),
+                || includes_more
+                || actions.any(|it| may_run_anything(tree, it)),
             events: events(&data["on"]).filter(|_| is_githubs),
             fault: reach.fault,
             path,
@@ -98,6 +88,29 @@ impl Workflow {
             commands,
         }
     }
+}
+
+/// Whether neither its files nor its name show what the action, or the called workflow, does.
+fn may_run_anything(tree: &Tree, action: &str) -> bool {
+    let ci = &ECOSYSTEMS.ci;
+    match action.split('@').next().and_then(|it| it.split_once('/')) {
+        Some((".", path)) => join("", path).is_none_or(|it| !tree.has(&it)),
+        Some((owner, name)) => {
+            let words = PlainText::of(name);
+            let is_plain = ci.plain_owners.has(owner)
+                || words.has_any(&ci.plain_actions)
+                || ci.checks.iter().flat_map(|it| it.tools.keys()).any(|it| words.has(it));
+            name.contains(FOLDER) || !is_plain
+        }
+        None => false,
+    }
+}
+
+/// `pip install mypy` does not run mypy.
+fn without_installs(text: &str) -> String {
+    let text = text.replace("\\\n", " ");
+    let installs = |it: &&str| it.split_whitespace().any(|it| ECOSYSTEMS.ci.installing.has(it));
+    Vec::from_iter(text.split(['\n', '&', ';', '|']).filter(|it| !installs(it))).join("\n")
 }
 
 fn events(on: &Value) -> Option<BTreeMap<String, Value>> {

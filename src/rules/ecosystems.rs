@@ -83,6 +83,7 @@ pub(crate) struct CodeWords {
     pub declares_flag: Entries,
     pub foreign_variables: Entries,
     pub programs: Entries,
+    pub remarks: BTreeMap<Entries, LazyRegex>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -160,6 +161,10 @@ pub(crate) enum ArgumentKind {
 pub(crate) struct CiRules {
     pub files: Entries,
     pub opaque: Entries,
+    pub inclusions: Entries,
+    pub plain_owners: Entries,
+    pub plain_actions: Entries,
+    pub installing: Entries,
     pub prose_keys: Entries,
     pub shipping: Entries,
     pub node_runners: Entries,
@@ -185,6 +190,8 @@ pub(crate) struct CiCheck {
 #[serde(deny_unknown_fields)]
 pub(crate) struct CiThreshold {
     pub said: Entries,
+    #[serde(default)]
+    pub unless: Entries,
     pub unit: String,
     pub pattern: LazyRegex,
     #[serde(default)]
@@ -207,6 +214,7 @@ mod tests {
             );
         }
         assert!(ECOSYSTEMS.ci.thresholds.iter().all(|it| it.pattern.captures_len() == 2));
+        assert!(ECOSYSTEMS.code.remarks.values().all(|it| it.is_match("'a'")));
         let mut locks = ECOSYSTEMS.locks.values().flat_map(BTreeMap::values);
         assert!(locks.all(|it| Regex::new(it).unwrap().captures_len() == 2));
     }

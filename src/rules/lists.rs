@@ -80,6 +80,7 @@ named_enum! {
         OneOfMany = "one_of_many",
         VersionLinks = "version_links",
         Counted = "counted",
+        AfterVersion = "after_version",
         NotPackages = "not_packages",
         NotCurrent = "not_current",
         NotCurrentNext = "not_current_next",

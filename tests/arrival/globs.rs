@@ -26,6 +26,10 @@ fn judged(cases: &[(&str, &str)]) -> Vec<Option<String>> {
 fn a_scope_that_matches_nothing_is_dead_in_each_agents_words() {
     let cases = [
         ((CLAUDE, "paths:\n  - \"lib/**/*.rb\"\n  - \"*.go\""), "`lib/**/*.rb` or `*.go`"),
+        ((CLAUDE, "\"paths\":\n  - ios/**"), "`ios/**`"),
+        ((CLAUDE, "paths : &all\n  - ios/**"), "matches `ios/**`,"),
+        ((CLAUDE, "name: a\rpaths:\r  - ios/**"), "`ios/**`"),
+        ((COPILOT, "'applyTo': ios/**"), "`ios/**`"),
         ((CLAUDE, "paths: ./src/**"), "`src/**` does"),
         ((CLAUDE, "paths: [\"src/**\", \"api/models/*.py\"]"), "`apps/api/models/*.py` does"),
         ((CURSOR, "globs: api/*/*.py\r\nalwaysApply: false"), "`apps/api/*/*.py` does"),
@@ -60,6 +64,7 @@ fn a_scope_that_matches_or_does_not_count_is_left_alone() {
         (CURSOR, "globs: \"**/*.go\", \"**/*.py\""),
         (CURSOR, "globs: src/**/*.+(ts|js)"),
         ("web/.cursor/rules/N.mdc", "globs: lib/*.js"),
+        (CURSOR, "globs: src/**/!(*.test).tsx"),
         (COPILOT, "applyTo: \"**\""),
         (".windsurf/rules/N.md", "trigger: always_on\nglobs: *.go"),
         (".windsurf/rules/N.md", "trigger: glob\nglobs: *.py"),
@@ -82,4 +87,19 @@ fn one_pattern_among_live_ones_is_dead_if_git_once_had_its_folder() {
         found.len() == 1 && found[0]["line"] == 4 && found[0]["severity"] == "low",
         "{found:?}"
     );
+}
+
+#[test]
+fn patterns_that_were_not_tried_are_unknown() {
+    for (text, cause) in [
+        ("---\rpaths: ios/**\r---\rUse tabs.\r", "lone CR"),
+        ("---\n{paths: [ios/**]}\n---\nUse tabs.\n", "no line starts with `paths`"),
+    ] {
+        let report = audit(&Sandbox::with(".claude/rules/a.md", text), "").json();
+        let probe = &report["files"][0]["probes"][0];
+        assert!(
+            probe["truth"] == "unknown" && probe["evidence"].to_string().contains(cause),
+            "{probe}"
+        );
+    }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::compare::{Conflict, compare};
 use super::judged;
 use crate::arrival::RelativeScope;
+use crate::lints::secret::masked_after;
 use crate::lints::{
     Companion, Finding, LintContext, RelatedLocation, Sink, SourceFile, copies, procedure, quoted,
 };
@@ -94,14 +95,14 @@ fn report_across<'s>(
     }
     let region = other.ledger.lines.region(other.text, &opposed.span);
     let text = quoted(&file.ledger.units[unit].text);
-    let message = format!(
-        "{text} conflicts with {} at {path}:{}: {cause}",
-        quoted(&opposed.text),
-        region.line
-    );
-    let finding = sink.report(unit, cause);
+    let finding = sink.report(unit, masked_after(&cause, &opposed.text));
     finding.severity = severity;
-    finding.message = message;
+    finding.message = format!(
+        "{text} conflicts with {} at {path}:{}: {}",
+        quoted(&opposed.text),
+        region.line,
+        finding.cause
+    );
     finding.related = own[1..].iter().map(|it| it.unit).collect();
     finding.elsewhere =
         Some(RelatedLocation { path: path.to_owned(), region, text: opposed.text.clone() });

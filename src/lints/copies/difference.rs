@@ -5,6 +5,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::statements::{Statement, Statements};
 use super::words;
 use crate::language::{Force, Precondition};
+use crate::project::plain_words;
 use crate::rules::Term;
 
 /// Each rule that is not there word for word is held against each sentence of the other side.
@@ -111,7 +112,9 @@ fn demands(statement: &Statement) -> Vec<(Option<Force>, Precondition)> {
 fn is_changed(one: &Statement, other: &Statement, around: &[Term]) -> bool {
     let (text, other_text) = (&one.unit.text, &other.unit.text);
     if one.words() == other.words() {
-        return !other.key.2 || demands(one) != demands(other) && other.unit.is_instruction();
+        return !other.key.2
+            || !one.is_written_as(other)
+            || demands(one) != demands(other) && other.unit.is_instruction();
     }
     let [mine, theirs] = [one, other].map(|it| Vec::from_iter(it.words().split(' ')));
     let mut edits = capture_diff_slices(Algorithm::Myers, &mine, &theirs);
@@ -127,9 +130,11 @@ fn is_changed(one: &Statement, other: &Statement, around: &[Term]) -> bool {
     }
     let lacks_code = |statement: &Statement, from: &str| {
         let spaced = format!(" {} ", statement.words());
-        words::code_spans(from).any(|it| !spaced.contains(&format!(" {} ", words::plain(it))))
+        words::code_spans(from).any(|it| !spaced.contains(&format!(" {} ", plain_words(it))))
     };
-    if lacks_code(one, other_text) && lacks_code(other, text) {
+    if lacks_code(one, other_text) && lacks_code(other, text)
+        || words::respells_code(text, other_text)
+    {
         return true;
     }
 

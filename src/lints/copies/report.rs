@@ -187,7 +187,7 @@ fn report_change(
 ) {
     let elsewhere = location(path, theirs);
     let (own, line) = (quoted(&rule.unit.text), elsewhere.region.line);
-    let mut cause = match rule.words() == theirs.words() {
+    let mut cause = match rule.is_written_as(theirs) {
         true => {
             format!("{own} stands under words that change its sense in the copy at {path}:{line}")
         }

@@ -1,11 +1,12 @@
 //! What one file says, in the form in which it is looked for in another.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::words::{self, LISTS};
 use crate::language::{Context, Kind, Lead};
 use crate::ledger::{Origin, Unit};
 use crate::lints::SourceFile;
+use crate::project::plain_words;
 use crate::rules::{Term, Word};
 
 /// A sentence's words, and whether what it stands under forbids it or withdraws it.
@@ -22,12 +23,21 @@ impl<'a> Statement<'a> {
     fn new(file: SourceFile<'a>, index: usize) -> Self {
         let unit = &file.ledger.units[index];
         let is_forbidden = unit.lead == Lead::Forbid;
-        let key = (words::plain(&unit.text), is_forbidden, unit.reading.status.is_followed());
+        let key = (plain_words(&unit.text), is_forbidden, unit.reading.status.is_followed());
         Self { file, index, unit, key }
     }
 
     pub fn words(&self) -> &str {
         &self.key.0
+    }
+
+    /// It has the same words, and the same symbols wherever they matter.
+    pub fn is_written_as(&self, other: &Statement) -> bool {
+        let (text, other_text) = (&self.unit.text, &other.unit.text);
+        text == other_text
+            || self.words() == other.words()
+                && words::signs(text) == words::signs(other_text)
+                && !words::respells_code(text, other_text)
     }
 
     pub fn is_rule(&self) -> bool {
@@ -76,7 +86,8 @@ impl<'a> Statement<'a> {
 
 pub(super) struct Statements<'a> {
     pub all: Vec<Statement<'a>>,
-    keys: FxHashSet<Key>,
+    /// The places in `all` of those with each key.
+    by_key: FxHashMap<Key, Vec<usize>>,
 }
 
 impl<'a> Statements<'a> {
@@ -90,11 +101,19 @@ impl<'a> Statements<'a> {
         };
         let units = file.ledger.units.iter().enumerate().filter(counts);
         let all: Vec<_> = units.map(|(index, _)| Statement::new(file, index)).collect();
-        Self { keys: all.iter().map(|it| it.key.clone()).collect(), all }
+        let mut by_key = FxHashMap::<_, Vec<_>>::default();
+        all.iter()
+            .enumerate()
+            .for_each(|(at, it)| by_key.entry(it.key.clone()).or_default().push(at));
+        Self { all, by_key }
     }
 
     pub fn has(&self, statement: &Statement) -> bool {
-        self.keys.contains(&statement.key)
+        /// So many with the same words are a table of symbols, and too many to compare.
+        const MAX_ALIKE: usize = 16;
+        self.by_key.get(&statement.key).is_some_and(|alike| {
+            alike.len() > MAX_ALIKE || alike.iter().any(|&it| self.all[it].is_written_as(statement))
+        })
     }
 
     /// Most of each is in the other, word for word. Headings prove nothing: templates share them.
@@ -113,7 +132,7 @@ impl<'a> Statements<'a> {
 
     /// The titles that name an agent or its features, over text that `other` mostly lacks.
     pub fn own_sections(&self, other: &Self) -> FxHashSet<usize> {
-        let mut balance = rustc_hash::FxHashMap::<usize, isize>::default();
+        let mut balance = FxHashMap::<usize, isize>::default();
         for statement in &self.all {
             let vote = if other.has(statement) { -1 } else { 1 };
             statement.above().for_each(|title| *balance.entry(title).or_default() += vote);
@@ -143,7 +162,7 @@ pub(crate) fn are_at_odds(one: (SourceFile, usize), other: (SourceFile, usize)) 
         && [(one, other.0), (other, one.0)].into_iter().all(|((file, index), opposite)| {
             let (own, units) = (Statement::new(file, index), &file.ledger.units);
             let is_same =
-                |it: &Unit| it.lead == own.unit.lead && words::plain(&it.text) == own.words();
+                |it: &Unit| it.lead == own.unit.lead && plain_words(&it.text) == own.words();
             let mut titles = own.above().map(|it| &units[it]).filter(|it| it.heading_level != 1);
             let is_quotation =
                 own.unit.text.starts_with(['"', '“']) && own.unit.text.ends_with(['"', '”']);

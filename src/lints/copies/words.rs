@@ -1,8 +1,12 @@
 //! The words of a sentence as copies are compared, and the lists of `rules/copies.toml`.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Deserialize;
+
+use crate::project::plain_words;
 
 #[derive(Deserialize)]
 pub(super) struct Lists {
@@ -24,13 +28,8 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty())
 }
 
-/// In lower case, with one space between words and none of the punctuation or markup.
-pub(super) fn plain(text: &str) -> String {
-    Vec::from_iter(split(text)).join(" ").to_lowercase()
-}
-
 pub(super) fn says(text: &str, phrases: &[String]) -> bool {
-    let spaced = format!(" {} ", plain(text));
+    let spaced = format!(" {} ", plain_words(text));
     let is_whole = |(at, found): (usize, &str)| {
         spaced[..at].ends_with(' ') && spaced[at + found.len()..].starts_with(' ')
     };
@@ -50,7 +49,7 @@ pub(super) fn names_an_agent(text: &str) -> bool {
 pub(crate) fn for_any_agent(text: &str) -> Option<String> {
     let names = LISTS.names.iter().chain(&LISTS.ambiguous_names);
     let blank = |text: String, name: &String| text.replace(&format!(" {name} "), " * ");
-    names_an_agent(text).then(|| names.fold(format!(" {} ", plain(text)), blank))
+    names_an_agent(text).then(|| names.fold(format!(" {} ", plain_words(text)), blank))
 }
 
 /// Whether it is about one agent, and not only addressed to it as "Claude must ask first" is.
@@ -77,4 +76,31 @@ pub(super) fn numbers(text: &str) -> Vec<String> {
 
 pub(super) fn code_spans(text: &str) -> impl Iterator<Item = &str> {
     text.split('`').skip(1).step_by(2).filter(|it| !names_an_agent(it))
+}
+
+/// Whether code that is the same in words differs in its symbols or case, as `-d` and `-D` do.
+pub(super) fn respells_code(text: &str, other: &str) -> bool {
+    // `./src/` is `src`, and each agent has its own sign for an import or a skill.
+    let bare = |code: &str| {
+        let name = code.trim_start_matches("./").trim_start_matches(['@', '/', '$']);
+        let name = name.trim_end_matches("()").trim_end_matches('/');
+        let is_name = name.ends_with(char::is_alphanumeric);
+        if is_name { name } else { code }.replace(' ', "").replace('"', "'")
+    };
+    let [one, other] = [text, other].map(|it| BTreeSet::from_iter(code_spans(it).map(bare)));
+    let own = BTreeSet::from_iter(one.difference(&other).map(|it| plain_words(it)));
+    other.difference(&one).any(|it| own.contains(&plain_words(it)))
+}
+
+/// The symbols that mean something with or without backticks: `< 200`, `===`, `C++`, `-D`, `~/`.
+pub(super) fn signs(text: &str) -> Vec<String> {
+    static SIGN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"[<>]=? ?[0-9]|[=!]==?|[A-Za-z0-9][+#]+[ .,;:)]| -[A-Za-z]+|~/")
+            .expect("it is tested")
+    });
+    let text = text.replace(['`', '*'], "").replace("->", " ").replace("=>", " ") + " ";
+    let text = text.replace('≤', "<=").replace('≥', ">=");
+    SIGN.find_iter(&text)
+        .map(|it| it.as_str().replace([' ', '.', ',', ';', ':', ')'], ""))
+        .collect()
 }

@@ -9,7 +9,7 @@ mod values;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use found::Secret;
+pub(crate) use found::Secret;
 pub(super) use found::{LINE_GAP, PRIVATE_KEY};
 use search::runs;
 
@@ -35,31 +35,37 @@ impl<'a> Masked<'a> {
     }
 }
 
-pub(crate) fn into_masked(text: String) -> String {
-    match masked(&text) {
-        Cow::Owned(changed) => changed,
-        Cow::Borrowed(_) => text,
-    }
-}
-
 /// `text` masked, along with any piece of a credential of `source`, in any letter case.
 /// It is for messages that are built from the words of `source`.
 pub(crate) fn masked_after(text: &str, source: &str) -> String {
+    let source = plain::plain(source);
+    let secrets = search::secrets(source.text());
+    masked_with(text, secrets.into_iter().map(|it| &source.text()[it.span]))
+}
+
+/// The same, for `secrets` that have been found already.
+pub(super) fn masked_with<'a>(text: &str, secrets: impl Iterator<Item = &'a str>) -> String {
     const SHORTEST_PIECE: usize = 4;
     const MAX_SECRETS: usize = 64;
-    let source = plain::plain(source);
-    let secrets = search::secrets(source.text()).into_iter().take(MAX_SECRETS);
-    let secrets: Vec<_> = secrets.map(|it| source.text()[it.span].to_lowercase()).collect();
-    let text = masked(text);
+    let secrets: Vec<_> = secrets.take(MAX_SECRETS).map(str::to_ascii_lowercase).collect();
+    let shown = masked(text);
     if secrets.is_empty() {
-        return text.into_owned();
+        return shown.into_owned();
     }
-    let pieces = runs(&text, |byte| byte.is_ascii_alphanumeric()).filter(|run| {
-        let piece = || text[run.clone()].to_lowercase();
+    let lower = text.to_ascii_lowercase();
+    let whole = secrets.iter().flat_map(|it| lower.match_indices(it));
+    let pieces = runs(&lower, |byte| byte.is_ascii_alphanumeric()).filter(|run| {
+        let piece = &lower[run.clone()];
         run.len() >= SHORTEST_PIECE
-            && secrets.iter().any(|it| it.contains(&piece()) || piece().contains(it))
+            && secrets.iter().any(|it| it.contains(piece) || piece.contains(it))
     });
-    starred(&text, pieces).into_owned()
+    starred(&shown, whole.map(|(at, it)| at..at + it.len()).chain(pieces)).into_owned()
+}
+
+/// Those of `secrets`, which are in order, that have a byte in `span`.
+pub(super) fn touching<'a>(secrets: &'a [Secret], span: &Range<usize>) -> &'a [Secret] {
+    let rest = &secrets[secrets.partition_point(|it| it.span.end <= span.start)..];
+    &rest[..rest.partition_point(|it| it.span.start < span.end)]
 }
 
 fn starred(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Cow<'_, str> {

@@ -7,9 +7,10 @@ mod tasks;
 
 use std::ops::Range;
 
-use super::mentions::{Form, Mention, span_of};
+use super::mentions::{Form, Mention};
 use super::shell::{self, Call};
 use super::{Checked, Outcome, ProjectContext, record};
+use crate::document::span_of;
 use crate::lints::{LintContext, Sink};
 use crate::rules::ecosystems::ArgumentKind;
 use crate::rules::truth::List;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::mentions::Page;
 use crate::lints::SourceFile;
+use crate::lints::secret::Secret;
 use crate::memo::Memo;
 use crate::project::{Facts, Tree, tree};
 use crate::rules::truth::{List, PlainWord, TruthRules};
@@ -34,6 +35,10 @@ impl<'a> ProjectContext<'a> {
             opens_with_file: Memo::default(),
             openings: Memo::default(),
         }
+    }
+
+    pub fn secrets(&self) -> &[Secret] {
+        &self.page.secrets
     }
 
     /// Says that the file is a skill, a subagent or a command.

@@ -1,8 +1,9 @@
 //! `dead-path`: the entries of a drawn folder tree.
 
-use super::mentions::{Fence, Form, span_of, words_in};
+use super::mentions::{Fence, Form, words_in};
 use super::reference::{Reference, Whereabouts, is_placeholder, untracked};
 use super::{Checked, Outcome, ProjectContext, Site};
+use crate::document::span_of;
 use crate::project::tree::{join, split};
 
 const BRANCHES: [&str; 5] = ["├─", "└─", "|--", "`--", "+--"];

@@ -1,5 +1,7 @@
 //! `dead-glob`: a rule that waits for files which the project does not have.
 
+mod written;
+
 use std::ops::Range;
 use std::path::Path;
 
@@ -7,6 +9,7 @@ use globset::{GlobBuilder, GlobSet};
 
 use super::{Checked, Outcome, Site, record};
 use crate::arrival::{PathScope, key_line};
+use crate::document::line_ending;
 use crate::lints::fix::{Fix, Safety};
 use crate::lints::{LintContext, Sink};
 use crate::project::is_in_dependency;
@@ -28,9 +31,24 @@ enum Verdict {
 pub(crate) fn check(context: &LintContext, sink: &mut Sink) {
     let (project, text) = (&context.project, context.file.text);
     let scope = context.arrival.and_then(|it| it.scope.as_ref());
-    let (Some(scope), Some(site)) = (scope, &project.site) else { return };
-    let Some(line) = key_line(text, scope.key) else { return };
-    let spans = patterns(text, line.start + scope.key.len() + 1);
+    let Some(site) = &project.site else { return };
+    let mut untried = |why: &str| {
+        let outcome = Outcome::unknown(format!("no pattern of its front matter was tried: {why}"));
+        record(vec![outcome.at(context.file.ledger.lines.span(0))], project, sink);
+    };
+    let Some(scope) = scope else {
+        if text.starts_with("---") && line_ending(text) == "\r" {
+            untried("its lines end with a lone CR, so an agent may not see it as front matter");
+        }
+        return;
+    };
+    let Some(line) = key_line(text, scope.key) else {
+        if text.contains(scope.key) {
+            untried(&format!("no line starts with `{}`", scope.key));
+        }
+        return;
+    };
+    let spans = written::patterns(text, line.start);
     let Some(whole) = spans.last().map(|it| line.start..it.end) else { return };
     if spans.len() > MAX_PATTERNS {
         return sink.unfinished(line.start, format!("it has over {MAX_PATTERNS} patterns"));
@@ -89,44 +107,6 @@ fn outcomes(
     judged.iter().map(outcome).collect()
 }
 
-/// Where each pattern stands in the value that starts at `start`. Bare patterns are seldom YAML,
-/// so the lines are read as they are: a list, one string with commas, or both.
-fn patterns(text: &str, start: usize) -> Vec<Range<usize>> {
-    let goes_on = |line: &str| {
-        line.starts_with([' ', '\t', '#', ']']) || line.starts_with("- ") || line.is_empty()
-    };
-    let lines = text[start..].lines().enumerate().take_while(|(at, it)| *at == 0 || goes_on(it));
-    let mut found = Vec::new();
-    for line in lines.map(|it| it.1.trim()).filter(|it| !it.starts_with('#')) {
-        let line = line.split(" #").next().unwrap_or(line);
-        let mut depth = 0_i32;
-        let separates = |c| {
-            depth += i32::from(c == '{') - i32::from(c == '}');
-            c == ',' && depth <= 0
-        };
-        for written in line.strip_prefix("- ").unwrap_or(line).split(separates) {
-            let pattern = without_brackets(written.trim()).trim_matches(['"', '\'', ' ']);
-            if !matches!(pattern, "" | "null" | "~") && !pattern.starts_with(['!', '|', '>']) {
-                let at = pattern.as_ptr().addr() - text.as_ptr().addr();
-                found.push(at..at + pattern.len());
-            }
-        }
-    }
-    found
-}
-
-/// Less the brackets of a list, but not those of `[id]/*.ts` or `*.[ch]`.
-fn without_brackets(item: &str) -> &str {
-    let count = |text: &str, c| text.matches(c).count();
-    let inner = item.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
-    match inner {
-        Some(inner) => inner,
-        None if count(item, '[') > count(item, ']') => item.strip_prefix('[').unwrap_or(item),
-        None if count(item, '[') < count(item, ']') => item.strip_suffix(']').unwrap_or(item),
-        None => item,
-    }
-}
-
 struct Search<'a> {
     site: &'a Site,
     scope: &'a PathScope,
@@ -137,6 +117,7 @@ impl Search<'_> {
     fn judge(&self, written: &str) -> Verdict {
         let pattern = written.trim_start_matches("./").trim_matches('/');
         let is_odd = |c: char| c.is_whitespace() || "|\\$<\"'".contains(c);
+        let is_extended = ["!(", "+(", "@(", "?(", "*("].iter().any(|it| pattern.contains(it));
         if pattern.len() > MAX_BYTES
             || pattern.contains("..")
             || GlobBuilder::new(pattern).build().is_err()
@@ -152,7 +133,9 @@ impl Search<'_> {
                 Verdict::Dead(Some(pattern.into()))
             }
             Some(path) => Verdict::Matches(path.into()),
-            None if pattern.contains(is_odd) => Verdict::Unknown("is no pattern that can be tried"),
+            None if pattern.contains(is_odd) || is_extended => {
+                Verdict::Unknown("is no pattern that can be tried")
+            }
             None => match self.doubt(pattern) {
                 Some(why) => Verdict::Unknown(why),
                 None => {

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::mentions::span_of;
 use super::{Checked, Outcome, ProjectContext, record};
-use crate::document::{Invisible, invisible};
+use crate::document::{Invisible, invisible, span_of};
 use crate::language::{self, Kind, Setting};
 use crate::ledger::Disposition;
 use crate::lints::fix::{Edit, Fix, Safety};

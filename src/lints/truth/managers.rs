@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::commands::Line;
-use super::mentions::{Page, span_of};
+use super::mentions::Page;
 use super::shell::Call;
 use super::wording::Wording;
 use super::{Checked, Outcome, ProjectContext, Site};
+use crate::document::span_of;
 use crate::lints::fix::{Fix, Safety};
 use crate::project::tree::{join, upwards};
 use crate::rules::truth::{List, PlainWord, TruthRules};

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use crate::document::span_of;
 use crate::ledger::CodeBlock;
 use crate::lints::SourceFile;
+use crate::lints::secret::{self, Secret};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
@@ -36,6 +38,7 @@ pub(super) struct Page {
     /// HTML blocks and tags, comments among them.
     pub html: Vec<Range<usize>>,
     struck: Vec<Range<usize>>,
+    pub secrets: Vec<Secret>,
     /// The text with code spans and paths blanked, at the same offsets.
     pub prose: String,
 }
@@ -43,12 +46,6 @@ pub(super) struct Page {
 /// The whitespace-separated words of `span`, as spans.
 pub(super) fn words_in(text: &str, span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     text[span].split_whitespace().map(|word| span_of(text, word))
-}
-
-/// Where `part`, a slice of `text`, lies in it.
-pub(super) fn span_of(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
 }
 
 fn covers<T>(sorted: &[T], span: impl Fn(&T) -> &Range<usize>, at: usize) -> Option<&T> {
@@ -74,6 +71,9 @@ impl Page {
         page.mentions.iter().for_each(|it| prose[it.span.clone()].fill(b' '));
         page.prose = String::from_utf8(prose)
             .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
+        page.secrets = secret::find(text);
+        // A secret is no path or command, whatever it looks like.
+        page.mentions.retain(|it| covers(&page.secrets, |it| &it.span, it.span.start).is_none());
         page
     }
 

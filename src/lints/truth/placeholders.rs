@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::ProjectContext;
-use super::mentions::{Form, span_of};
+use super::mentions::Form;
+use crate::document::span_of;
 use crate::ledger::{Origin, marker_length};
 use crate::lints::{LintContext, Sink, quoted};
 use crate::rules::truth::{List, PlainWord, TruthRules};
@@ -49,7 +50,12 @@ fn bracketed<'a>(line: &'a str, rules: &'a TruthRules) -> impl Iterator<Item = &
             "{{" => {
                 let is_name =
                     inside.trim().chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c));
+                // `.Values.image` is looked up when a program renders it.
+                let is_lookup = inside.rsplit_once('.').is_some_and(|(_, last)| {
+                    !is_prompt && !is_field(&words) && !is_field(&rules.words(last))
+                });
                 is_name
+                    && !is_lookup
                     && words.iter().any(|it| it.contains(char::is_alphabetic))
                     && !words.iter().any(|it| it.is(List::RunTimeBlanks))
             }
@@ -125,7 +131,7 @@ fn marked<'a>(context: &ProjectContext, line: &'a str) -> Option<&'a str> {
         && !before.contains("**");
     let is_status = lead.iter().any(|it| it == "status" || it == "state");
     let is_blank = match rest.is_empty() {
-        true => (is_labelled || is_alone) && !is_status,
+        true => (is_labelled || is_alone && !is_one_of_a_list(context, &span)) && !is_status,
         false => {
             (lead.is_empty() || is_labelled)
                 && !after.starts_with(char::is_alphanumeric)
@@ -136,4 +142,19 @@ fn marked<'a>(context: &ProjectContext, line: &'a str) -> Option<&'a str> {
         || context.page.mention_at(span.start).is_some()
         || before.contains('"');
     (is_blank && !is_code && !is_explained(context, &span)).then_some(mark.1)
+}
+
+/// The item beside it in its list is another name, such as FIXME or "In progress".
+fn is_one_of_a_list(context: &ProjectContext, mark: &Range<usize>) -> bool {
+    let (text, lines) = (context.file.text, &context.file.ledger.lines);
+    let item = |line: usize| {
+        let line = &text[lines.span(line)];
+        let (marker, body) = line.split_at(marker_length(line));
+        (!marker.trim().is_empty()).then(|| (marker.len(), context.rules.words(body)))
+    };
+    let line = lines.line_at(mark.start);
+    item(line).is_some_and(|(depth, own)| {
+        let mut beside = [line.saturating_sub(1), line + 1].into_iter().filter_map(item);
+        beside.any(|it| it.0 == depth && it.1 != own && (1..=2).contains(&it.1.len()))
+    })
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
 
-use super::mentions::{Form, span_of};
+use super::mentions::Form;
 use super::{Outcome, Site};
+use crate::document::span_of;
 use crate::lints::fix::{Fix, Safety};
 use crate::project::Removal;
 use crate::project::tree::{self, Lookup, join, split, upwards};

@@ -2,14 +2,16 @@
 
 mod fact;
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use super::mentions::Form;
 use super::reference::{Reference, Whereabouts};
 use super::{Checked, Outcome, ProjectContext, Site};
 use crate::document::LineIndex;
-use crate::lints::{RelatedLocation, quoted};
+use crate::lints::{RelatedLocation, quoted, secret};
 use crate::project::shown_path;
 use crate::project::tree::{join, split, upwards};
 use fact::{Fact, Kind};
@@ -33,13 +35,16 @@ pub(super) fn outcomes(context: &ProjectContext, leads_to: &[PathBuf]) -> Vec<Ch
         match site.tree.read(path) {
             Ok(text) => {
                 let facts = fact::facts(&text, path, is_index(path), context.rules);
-                theirs.extend(facts.into_iter().map(|it| (path, text.clone(), it)));
+                // A value is quoted without the name that shows it to be a secret.
+                let shown = Rc::new(LazyCell::new(move || secret::masked(&text).into_owned()));
+                theirs.extend(facts.into_iter().map(|it| (path, shown.clone(), it)));
             }
             Err(_) => checked.extend(
                 site.tree.fault(path).map(|it| Outcome::unfinished(it).at(first.span.clone())),
             ),
         }
     }
+    let shown = LazyCell::new(|| secret::masked(context.file.text));
     for fact in &own {
         let same: Vec<_> = theirs.iter().filter(|it| fact.is_about_the_same(&it.2)).collect();
         // A file that gives several values, this one among them, is making a distinction.
@@ -54,8 +59,7 @@ pub(super) fn outcomes(context: &ProjectContext, leads_to: &[PathBuf]) -> Vec<Ch
         let lines = LineIndex::new(text);
         let (line, region) =
             (lines.span(lines.line_at(other.span.start)), lines.region(text, &other.span));
-        let [here, there] =
-            [&context.file.text[fact.span.clone()], &text[other.span.clone()]].map(quoted);
+        let [here, there] = [&shown[fact.span.clone()], &text[other.span.clone()]].map(quoted);
         let outcome = Outcome::contradicted(format!(
             "this says {here}, but {path}:{} says {there}",
             region.line

@@ -6,7 +6,7 @@ use crate::lints::{LintContext, Sink, secret};
 pub(crate) fn check(context: &LintContext, sink: &mut Sink) {
     // Every byte is searched, even of text that could not be read.
     (0..context.file.ledger.units.len()).for_each(|unit| sink.examined(unit));
-    let mut found = secret::find(context.file.text);
+    let mut found = context.project.secrets().to_vec();
     // The lines of one private key are one finding.
     found.dedup_by(|next, kept| {
         let goes_on = [next.kind, kept.kind] == [secret::PRIVATE_KEY; 2]

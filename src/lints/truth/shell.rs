@@ -1,7 +1,7 @@
 //! Tells which of a project's scripts and tasks a command line runs. Nothing is ever executed.
 
 use super::arguments::arguments;
-use super::mentions::span_of;
+use crate::document::span_of;
 use crate::project::Runner;
 use crate::rules::ecosystems::ArgumentKind;
 use crate::rules::spelling::with_hyphens;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::mentions::{Form, Mention, span_of};
+use super::mentions::{Form, Mention};
 use super::reference::{Reference, Whereabouts};
 use super::{Checked, Outcome, ProjectContext, Site, record};
-use crate::document::LineIndex;
+use crate::document::{LineIndex, span_of};
 use crate::ledger::marker_length;
 use crate::lints::{LintContext, RelatedLocation, Sink, quoted};
 use crate::project::shown_path;

@@ -58,7 +58,9 @@ fn excuse(context: &ProjectContext, site: &Site, symbol: &Symbol) -> Option<&'st
     let first_word = symbol.name.split('_').next().unwrap_or("");
     let is_foreign =
         [symbol.name, first_word].iter().any(|it| ECOSYSTEMS.code.foreign_variables.has(it));
-    if site.is_template {
+    if site.tree.code().may_hold(symbol.name) {
+        Some("it stands in what looks like a comment")
+    } else if site.is_template {
         Some("this file is a template for another project")
     } else if symbol.kind == Kind::Variable && is_foreign {
         Some("another program may read it")
@@ -75,13 +77,13 @@ fn excuse(context: &ProjectContext, site: &Site, symbol: &Symbol) -> Option<&'st
 
 /// `SHOP_DB_URL` is read by code that has only `SHOP_` and `db_url`, or by a library of settings.
 fn may_be_composed(name: &str, code: &Code) -> bool {
-    let has_library = ECOSYSTEMS.code.composes_variables.iter().any(|it| code.find(it).is_some());
+    let has_library = ECOSYSTEMS.code.composes_variables.iter().any(|it| code.may_hold(it));
     let mut starts = [0].into_iter().chain(name.match_indices('_').map(|it| it.0 + 1));
     starts.any(|at| {
         let (prefix, rest) = name.split_at(at);
         let fields = named::cases(&rest.to_lowercase());
-        (has_library || code.find(prefix).is_some())
-            && fields.iter().map(String::as_str).chain([rest]).any(|it| code.find(it).is_some())
+        (has_library || code.may_hold(prefix))
+            && fields.iter().map(String::as_str).chain([rest]).any(|it| code.may_hold(it))
     })
 }
 
@@ -132,12 +134,17 @@ fn judge(context: &ProjectContext, site: &Site, symbol: &Symbol, old: &OldLines)
     };
     // `--dry-run` may now be made from a field `dry_run`, unless another flag has taken its place.
     let successor = definition::successor(tree, symbol.kind, spelling, line);
-    let survivor = spellings.iter().find(|it| tree.code().find(it).is_some());
+    let survivor = spellings.iter().find(|it| tree.code().may_hold(it));
     if let Some(survivor) = survivor.filter(|it| successor.is_none() || *it == spelling) {
         return Outcome::unknown(format!("`{name}` was not found, but `{survivor}` may define it"));
     }
     if let Some(fault) = &tree.code().fault {
         return Outcome::unfinished(fault.clone());
+    }
+    if let Some(folder) = tree.code().unread_submodule.as_ref().filter(|_| successor.is_none()) {
+        return Outcome::unknown(format!(
+            "`{name}` was not found, but the submodule {folder} was not searched"
+        ));
     }
     let new_name = successor.map(|it| symbol.respelled(&it));
     let hint = new_name.as_ref().map_or(String::new(), |it| format!("; it may now be `{it}`"));

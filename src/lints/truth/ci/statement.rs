@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::subject::{object_end, read_subject};
+use crate::document::span_of;
 use crate::ledger::Origin;
-use crate::lints::truth::mentions::{Form, span_of};
+use crate::lints::truth::mentions::Form;
 use crate::lints::truth::wording::without;
 use crate::lints::truth::{ProjectContext, Site};
 use crate::project::tree::split;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::statement::Statement;
+use crate::document::span_of;
 use crate::lints::fix::{Fix, Safety};
-use crate::lints::truth::mentions::span_of;
 use crate::lints::truth::{Outcome, ProjectContext, Site};
 use crate::project::tree::{fits, split};
 use crate::project::{PlainText, Workflow, is_comment};
@@ -40,10 +40,14 @@ pub(super) fn named(context: &ProjectContext, statement: &Statement) -> Vec<Thre
                 rest.starts_with(&rule.unit) || rule.unit == "%" && rest.starts_with("percent")
             });
         let (span, value) = figures.next().filter(|_| figures.next().is_none())?;
-        Some(Threshold { span, value, rule })
+        // "Falls by 2%" gives no level.
+        let is_change =
+            text[..span.start].trim_end_matches([' ', '\n', '\r', '*', '>', '~']).ends_with(" by");
+        (!is_change).then_some(Threshold { span, value, rule })
     };
     let said = |rule: &'static CiThreshold| {
-        figure(rule).filter(|_| is_a_gate && words.has_any(&rule.said))
+        figure(rule)
+            .filter(|_| is_a_gate && words.has_any(&rule.said) && !words.has_any(&rule.unless))
     };
     ECOSYSTEMS.ci.thresholds.iter().filter_map(|it| said(it).or_else(|| quoted(it))).collect()
 }

@@ -111,30 +111,34 @@ impl Trigger {
     /// Whether it starts `workflow`.
     fn starts(&self, workflow: &Workflow) -> Truth {
         let Some(events) = &workflow.events else { return Truth::Unknown };
-        let filter = |event: &str, key: &str| scalars(&events[event][key]);
+        let filter = |event: &str, key: &str| {
+            events.get(event).map(|it| scalars(&it[key])).unwrap_or_default()
+        };
+        let narrows = |event: &str, key: &str| {
+            !filter(event, key).is_empty() || !filter(event, &format!("{key}-ignore")).is_empty()
+        };
+        let is_for_branches = |event: &str| {
+            events.contains_key(event) && (narrows(event, "branches") || !narrows(event, "tags"))
+        };
         let allows = |event: &str| {
-            events.contains_key(event) && {
-                let branches = filter(event, "branches");
-                let is_for_tags = branches.is_empty() && !filter(event, "tags").is_empty();
-                !is_for_tags
-                    && match (&self.branch, self.event) {
-                        (Some(branch), _) => {
-                            branches.is_empty()
-                                || branches.iter().any(|it| {
-                                    fits(it, branch) || it.to_lowercase().contains(branch)
-                                })
-                        }
-                        (None, Event::EveryPush) => {
-                            branches.is_empty() || branches.iter().any(|it| it.starts_with('*'))
-                        }
-                        (None, _) => true,
+            let (branches, ignored) = (filter(event, "branches"), filter(event, "branches-ignore"));
+            is_for_branches(event)
+                && match (&self.branch, self.event) {
+                    (Some(branch), _) => admits(&branches, &ignored, branch),
+                    (None, Event::EveryPush) => {
+                        branches.is_empty() || branches.iter().any(|it| it.starts_with('*'))
                     }
-            }
+                    (None, _) => true,
+                }
         };
         let is_scheduled = |daily: bool| {
             let crons = events.get("schedule").map(scalars).unwrap_or_default();
-            crons.iter().any(|it| {
-                it.split_whitespace().skip(2).all(|it| it.contains(['*', '-', ','])) == daily
+            let is_often = |field: &str| field.contains(['*', '-', ',']);
+            crons.iter().any(|cron| match Vec::from_iter(cron.split_whitespace())[..] {
+                [_, _, day, month, weekday] => {
+                    is_often(day) && is_often(month) && is_often(weekday) == daily
+                }
+                _ => false,
             })
         };
         let starts = match self.event {
@@ -142,10 +146,16 @@ impl Trigger {
             Event::Push if self.branch.is_none() && !self.is_denied => {
                 allows("push") || allows("pull_request")
             }
+            // It is said loosely where only a few branches are left out.
+            Event::EveryPush if allows("push") && !filter("push", "branches-ignore").is_empty() => {
+                return Truth::Unknown;
+            }
             Event::EveryPush | Event::Push => allows("push"),
             Event::PullRequest if allows("pull_request") || allows("pull_request_target") => true,
             // A push to any branch is a check on its pull request.
-            Event::PullRequest if allows("push") && filter("push", "branches").is_empty() => {
+            Event::PullRequest
+                if is_for_branches("push") && filter("push", "branches").is_empty() =>
+            {
                 return Truth::Unknown;
             }
             Event::PullRequest => false,
@@ -153,8 +163,8 @@ impl Trigger {
                 events.contains_key("release")
                     || events.contains_key("create")
                     || events.contains_key("push")
-                        && (!filter("push", "tags").is_empty()
-                            || filter("push", "branches").is_empty())
+                        && (narrows("push", "tags") || !narrows("push", "branches"))
+                        && !filter("push", "tags-ignore").iter().any(|it| it == "*" || it == "**")
             }
             Event::Daily | Event::Weekly => is_scheduled(self.event == Event::Daily),
         };
@@ -204,11 +214,22 @@ impl Trigger {
     }
 }
 
+/// Whether the filters let `branch` through. Of `branches`, the last that fits decides.
+fn admits(branches: &[String], ignored: &[String], branch: &str) -> bool {
+    let verdict = |pattern: &String| match pattern.strip_prefix('!') {
+        Some(excluded) => fits(excluded, branch).then_some(false),
+        None => (fits(pattern, branch) || pattern.to_lowercase().contains(branch)).then_some(true),
+    };
+    branches.iter().rev().find_map(verdict).unwrap_or(branches.is_empty())
+        && !ignored.iter().any(|it| fits(it, branch))
+}
+
 /// "push (main), pull_request".
 fn events_of(workflow: &Workflow) -> String {
     let events = workflow.events.iter().flatten().map(|(event, filters)| {
-        let shown =
+        let mut shown =
             [&filters["branches"], &filters["tags"], &filters[0]["cron"]].map(scalars).concat();
+        shown.extend(scalars(&filters["branches-ignore"]).iter().map(|it| format!("not {it}")));
         if shown.is_empty() { event.clone() } else { format!("{event} ({})", shown.join(", ")) }
     });
     Vec::from_iter(events).join(", ")

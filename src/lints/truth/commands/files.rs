@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::session::Shell;
-use crate::lints::truth::mentions::span_of;
+use crate::document::span_of;
 use crate::lints::truth::{Outcome, Truth};
 use crate::project::names_in;
 use crate::project::tree::{join, split};

@@ -6,9 +6,9 @@ use std::ops::Range;
 use strsim::sorensen_dice;
 
 use super::session::Shell;
+use crate::document::span_of;
 use crate::lints::fix::{Fix, Safety};
 use crate::lints::truth::Outcome;
-use crate::lints::truth::mentions::span_of;
 use crate::project::tree::{fits, join, parts, split};
 use crate::project::{Package, Tree, scalars};
 use crate::rules::ecosystems::{ArgumentKind, Family};
@@ -93,13 +93,11 @@ impl Shell<'_> {
             "nor has it a manifest that would list one"
         } else if family == Family::Node && packages().all(|it| it.folder().is_empty()) {
             "the option may be a script's own"
-        } else if tree.submodules().iter().any(|it| {
-            !it.contains(':')
-                && it.contains(char::is_alphabetic)
-                && tree.names_from(it, "").is_empty()
-        }) || packages().any(|it| {
-            scalars(&it.data["workspace"]["members"]).iter().any(|it| it.starts_with(".."))
-        }) {
+        } else if tree.submodules().iter().any(|it| tree.names_from(it, "").is_empty())
+            || packages().any(|it| {
+                scalars(&it.data["workspace"]["members"]).iter().any(|it| it.starts_with(".."))
+            })
+        {
             "some of its parts lie outside what can be read"
         } else {
             let likeness = names.iter().map(|it| (sorensen_dice(split(name).1, split(it).1), it));

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use strsim::damerau_levenshtein;
 
 use super::session::Shell;
+use crate::document::span_of;
 use crate::lints::fix::{Fix, Safety};
-use crate::lints::truth::mentions::span_of;
 use crate::lints::truth::reference::is_placeholder;
 use crate::lints::truth::shell::{Scope, Task};
 use crate::lints::truth::{Outcome, Site};

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::document::LineIndex;
+use crate::document::{LineIndex, span_of};
 use crate::ledger::marker_length;
 use crate::lints::truth::first_date;
-use crate::lints::truth::mentions::span_of;
 use crate::project::tree::split;
 use crate::rules::truth::{List, PlainWord, TruthRules};
 
 const LONGEST_LINE: usize = 600;
 /// A clause with more words than this says more than one plain fact.
 const MAX_WORDS: usize = 6;
+const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
 const CLAUSE_ENDS: [&str; 8] = [". ", "; ", ", ", " — ", " – ", " - ", " (", ") "];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub(super) struct Fact {
     /// Of its value.
     pub span: Range<usize>,
     value: String,
+    /// The same for "$2k" and "$2,000", and for "9:00" and "09:00".
+    amount: Option<f64>,
     /// What it is about.
     subject: Words,
     /// The words of the file name, headings and labels around it.
@@ -75,7 +77,9 @@ impl Fact {
                     || it.starts_with('.') && !matches!(self.kind, Kind::Price(_))
             })
         };
-        opens(self, other) || opens(other, self)
+        opens(self, other)
+            || opens(other, self)
+            || self.amount.is_some() && self.amount == other.amount
     }
 }
 
@@ -252,16 +256,35 @@ fn read(
     if kind == Kind::Day {
         plain = plain.trim_end_matches('s').into();
     }
-    let value_text = plain.trim_end_matches(".00").into();
+    // 3.10 is not 3.1.
+    let is_version = kind == Kind::Number
+        && words.iter().any(|word| {
+            word == "version"
+                || rules.tools.values().flat_map(|it| &it.names).any(|it| *word == **it)
+        });
     Some(Fact {
         kind,
         span: span_of(text, value),
-        value: value_text,
+        value: plain,
+        amount: amount(value).filter(|_| !is_version),
         subject,
         setting: around,
         topic: setting.topic.clone(),
         is_proper,
     })
+}
+
+fn amount(value: &str) -> Option<f64> {
+    /// A longer number is an id, and would be rounded.
+    const MAX_LENGTH: usize = 15;
+    const SCALES: [(&str, &str); 4] = [("k", "e3"), ("m", "e6"), ("bn", "e9"), ("b", "e9")];
+    let value = value.trim_start_matches(CURRENCIES).to_lowercase().replace(':', ".");
+    let number = match value.rsplit_once(',') {
+        Some((whole, cents)) if cents.len() < 3 => format!("{}.{cents}", whole.replace('.', "")),
+        _ => value.replace(',', ""),
+    };
+    let scaled = SCALES.iter().find_map(|it| Some([number.strip_suffix(it.0)?, it.1].concat()));
+    scaled.unwrap_or(number).parse().ok().filter(|_| value.len() <= MAX_LENGTH)
 }
 
 /// The value that `clause` gives, if it gives just one.
@@ -278,6 +301,7 @@ fn only_value<'a>(lead: &str, clause: &'a str, rules: &TruthRules) -> Option<(Ki
             || rules.list(List::Assigning).has(previous);
         let number =
             word.split(|c: char| !c.is_ascii_digit() && !".,".contains(c)).next().unwrap_or("");
+        let address = word.rsplit("](").next().unwrap_or(word).trim_matches(['<', '>']);
         let is_name =
             |it: &str| it.starts_with(|c: char| c.is_uppercase() || c == '@') && !it.ends_with(':');
         let names = tokens[at..].iter().take_while(|it| is_name(bare(it))).count();
@@ -296,12 +320,13 @@ fn only_value<'a>(lead: &str, clause: &'a str, rules: &TruthRules) -> Option<(Ki
                 Kind::Owner,
                 &clause[span_of(clause, word).start..span_of(clause, bare(tokens[at - 1])).end],
             )),
-            Some(sign @ ('$' | '€' | '£' | '¥'))
-                if word[sign.len_utf8()..].starts_with(char::is_numeric) =>
+            Some(sign)
+                if CURRENCIES.contains(&sign)
+                    && word[sign.len_utf8()..].starts_with(char::is_numeric) =>
             {
                 word.split('/').next().map(|it| (Kind::Price(sign), it))
             }
-            _ if word.contains("localhost:") => word
+            _ if word.contains("localhost:") => address
                 .rsplit(':')
                 .next()
                 .and_then(|it| it.split('/').next())
@@ -313,7 +338,7 @@ fn only_value<'a>(lead: &str, clause: &'a str, rules: &TruthRules) -> Option<(Ki
                 Some((Kind::Day, word))
             }
             _ if word.contains("://") || word.contains('@') && word.contains('.') => {
-                Some((Kind::Address, word))
+                Some((Kind::Address, address))
             }
             _ if number.is_empty() => {
                 let is_code = token.starts_with('`')

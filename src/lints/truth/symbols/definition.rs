@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use strsim::sorensen_dice;
 
 use super::named::Kind;
+use crate::document::span_of;
 use crate::project::{OldLine, Removal, Tree, is_comment, is_source, names_in};
 use crate::rules::ecosystems::{ECOSYSTEMS, Entries};
 
@@ -23,8 +24,8 @@ pub(super) fn defines(kind: Kind, name: &str, line: &str, above: &str) -> bool {
     let Some(found) = names_in(line).find(|it| *it == name).filter(|_| !is_comment(line)) else {
         return false;
     };
-    let start = found.as_ptr().addr() - line.as_ptr().addr();
-    let (before, after) = (&line[..start], &line[start + name.len()..]);
+    let place = span_of(line, found);
+    let (before, after) = (&line[..place.start], &line[place.end..]);
     let code = &ECOSYSTEMS.code;
     match kind {
         Kind::Name => declares(before, after),

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::lints::truth::mentions::{Form, span_of, words_in};
+use crate::document::span_of;
+use crate::lints::secret;
+use crate::lints::truth::mentions::{Form, words_in};
 use crate::lints::truth::{ProjectContext, commands};
 use crate::project::is_source;
 use crate::rules::ecosystems::ECOSYSTEMS;
@@ -102,6 +104,7 @@ pub(super) fn symbols<'a>(context: &ProjectContext<'a>) -> Vec<Symbol<'a>> {
             None,
         );
     }
+    found.retain(|it| secret::touching(context.secrets(), &it.span).is_empty());
     found.sort_by_key(|it| it.span.start);
     found.dedup_by_key(|it| it.span.start);
     found

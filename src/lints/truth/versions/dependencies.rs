@@ -77,12 +77,17 @@ fn weigh(
     let required = format!("{path} {}", if is_pin { "sets" } else { "requires" });
     let denied = |source: &str, live: &str| {
         let major = |it: &str| leading(it, 1).parse::<u64>().unwrap_or(0);
-        let is_count = stated.may_be_count
-            && !dependency.is_runtime
-            && (major(said).abs_diff(major(live)) > MAX_DISTANCE || major(live) == 0);
+        // A count, or the version of what a young package binds: OpenSSL 3.0 and `openssl` 0.10.
+        let is_other = !dependency.is_runtime
+            && (major(live) == 0 && major(said) > 0
+                || stated.may_be_count && major(said).abs_diff(major(live)) > MAX_DISTANCE);
         // A newer version that is only mentioned is likelier news than a claim.
         let is_news = compare(said, live).is_gt() && !stated.is_listed;
-        (!is_count && !is_news).then(|| stated.contradicted(name, source, live))
+        // A library's next series may drop a feature.
+        let is_kept = dependency.is_runtime || stated.is_minimum || series(said) == series(live);
+        let feature = stated.as_feature_of(live).filter(|_| is_kept);
+        (!is_other && !is_news)
+            .then(|| feature.unwrap_or_else(|| stated.contradicted(name, source, live)))
     };
     let agrees = || Some(Outcome::confirmed(format!("{required} {requirement}")));
     match least.map(|it| (compare(said, it), it)) {

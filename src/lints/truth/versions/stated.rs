@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::number::{leading, version};
+use super::number::{compare, leading, version};
+use crate::document::span_of;
 use crate::lints::fix::{Fix, Safety};
 use crate::lints::truth::managers::is_asserted;
-use crate::lints::truth::mentions::{Form, span_of};
+use crate::lints::truth::mentions::Form;
 use crate::lints::truth::wording::without;
 use crate::lints::truth::{Outcome, ProjectContext};
 use crate::rules::truth::{List, Tool};
@@ -33,11 +34,21 @@ pub(super) struct Stated<'a> {
     pub is_listed: bool,
     /// A whole number with no `v`, which may be a count.
     pub may_be_count: bool,
+    /// It is said of a feature, as in "Go 1.18 generics".
+    is_of_feature: bool,
 }
 
 impl Stated<'_> {
     pub fn name(&self) -> &str {
         self.names.last().unwrap_or(&"")
+    }
+
+    /// What to say if it only dates a feature, which the later version `live` still has.
+    pub fn as_feature_of(&self, live: &str) -> Option<Outcome> {
+        let why = || {
+            format!("{} {} may be the version that brought a feature", self.name(), self.version)
+        };
+        (self.is_of_feature && compare(self.version, live).is_lt()).then(|| Outcome::unknown(why()))
     }
 
     /// Says that `source`, such as "go.mod requires", gives the version `live`.
@@ -160,6 +171,11 @@ fn read<'a>(context: &'a ProjectContext, number: &'a str) -> Option<Stated<'a>> 
     let is_claim = (is_present || wording.follows(List::NowOn) && !wording.is_withdrawn)
         && (is_listed || tool.is_none());
     let is_required = wording.mentions(List::Requiring) || wording.is_under(List::Requiring);
+    let noun = tail.trim_start_matches('+').strip_prefix([' ', '-']).unwrap_or("");
+    let is_of_feature = noun.starts_with(|c: char| c.is_lowercase() || c == '`')
+        && rules.words(noun).first().is_some_and(|it| !it.is(List::AfterVersion))
+        // "A small Go 1.21 command-line tool" is the project itself.
+        && !wording.before.iter().rev().take(2).any(|it| it == "a" || it == "an");
     is_claim.then_some(Stated {
         names,
         tool,
@@ -171,6 +187,7 @@ fn read<'a>(context: &'a ProjectContext, number: &'a str) -> Option<Stated<'a>> 
         // A project that is versioned by tags leaves its manifest behind.
         is_listed: is_listed && !is_own,
         may_be_count,
+        is_of_feature,
     })
 }
 

@@ -70,7 +70,8 @@ pub(super) fn judge(
         (None, Some(other)) => Outcome::confirmed(format!("{} {}", other.source, other.live)),
         (own, None) => {
             let unmet = own.or_else(|| others.iter().flatten().next())?;
-            stated.contradicted(stated.name(), &unmet.source, &unmet.live)
+            let denied = || stated.contradicted(stated.name(), &unmet.source, &unmet.live);
+            stated.as_feature_of(&unmet.live).unwrap_or_else(denied)
         }
     })
 }
