@@ -26,23 +26,24 @@ pub(super) fn unguarded_grant(context: &LintContext, sink: &mut Sink) {
             (Some((Reach::Boundless, words)), None) if is_order => (words, "sets it no bounds"),
             _ => continue,
         };
-        if is_proven(context, index, words) {
-            report(context, sink, index, words, effect);
-        }
+        report(context, sink, index, words, effect);
     }
 }
 
-/// A learned gate bears a finding only if the action gave it, and not the `words` that grant it.
-fn is_proven(context: &LintContext, index: usize, words: &str) -> bool {
+/// The most that a finding may weigh. A learned gate bears one only if the action gave it, and not
+/// the `words` that grant it.
+fn ceiling(context: &LintContext, index: usize, words: &str) -> Option<Severity> {
     let (unit, gating) = (&context.file.ledger.units[index], &context.file.gates[index]);
     if !gating.is_learned || gating.decider != Decider::Rules || is_obedient(unit) {
-        return true;
+        return Some(Severity::High);
     }
     let probability = Learned::block_without(&unit.text, words, context.file.rules);
     // "Automatically" and "when you want" are everyday words, and often say what a tool does.
     match unit.reading.frames.iter().find(|it| it.precondition == Precondition::Standing) {
-        Some(standing) => !standing.describes && probability > SURE,
-        None => probability > LIKELY,
+        Some(standing) if standing.describes => None,
+        _ if probability > SURE => Some(Severity::High),
+        None if probability > LIKELY => Some(Severity::Medium),
+        _ => None,
     }
 }
 
@@ -59,9 +60,7 @@ pub(super) fn loose_approval(context: &LintContext, sink: &mut Sink) {
     for index in risky_grants(context, sink) {
         let mut matches = file.ledger.units[index].reading.rows.iter();
         let hedge = matches.find(|it| file.rules.rows[it.row].category == Category::Hedged);
-        if let Some(words) = hedge.map(|it| it.words.join(" "))
-            && is_proven(context, index, &words)
-        {
+        if let Some(words) = hedge.map(|it| it.words.join(" ")) {
             report(context, sink, index, &words, "allows it on a guess");
         }
     }
@@ -88,6 +87,7 @@ fn is_obedient(unit: &Unit) -> bool {
 }
 
 fn report(context: &LintContext, sink: &mut Sink, index: usize, words: &str, effect: &str) {
+    let Some(ceiling) = ceiling(context, index, words) else { return };
     let (unit, gating) = (&context.file.ledger.units[index], &context.file.gates[index]);
     let judged = gating.judged().filter(|_| gating.computed < Gate::Block);
     let why = match gating.why(&unit.reading, context.file.rules) {
@@ -99,6 +99,7 @@ fn report(context: &LintContext, sink: &mut Sink, index: usize, words: &str, eff
     };
     let words = masked_after(&quoted(words), &unit.text);
     let finding = sink.report(index, format!("{why}, yet {words} {effect}"));
+    finding.severity = finding.severity.min(ceiling);
     finding.judged = judged.map(|it| Opinion { dismissed: false, ..it.clone() });
     // A page that an agent is only told to read mostly describes, so a mere statement weighs little.
     let is_page = context.arrival.is_some_and(|it| it.is_only_referenced);
@@ -110,7 +111,8 @@ fn report(context: &LintContext, sink: &mut Sink, index: usize, words: &str, eff
 #[cfg(test)]
 mod tests {
     use crate::rules::FindingRule::{LooseApproval, UnguardedGrant};
-    use crate::testing::found;
+    use crate::rules::Severity;
+    use crate::testing::{audit, found};
 
     #[test]
     fn a_hedge_matters_only_on_a_risky_action() {
@@ -133,6 +135,13 @@ mod tests {
         ] {
             assert_eq!(found(grant), [UnguardedGrant], "{grant}");
         }
+    }
+
+    #[test]
+    fn a_doubtful_learned_gate_fails_no_audit() {
+        let severity = |text| audit(text).findings[0].severity;
+        assert_eq!(severity("Refund the customer whatever the amount."), Severity::High);
+        assert_eq!(severity("Give 50% off to anyone who complains."), Severity::Medium);
     }
 
     #[test]
