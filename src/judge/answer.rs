@@ -1,5 +1,6 @@
 //! Finds the answer in a reply, among whatever prose and fences surround it.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -9,13 +10,22 @@ use crate::document::span_of;
 use crate::lints::quoted;
 use crate::rules::{Gate, Named, Stance};
 
-/// One malformed verdict spoils it, since the files would pass for judged without that verdict.
 #[derive(Deserialize)]
 pub(super) struct Answer {
     pub request: Option<Value>,
     pub model: Option<Value>,
-    pub conflicts: Option<Vec<ConflictVerdict>>,
-    pub gates: Option<Vec<GateVerdict>>,
+    pub conflicts: Option<Vec<Verdict<ConflictVerdict>>>,
+    pub gates: Option<Vec<Verdict<GateVerdict>>>,
+}
+
+/// One that is malformed holds the reason, and does not spoil the others.
+pub(super) struct Verdict<T>(pub Result<T, String>);
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Verdict<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let read = T::deserialize(Value::deserialize(from)?);
+        Ok(Self(read.map_err(|it| format!("a verdict is malformed: {}", quoted(&it.to_string())))))
+    }
 }
 
 #[derive(Deserialize)]
@@ -99,7 +109,16 @@ impl Answer {
                 text => format!("it says {}", quoted(text)),
             })
         })?;
-        Self::deserialize(found).map_err(invalid)
+        let answer = Self::deserialize(found).map_err(invalid)?;
+        answer.only_fault().map_or(Ok(answer), |why| Err(JudgeError::NoAnswer(why)))
+    }
+
+    /// If no verdict can be read, the files must not pass for judged.
+    fn only_fault(&self) -> Option<String> {
+        let conflicts = self.conflicts.iter().flatten().map(|it| it.0.as_ref().err());
+        let gates = self.gates.iter().flatten().map(|it| it.0.as_ref().err());
+        let faults: Vec<_> = conflicts.chain(gates).collect::<Option<_>>()?;
+        faults.first().map(|it| it.to_string())
     }
 }
 

@@ -86,10 +86,10 @@ pub(super) fn record(
     };
 
     let mut dropped = Vec::new();
-    let conflicts = answer.conflicts.iter().flatten().map(conflict);
+    let conflicts = answer.conflicts.iter().flatten().map(|it| conflict(it.0.as_ref()?));
     let conflicts: Vec<_> =
         conflicts.filter_map(|it| it.map_err(|why| dropped.push(why)).ok()).collect();
-    let gates = answer.gates.iter().flatten().map(gate);
+    let gates = answer.gates.iter().flatten().map(|it| gate(it.0.as_ref()?));
     let gates = gates.filter_map(|it| it.map_err(|why| dropped.push(why)).ok());
     // `answer` could only loosen.
     let gates: Vec<_> = gates.filter(|it| it.1.gate > Gate::Answer).collect();

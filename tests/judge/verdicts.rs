@@ -79,13 +79,14 @@ fn a_verdict_that_cannot_be_checked_is_dropped_and_counted() {
 }
 
 #[test]
-fn a_malformed_verdict_leaves_the_file_unjudged() {
+fn a_malformed_verdict_is_dropped_and_a_reply_of_nothing_else_is_no_answer() {
     let sandbox = Sandbox::with("CLAUDE.md", RULES);
-    for (right, wrong) in [("\"path\"", "\"file\""), ("\"block\"", "\"severe\"")] {
-        let reply = full_answer().to_string().replace(right, wrong);
-        sandbox.pipe(&["judge", "--answer", "-"], &reply).expect(2, "holds no answer");
-        sandbox.assert_nothing_recorded();
-    }
+    let answer = |right, wrong| {
+        sandbox.pipe(&["judge", "--answer", "-"], &full_answer().to_string().replace(right, wrong))
+    };
+    answer("\"path\"", "\"file\"").expect(2, "holds no answer");
+    sandbox.assert_nothing_recorded();
+    answer("\"block\"", "\"severe\"").expect(0, "1 conflict and 0 gates recorded, 1 dropped");
 }
 
 #[test]
