@@ -126,7 +126,9 @@ fn what_cannot_be_read_is_neither_a_finding_nor_a_pass() {
         sandbox.run("audit").expect(2, &format!("the {rule} check did not finish"));
     }
     let sandbox = before_a_rename();
-    sandbox.write("a.js", b"\0\x01\0\0\x02");
+    sandbox.write("a.js", "const separator = '\0';\n");
+    sandbox.run("audit").expect(0, "is gone from the code");
+    std::fs::File::create(sandbox.path("a.js")).unwrap().set_len(20 << 20).unwrap();
     sandbox.run("audit").expect(2, "the dead-symbol check did not finish: a.js cannot be read");
 }
 

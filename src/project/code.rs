@@ -52,10 +52,15 @@ impl Code {
                 code.fault = Some(format!("only {MAX_MEGABYTES} MB of the code is searched"));
                 break;
             }
-            match document::read_text(&file) {
-                Ok(text) => code.add(path, &text, is_source),
-                Err(_) if is_source => code.fault = Some(format!("{path} cannot be read")),
-                Err(_) => {}
+            let bytes = document::read_bytes(&file);
+            match bytes.as_ref().map(|it| (it, document::decode(it))) {
+                Ok((_, Ok((text, _)))) => code.add(path, &text, is_source),
+                // Names are ASCII, so a zero byte in a string, or the like, hides none.
+                Ok((bytes, Err(_))) if is_source => {
+                    code.add(path, &String::from_utf8_lossy(bytes).replace('\0', ""), true)
+                }
+                Err(why) if is_source => code.fault = Some(format!("{path} cannot be read: {why}")),
+                _ => {}
             }
         }
         code

@@ -4,15 +4,19 @@
 //! commit that first wrote it into the memory file, and in what the latest commits removed.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
+
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
 
 use super::cache::DiskCache;
 use super::code::names_in;
 use super::git::git_within;
 use super::history::{Head, is_commit};
-use crate::document::fingerprint;
+use crate::document::{fingerprint, span_of};
 use crate::memo::Memo;
 use crate::rules::ecosystems::ECOSYSTEMS;
 
@@ -51,13 +55,47 @@ pub(crate) struct OldCode {
     head: Head,
     /// By the arguments given to git. `None` if it ran out of time.
     answers: Memo<String, Option<Arc<str>>>,
+    /// Every memory file asks about the same latest commits.
+    removed: OnceLock<Removed>,
+}
+
+/// The lines that some patches remove.
+#[derive(Debug, Default)]
+struct Removed {
+    /// The commit, path and text of each, and the line above it, as bytes of the patches.
+    lines: Vec<[Range<usize>; 4]>,
+    by_name: FxHashMap<CompactString, Vec<usize>>,
+}
+
+impl Removed {
+    fn of(patches: &str) -> Self {
+        let (mut removed, mut above) = (Self::default(), &patches[..0]);
+        for line in patch_lines(patches).filter(|it| it.sign != '+') {
+            if line.sign == '-' && line.text.len() < LONGEST_LINE {
+                for name in names_in(line.text) {
+                    removed.by_name.entry(name.into()).or_default().push(removed.lines.len());
+                }
+                let parts = [line.commit, line.path, line.text, above];
+                removed.lines.push(parts.map(|it| span_of(patches, it)));
+            }
+            above = line.text;
+        }
+        removed
+    }
 }
 
 impl OldCode {
     pub(super) fn open(root: &Path, cache: Option<&Path>, timeout: Duration) -> Self {
         let head = Head::of(root, timeout);
         let cache = cache.filter(|_| !head.is_shallow).map(Path::to_owned);
-        Self { root: root.into(), cache, timeout, head, answers: Memo::default() }
+        Self {
+            root: root.into(),
+            cache,
+            timeout,
+            head,
+            answers: Memo::default(),
+            removed: OnceLock::new(),
+        }
     }
 
     pub fn is_shallow(&self) -> bool {
@@ -90,33 +128,35 @@ impl OldCode {
         found: &mut OldLines,
     ) -> Option<()> {
         let deadline = Instant::now() + self.timeout;
-        let mut note = |revision: &str, path: &str, text: &str, above: &str| {
-            for name in names_in(text).filter(|it| text.len() < LONGEST_LINE && names.contains(it))
-            {
-                let [revision, path, text, above] = [revision, path, text, above].map(String::from);
-                let lines = found.by_name.entry(name.into()).or_default();
-                lines.push(OldLine { revision, path, text, above });
-            }
+        let mut note = |name: &str, parts: [&str; 4]| {
+            let [revision, path, text, above] = parts.map(String::from);
+            let lines = found.by_name.entry(name.into()).or_default();
+            lines.push(OldLine { revision, path, text, above });
         };
         let rest = [LATEST_COMMITS, "-U1", "--no-renames", "--diff-filter=DM", head];
         let patches = self.ask("latest", in_sources(PATCHES, &rest), deadline)?;
-        let mut above = "";
-        for line in patch_lines(&patches).filter(|it| it.sign != '+') {
-            if line.sign == '-' {
-                note(&format!("{}^", line.commit), line.path, line.text, above);
+        let removed = self.removed.get_or_init(|| Removed::of(&patches));
+        for &name in names {
+            for &line in removed.by_name.get(name).into_iter().flatten() {
+                let [commit, path, text, above] =
+                    removed.lines[line].clone().map(|it| &patches[it]);
+                note(name, [&format!("{commit}^"), path, text, above]);
             }
-            above = line.text;
         }
         let Some(file) = file else { return Some(()) };
-        for (commit, names) in self.first_written(head, names, file, deadline)? {
-            for names in names.chunks(NAMES_AT_ONCE) {
+        for (commit, written) in self.first_written(head, names, file, deadline)? {
+            for some in written.chunks(NAMES_AT_ONCE) {
                 let rest: Vec<_> =
-                    names.iter().flat_map(|it| ["-e", it]).chain([&*commit]).collect();
-                let topic = format!("{commit} {file} {}", names[0]);
+                    some.iter().flat_map(|it| ["-e", it]).chain([&*commit]).collect();
+                let topic = format!("{commit} {file} {}", some[0]);
                 let mut above = "";
                 for line in self.ask(&topic, in_sources(GREP, &rest), deadline)?.lines() {
                     let (place, text) = line.split_once('\0').unwrap_or_default();
-                    note(&commit, place.get(commit.len() + 1..).unwrap_or(""), text, above);
+                    let path = place.get(commit.len() + 1..).unwrap_or("");
+                    if text.len() < LONGEST_LINE {
+                        let held = names_in(text).filter(|it| names.contains(it));
+                        held.for_each(|name| note(name, [&commit, path, text, above]));
+                    }
                     above = text;
                 }
             }
@@ -194,7 +234,7 @@ struct PatchLine<'a> {
 }
 
 fn patch_lines(patches: &str) -> impl Iterator<Item = PatchLine<'_>> {
-    let (mut commit, mut path, mut in_header) = ("", "", false);
+    let (mut commit, mut path, mut in_header) = (&patches[..0], &patches[..0], false);
     patches.lines().filter_map(move |line| {
         if let Some(next) = line.strip_prefix('\u{1}').filter(|it| is_commit(it)) {
             commit = next;
