@@ -60,7 +60,7 @@ local function run()
   wait("hover opens", function() return vim.b[main].lsp_floating_preview end)
   local shown = vim.api.nvim_buf_get_lines(vim.fn.winbufnr(vim.b[main].lsp_floating_preview), 0, -1, false)
   print(table.concat(shown, "\n"))
-  assert(vim.startswith(shown[2], "Gate: BLOCK, grants"))
+  assert(shown[2]:find("Gate: ` BLOCK, grants", 1, true))
 
   act(5, "Dismiss conflict")
   wait("a dismissal clears both files", function()

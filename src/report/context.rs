@@ -15,6 +15,7 @@ use crate::arrival::{Budget, Fate, Listing, Load, Loss, Role, Source, grouped, i
 use crate::audit::{Audit, Strictness};
 use crate::document::{LineIndex, visible};
 use crate::ledger::Reader;
+use crate::ledger::tag::without_tags;
 use crate::lints::quoted;
 use crate::lints::secret::masked;
 use crate::project::shown_path;
@@ -269,7 +270,8 @@ fn colour(fate: Fate) -> Style {
 
 /// The instructions meant for this folder that do not arrive, here or as a copy elsewhere.
 fn missing_instructions(load: &Load, reader: &mut Reader) -> Vec<MissingInstruction> {
-    let arriving: FxHashSet<_> = load.delivered().flat_map(str::lines).map(str::trim).collect();
+    let plain = |line: &str| without_tags(line.trim());
+    let arriving: FxHashSet<_> = load.delivered().flat_map(str::lines).map(plain).collect();
     let mut found = Vec::new();
     for source in &load.sources {
         let is_for_elsewhere =
@@ -292,7 +294,7 @@ fn missing_instructions(load: &Load, reader: &mut Reader) -> Vec<MissingInstruct
             let has_copy = || {
                 lines
                     .lines_of(&unit.span)
-                    .all(|line| arriving.contains(audit.text[lines.span(line)].trim()))
+                    .all(|line| arriving.contains(&plain(&audit.text[lines.span(line)])))
             };
             if fate <= Fate::OnDemand || fate == source.fate && has_copy() {
                 continue;

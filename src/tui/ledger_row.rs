@@ -209,6 +209,8 @@ pub(super) fn fitted(mut row: Rich, width: u16) -> Rich {
     let mut hides_more = false;
     while row.width() + 2 * usize::from(hides_more) > width.into()
         && let Some(cut) = row.text.rfind(SEPARATOR)
+        // The badge of a harmless line is a dot too.
+        && row.text[..cut].chars().count() > BADGE_WIDTH
     {
         let mut dropped = row.layers.iter().filter(|it| it.0.start >= cut);
         hides_more |= dropped.any(|it| !matches!(it.1, ThemeRole::Muted | ThemeRole::Answer));
@@ -224,4 +226,15 @@ pub(super) fn joined(first: Rich, second: &Rich) -> Rich {
     let role = if second.text.starts_with('!') { ThemeRole::Problem } else { ThemeRole::Muted };
     let has_both = !remarks.is_empty() && first.text.chars().count() > BADGE_WIDTH;
     first.and(ThemeRole::Muted, if has_both { SEPARATOR } else { "" }).and(role, remarks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_remark_stays_in_a_narrow_row() {
+        let row = Rich::plain("!    ·    conflicts with api/CLAUDE.md:1 · note");
+        assert!(fitted(row, 30).text.contains("conflicts with"));
+    }
 }

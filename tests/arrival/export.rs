@@ -156,3 +156,12 @@ fn an_exported_rule_file_applies_when_its_source_does() {
     }
     sandbox.run("export some.card.md --to agents").expect(1, "AGENTS.md would always apply");
 }
+
+#[test]
+fn a_rule_is_not_lost_for_having_a_tag_in_its_shadowed_copy() {
+    let sandbox = Sandbox::with("CLAUDE.md", "- Never force-push to main.\n");
+    sandbox.run("export CLAUDE.md --to agents").expect(0, "");
+    assert!(sandbox.read("AGENTS.md").contains("[BLOCK"));
+    let report = sandbox.run("context --agent claude --format json").json();
+    assert_eq!(report["not_arriving"], serde_json::json!([]));
+}
