@@ -131,6 +131,94 @@ fn the_hook_refuses_a_restart_of_its_own_ancestor_in_each_agents_shell() {
 }
 
 #[test]
+fn the_hook_holds_rules_in_powershell_and_in_gits_bash() {
+    let rules = "- Never read `.env`.\n- Never edit `dist/`.\n- Never force-push.\n- Never run `ship.bat`.\n";
+    let sandbox = Sandbox::with("CLAUDE.md", rules);
+    sandbox.run("enforce --apply").expect(0, "done");
+    let folder = sandbox.folder().replace('\\', "/");
+    let in_bash = folder
+        .split_once(':')
+        .map_or(folder.clone(), |(drive, rest)| format!("/{}{rest}", drive.to_lowercase()));
+    for (tool, command, is_denied) in [
+        ("Bash", &*format!("cat '{in_bash}/.env'"), true),
+        ("Bash", &format!("cd '{in_bash}/dist' && echo x > a.js"), true),
+        ("Bash", r#"cmd //c "git push --force""#, true),
+        ("Bash", r"'C:\Windows\powershell.exe' -NoProfile -Command 'gc .\.env'", true),
+        ("PowerShell", "Get-Content .env", true),
+        ("PowerShell", "Select-String -Pattern KEY -Path .env", true),
+        ("PowerShell", r"Set-Content -Value x -Path dist\a.js", true),
+        ("PowerShell", "Git push --force", true),
+        ("PowerShell", r".\ship.bat", true),
+        ("PowerShell", "Select-String .env .gitignore", false),
+        ("PowerShell", r"Add-Content .gitignore dist\a.js", false),
+        ("PowerShell", "pwsh -Command git push", false),
+    ] {
+        let event = json!({"hook_event_name": "PreToolUse", "cwd": sandbox.folder(),
+            "tool_name": tool, "tool_input": {"command": command}});
+        let run = sandbox.pipe(&["hook", "--agent", "claude"], &event.to_string());
+        assert_eq!(run.stdout.contains("deny"), is_denied, "{command}: {run:?}");
+    }
+}
+
+#[test]
+fn a_check_in_powershell_bears_out_a_claim() {
+    let sandbox = Sandbox::new();
+    let said = |block: Value| json!({"type": "assistant", "message": {"content": [block]}});
+    let used = |id: &str, name: &str, input: Value| {
+        let result = json!({"type": "tool_result", "tool_use_id": id, "content": "ok"});
+        let call = said(json!({"type": "tool_use", "id": id, "name": name, "input": input}));
+        format!("{call}\n{}\n", json!({"type": "user", "message": {"content": [result]}}))
+    };
+    for (command, is_flagged) in [(r".\gradlew.bat test", false), ("Get-ChildItem", true)] {
+        let rows = [
+            format!("{}\n", json!({"type": "user", "message": {"content": "Go"}})),
+            used("a", "Edit", json!({"file_path": "a.kt"})),
+            used("b", "PowerShell", json!({"command": command})),
+            format!("{}\n", said(json!({"type": "text", "text": "All tests pass."}))),
+        ];
+        sandbox.write("turn.jsonl", rows.concat());
+        let run = sandbox.run("guard claims turn.jsonl").expect(0, "from 1 transcript");
+        assert_eq!(run.stdout.contains("no check followed"), is_flagged, "{run:?}");
+    }
+}
+
+#[test]
+fn entries_stay_memcards_own_in_a_checkout_with_crlf() {
+    let sandbox = Sandbox::with("GEMINI.md", "- Never force-push.\n");
+    sandbox.run("enforce --apply --agent gemini").expect(0, "done");
+    let policies = ".gemini/policies/memcard.toml";
+    for name in [".memcard/enforced.toml", policies] {
+        sandbox.write(name, sandbox.read(name).replace('\n', "\r\n"));
+    }
+    sandbox.run("enforce --check --agent gemini").expect(0, "nothing to change");
+    sandbox.write("GEMINI.md", "- Use tabs.\n");
+    sandbox.run("enforce --apply --agent gemini").expect(0, "removes");
+    assert!(!sandbox.read(policies).contains("deny"));
+}
+
+#[test]
+fn a_link_that_git_checked_out_as_text_is_reported_and_not_written() {
+    let sandbox = Sandbox::with("AGENTS.md", "- Use tabs.\n");
+    sandbox.write("CLAUDE.md", "AGENTS.md");
+    sandbox.run("audit").expect(0, "holds only the path AGENTS.md");
+    sandbox.write("memcard.toml", "[[sync]]\nsource = \"a.card.md\"\nto = [\"claude\"]\n");
+    sandbox.write("a.card.md", "- Use tabs.\n");
+    sandbox.run("sync --take").expect(2, "`git rm` it first");
+    assert_eq!(sandbox.read("CLAUDE.md"), "AGENTS.md");
+    sandbox.write("CLAUDE.md", "@AGENTS.md");
+    assert!(!sandbox.run("audit").stdout.contains("never-loaded"));
+}
+
+#[test]
+fn a_move_writes_its_globs_with_forward_slashes() {
+    let sandbox = Sandbox::with("CLAUDE.md", "# Shop\n\nBe brief.\n\n## API\n\n- Use tabs.\n");
+    sandbox.write("src/api/a.rs", "");
+    let glob = ["src", "api", "**"].join(std::path::MAIN_SEPARATOR_STR);
+    sandbox.run(&format!("move CLAUDE.md:5 --to .claude/rules/api.md --paths {glob} --apply"));
+    assert!(sandbox.read(".claude/rules/api.md").contains("src/api/**"));
+}
+
+#[test]
 fn a_judge_that_npm_installed_as_a_script_is_found_and_asked() {
     let sandbox = Sandbox::with("CLAUDE.md", "- Use tabs.\n");
     let answer = r#"{"conflicts": [], "gates": []}"#;

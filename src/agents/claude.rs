@@ -123,9 +123,7 @@ impl Client for Claude {
     fn tool_call(&self, event: &Value, folder: &Path) -> Option<ToolCall> {
         let (input, original) = (&event["tool_input"], event["tool_response"].get("originalFile"));
         match event["tool_name"].as_str()? {
-            // On Windows it is that of Git.
-            "Bash" => Some(ToolCall::posix(input["command"].as_str()?.into(), folder)),
-            "PowerShell" => Some(ToolCall::powershell(input["command"].as_str()?, folder)),
+            name @ ("Bash" | "PowerShell") => Some(ToolCall::posix(line_of(name, input)?, folder)),
             "Write" => ToolCall::write(input, original, true, folder),
             "Edit" | "MultiEdit" => ToolCall::write(input, original, false, folder),
             _ => None,
@@ -236,6 +234,12 @@ pub(crate) fn slug(project: &Path) -> String {
     format!("{}-{}", &slug[..MAX_LENGTH], digits.iter().rev().collect::<String>())
 }
 
+/// What a shell tool was given, for a POSIX shell. On Windows, Bash is that of Git.
+fn line_of(tool: &str, input: &Value) -> Option<String> {
+    let line = input["command"].as_str()?;
+    Some(if tool == "PowerShell" { crate::shell::from_powershell(line) } else { line.into() })
+}
+
 fn user_events(row: &Value) -> Vec<TranscriptEvent> {
     let (content, detail) = (&row["message"]["content"], &row["toolUseResult"]);
     let results = members(content).filter(|block| block["type"] == "tool_result").map(|block| {
@@ -263,11 +267,12 @@ fn assistant_events(content: &Value, words: &GuardWords) -> Vec<TranscriptEvent>
         let (name, input) = (string(&block["name"]), &block["input"]);
         match string(&block["type"]) {
             "text" => Some(TranscriptEvent::Message(string(&block["text"]).into())),
-            // Its result only says that it began, so it is never matched with one.
-            "tool_use" if name == "Bash" && input["run_in_background"] == true => {
-                Some(run(&Value::from("background"), &input["command"]))
+            "tool_use" if name == "Bash" || name == "PowerShell" => {
+                // Its result only says that it began, so it is never matched with one.
+                let is_background = input["run_in_background"] == true;
+                let call = if is_background { &"background".into() } else { &block["id"] };
+                Some(run(call, &line_of(name, input).into()))
             }
-            "tool_use" if name == "Bash" => Some(run(&block["id"], &input["command"])),
             "tool_use" if words.has(GuardList::EditingTools, name) => {
                 let file = input["file_path"].as_str().unwrap_or(string(&input["notebook_path"]));
                 Some(TranscriptEvent::Edit {

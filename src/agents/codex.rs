@@ -13,6 +13,7 @@ use super::tool_call::{Change, FileWrite, ToolCall};
 use super::transcript::{LoadRecord, TranscriptEvent, run, string, text, tool};
 use crate::rules::agents::FilePattern;
 use crate::rules::guards::{GuardList, GuardWords};
+use crate::shell::from_native;
 
 const SUBSCRIPTIONS: &[Subscription] = &[
     Subscription::new("SessionStart", EventKind::SessionStart),
@@ -189,7 +190,7 @@ fn item_events(item: &Value, words: &GuardWords) -> Vec<TranscriptEvent> {
             let succeeded = item["exit_code"].as_i64().map(|code| code == 0);
             let output = string(&item["aggregated_output"]).into();
             vec![
-                run(&item["id"], &item["command"]),
+                native_run(&item["id"], &item["command"]),
                 TranscriptEvent::Result { call, succeeded, output },
             ]
         }
@@ -204,6 +205,10 @@ fn item_events(item: &Value, words: &GuardWords) -> Vec<TranscriptEvent> {
         }
         _ => Vec::new(),
     }
+}
+
+fn native_run(call: &Value, command: &Value) -> TranscriptEvent {
+    run(call, &command.as_str().map_or_else(|| command.clone(), |it| from_native(it).into()))
 }
 
 fn mcp_events(
@@ -236,7 +241,7 @@ fn response_event(payload: &Value, words: &GuardWords) -> Option<TranscriptEvent
             {
                 let file = input
                     .split_once(" File: ")
-                    .and_then(|(_, rest)| rest.split(['\n', '\\']).next());
+                    .and_then(|(_, rest)| rest.lines().next()?.split("\\n").next());
                 return Some(TranscriptEvent::Edit {
                     call,
                     what: format!("apply_patch {}", file.unwrap_or_default()),
@@ -244,7 +249,7 @@ fn response_event(payload: &Value, words: &GuardWords) -> Option<TranscriptEvent
             }
             let arguments: Value = serde_json::from_str(input).ok()?;
             Some(match arguments.get("cmd").or(arguments.get("command")) {
-                Some(command) => run(&payload["call_id"], command),
+                Some(command) => native_run(&payload["call_id"], command),
                 None => tool(&call, name, &arguments, words),
             })
         }

@@ -52,19 +52,12 @@ impl ToolCall {
             Value::Array(words) => {
                 Self::posix(shell::quote_all(words.iter().filter_map(Value::as_str)), &folder)
             }
-            line if cfg!(windows) => Self::powershell(line.as_str()?, &folder),
-            line => Self::posix(line.as_str()?.into(), &folder),
+            line => Self::posix(shell::from_native(line.as_str()?), &folder),
         })
     }
 
     pub(super) fn posix(line: String, folder: &Path) -> Self {
         Self::Shell { line, folder: real_path(folder) }
-    }
-
-    /// In PowerShell a backslash parts folders, and a backtick escapes.
-    pub(super) fn powershell(line: &str, folder: &Path) -> Self {
-        let line = line.replace("\r\n", "\n").replace('\\', "/").replace('`', "\\");
-        Self::posix(line.replace("$env:MEMCARD_", "export MEMCARD_"), folder)
     }
 
     /// For an `input` with a `file_path`, and perhaps `edits` or the fields of one edit.

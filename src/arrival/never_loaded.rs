@@ -7,7 +7,7 @@ use super::resolution::Resolution;
 use super::source::Fault;
 use super::{Disk, Fate};
 use crate::agents::Environment;
-use crate::document::real_path;
+use crate::document::{is_link_as_text, real_path};
 use crate::project::shown_path;
 use crate::rules::agents::{
     Agents, DefinitionKind, FilePattern, Files, NearMiss, SKILL_FILE, Shelf,
@@ -24,6 +24,13 @@ pub(super) fn cause(
         met().find(|it| it.source.content.is_utf16 && it.source.fate == Fate::NotLoaded)
     {
         return Some(format!("{}; save it as UTF-8", garbled.source.why));
+    }
+    if let Some(link) = met().map(|it| &it.source.content.text).find(|it| is_link_as_text(path, it))
+    {
+        return Some(format!(
+            "it holds only the path {link}, as git checks out a link on Windows, so that file does not \
+             load through it; set git's core.symlinks, or commit a plain file that holds `@{link}`"
+        ));
     }
     if let Some(shelf) = agents.shelf_of(path) {
         return skipped_definition(path, shelf, resolutions, agents, disk);

@@ -67,7 +67,9 @@ fn since(
     errors: &mut Vec<String>,
 ) -> Result<([Version; 2], Unenforced), Error> {
     let here = real_path(Path::new("."));
-    let paths: Vec<_> = named.iter().map(|path| named_path(path)).collect();
+    // Where letter case does not count, only the real path is spelled as git has it.
+    let spelled = |it: &PathBuf| if it.is_symlink() { named_path(it) } else { real_path(it) };
+    let paths: Vec<_> = named.iter().map(spelled).collect();
     let comparison = Revision::find(&here, name).and_then(|it| it.compare(&paths));
     let comparison = comparison.map_err(Error::Other)?;
     for (path, name) in paths.iter().zip(named) {

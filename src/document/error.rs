@@ -23,6 +23,10 @@ pub(crate) enum FileError {
     Write(PathBuf, io::Error),
     #[error("{0}: the file is read-only")]
     ReadOnly(PathBuf),
+    #[error(
+        "{0}: holds only a path, as git checks out a link on Windows; to replace it, `git rm` it first"
+    )]
+    LinkAsText(PathBuf),
     #[error("{0}: changed on disk since it was read")]
     ChangedOnDisk(PathBuf),
     #[error("{0}: its encoding, Windows-1252, has no {1:?}")]

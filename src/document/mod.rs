@@ -20,7 +20,7 @@ pub(crate) use file::{Document, read_text, text_of};
 pub(crate) use fingerprint::{fingerprint, fingerprint_stream};
 pub(crate) use folder::{EntryKind, list_folder};
 pub(crate) use lines::{LineIndex, Region, line_ending, span_of, without_lone_returns};
-pub(crate) use real::{beside, real_path, under};
+pub(crate) use real::{beside, is_link_as_text, real_path, under};
 pub(crate) use visible::{Invisible, invisible, stand_in, stand_in_at, visible};
 pub(crate) use write::{Rewrite, remove_leftovers, temporary_with, write_atomically, write_new};
 

@@ -39,3 +39,8 @@ pub(crate) fn under(folder: &Path, path: &Path) -> PathBuf {
     }
     joined
 }
+
+/// Whether `text` is all that git writes for a link at `file` where it makes none, as on Windows.
+pub(crate) fn is_link_as_text(file: &Path, text: &str) -> bool {
+    !text.contains(['\n', '\r']) && !text.starts_with('@') && beside(file, text).is_file()
+}

@@ -207,13 +207,23 @@ fn is_instance(
     };
     let is_same = |(given, wanted): (&Word, &Word)| {
         given.text == wanted.text
-            || under(folder, given.text.as_ref()) == under(wanted_folder, wanted.text.as_ref())
+            || file_of(folder, &given.text) == file_of(wanted_folder, &wanted.text)
     };
     let root = &context.project.root;
     let same_program = is_same((given, wanted))
         || root.join(&given.text) == root.join(&wanted.text)
         || command.program() == wanted.text;
     same_program && arguments.len() >= first.len() && arguments.iter().zip(first).all(is_same)
+}
+
+/// The file that a word of a command names. Git's Bash on Windows writes `C:\work` as `/c/work`.
+pub(super) fn file_of(folder: &Path, word: &str) -> PathBuf {
+    match word.as_bytes() {
+        [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
+            under(folder, format!("{}:{}", &word[1..2], &word[2..]).as_ref())
+        }
+        _ => under(folder, word.as_ref()),
+    }
 }
 
 /// Each command with the folder that it leaves the shell in. A subshell's `cd` is taken to last.
@@ -225,7 +235,7 @@ pub(super) fn located(line: &str, start: &Path) -> Vec<(Command, PathBuf)> {
             _ if command.program() == "popd" => Some(previous.clone()),
             _ if !command.changes_folder() => None,
             Some("-") => Some(previous.clone()),
-            Some(path) if !path.starts_with('~') => Some(under(&folder, path.as_ref())),
+            Some(path) if !path.starts_with('~') => Some(file_of(&folder, path)),
             path => std::env::home_dir()
                 .map(|it| it.join(path.unwrap_or("").trim_start_matches(['~', '/']))),
         };

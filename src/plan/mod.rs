@@ -2,7 +2,7 @@
 
 mod diff;
 
-use crate::document::{Access, Document, FileError, Rewrite};
+use crate::document::{Access, Document, FileError, Rewrite, is_link_as_text};
 use crate::project::shown_path;
 use crate::store::{Journal, ReviewFile};
 pub(crate) use diff::{LineMask, diff_lines};
@@ -24,6 +24,9 @@ impl Plan {
         let (rewrite, shown) = (file.rewrite(text, access)?, shown_path(&file.path));
         if text == file.text && file.bytes().is_none_or(|it| it == rewrite.new) {
             return Ok(());
+        }
+        if is_link_as_text(&file.path, &file.text) {
+            return Err(FileError::LinkAsText(shown));
         }
         let diff = match text == file.text {
             true => vec!["(only the encoding differs)".into()],

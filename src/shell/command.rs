@@ -12,11 +12,13 @@ use serde::Deserialize;
 pub(super) struct Prefixes {
     pub shells: Vec<String>,
     pub other_shells: Vec<String>,
+    pub line_options: Vec<String>,
     pub shell_options: Vec<String>,
     pub keywords: Vec<String>,
     pub readers: Vec<String>,
     pub searchers: Vec<String>,
     pub printers: Vec<String>,
+    pub writers: Vec<String>,
     pub wrappers: BTreeMap<String, Vec<String>>,
     pub program: BTreeMap<String, Syntax>,
 }
@@ -56,11 +58,15 @@ pub(crate) struct Word {
 }
 
 impl Word {
-    /// Without its folder, or the ending that Windows lets one leave out.
     pub(super) fn file_name(&self) -> &str {
-        let name = self.text.rsplit('/').next().unwrap_or(&self.text);
-        [".exe", ".cmd"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name)
+        program_name(&self.text)
     }
+}
+
+/// Without its folder, or the ending that Windows lets one leave out.
+pub(super) fn program_name(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    [".exe", ".cmd", ".bat"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name)
 }
 
 #[derive(Debug, Clone, Default)]
@@ -92,7 +98,7 @@ impl Command {
     }
 
     pub fn changes_folder(&self) -> bool {
-        ["cd", "pushd", "Set-Location"].contains(&self.program())
+        ["cd", "pushd", "set-location"].iter().any(|it| it.eq_ignore_ascii_case(self.program()))
     }
 
     /// The program is a file that a shell was given, as in `sh build.sh`.

@@ -8,7 +8,7 @@ pub(crate) fn files_read<'a>(command: &'a Command, read: &'a Invocation) -> Vec<
     let operands = read.words[1..].iter().map(String::as_str);
     let skipped = match () {
         () if is(&PREFIXES.readers) => 0,
-        () if is(&PREFIXES.searchers) => 1,
+        () if is(&PREFIXES.searchers) => usize::from(!read.has_flag("-Pattern")),
         () => usize::MAX,
     };
     operands.skip(skipped).chain(command.reads.iter().map(String::as_str)).collect()
@@ -19,6 +19,7 @@ pub(crate) fn files_edited<'a>(command: &'a Command, read: &'a Invocation) -> Ve
     let operands = read.words[1..].iter().map(String::as_str);
     match read.words[0].as_str() {
         "sed" | "perl" if read.has_flag("-i") || read.has_flag("--in-place") => operands.collect(),
+        program if PREFIXES.writers.iter().any(|it| it == program) => operands.take(1).collect(),
         program if PREFIXES.printers.iter().any(|it| it == program) => {
             command.writes.iter().map(String::as_str).collect()
         }

@@ -9,7 +9,7 @@ const MAX_PREFIX: usize = 8;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Invocation {
-    /// The program without its folder, and then its subcommands and operands.
+    /// The program without its folder and in small letters, since its case may not count, and then its subcommands and operands.
     pub words: Vec<String>,
     /// Its options, with the `NAME=value` settings that it is given.
     pub(super) flags: Vec<String>,
@@ -56,7 +56,8 @@ impl Invocation {
     }
 
     fn read(line: &[&Word], assignments: &[String]) -> Self {
-        let (mut words, mut flags) = (vec![line[0].file_name().to_owned()], assignments.to_vec());
+        let (mut words, mut flags) =
+            (vec![line[0].file_name().to_lowercase()], assignments.to_vec());
         let mut rest = line[1..].iter().map(|it| it.text.as_str());
         while let Some(word) = rest.next() {
             let mut takes_value = is_valued(&words, word);

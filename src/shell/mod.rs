@@ -7,6 +7,7 @@ mod forms;
 mod invocation;
 mod parser;
 mod pattern;
+mod powershell;
 
 pub(crate) use command::{Command, Word, is_launcher};
 pub(crate) use example::example_commands;
@@ -15,6 +16,7 @@ pub(crate) use forms::Form;
 pub(crate) use invocation::Invocation;
 pub(crate) use parser::{commands, quote_all};
 pub(crate) use pattern::{Pattern, wildcard_matches};
+pub(crate) use powershell::{from_native, from_powershell};
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,8 @@
 
 use std::mem::take;
 
-use super::command::{Command, PREFIXES, Word};
+use super::command::{Command, PREFIXES, Word, program_name};
+use super::powershell::from_powershell;
 
 const MAX_DEPTH: usize = 16;
 
@@ -234,6 +235,8 @@ fn unwrapped(mut command: Command, line: &str, depth: usize) -> Vec<Command> {
             command.assignments.push(word.text.clone());
         } else if name == "eval" {
             return script(&words[start + 1..], &command, line, depth);
+        } else if let Some(given) = foreign_script(&words[start..]) {
+            return script(&given, &command, line, depth);
         } else if let Some(valued) = valued {
             let mut letters = String::new();
             while let Some(option) = words.get(start + 1).filter(|it| it.text.starts_with('-')) {
@@ -263,6 +266,19 @@ fn unwrapped(mut command: Command, line: &str, depth: usize) -> Vec<Command> {
         start += 1;
     }
     Vec::new()
+}
+
+/// The words after `powershell -Command` or `cmd /c`, for a POSIX shell.
+fn foreign_script(words: &[Word]) -> Option<Vec<Word>> {
+    let is_among =
+        |list: &[String], word: &str| list.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let (shell, rest) = words.split_first()?;
+    // As a client gives it, the shell has its whole Windows path.
+    let name = program_name(shell.text.rsplit('\\').next()?);
+    let rest = is_among(&PREFIXES.other_shells, name).then_some(rest)?;
+    let option = rest.iter().position(|it| is_among(&PREFIXES.line_options, &it.text))?;
+    let translated = |it: &Word| Word { text: from_powershell(&it.text), span: it.span.clone() };
+    Some(rest[option + 1..].iter().map(translated).collect())
 }
 
 /// The commands of the script that `words` of `line` make up, and that `outer` runs.

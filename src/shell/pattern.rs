@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::command::program_name;
 use super::invocation::{Invocation, bundle, is_valued, syntax_of};
 use super::parser::commands;
 
@@ -119,7 +120,7 @@ impl Pattern {
         let mut parts = self.parts.iter().filter(|it| !it.is_flag());
         let mut words = command.words.iter();
         let is_program = |(part, word): (&Part, &String)| {
-            part.0.iter().any(|it| wildcard_matches(it.rsplit('/').next().unwrap_or(it), word))
+            part.0.iter().any(|it| wildcard_matches(&program_name(it).to_lowercase(), word))
         };
         let mut follows_star = false;
         parts.next().zip(words.next()).is_some_and(is_program)

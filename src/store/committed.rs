@@ -9,7 +9,9 @@ pub(super) fn parse_committed<T: DeserializeOwned>(
     source: Source,
     version: u32,
 ) -> Result<T, TableError> {
-    source.parse(version).map_err(|error| {
+    // Git may check it out with CRLF, which would get into a string of several lines.
+    let text = source.text.replace("\r\n", "\n");
+    Source { text: &text, ..source }.parse(version).map_err(|error| {
         match source.text.lines().position(|line| line.starts_with("<<<<<<<")) {
             Some(index) => TableError {
                 line: index + 1,

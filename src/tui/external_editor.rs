@@ -38,14 +38,19 @@ impl ExternalEdit {
     }
 
     fn command(&self, editor: &str) -> Command {
-        let program = shell::commands(editor).first().map(|it| it.words[0].text.clone());
-        let name = Path::new(program.as_deref().unwrap_or(editor)).file_stem().unwrap_or_default();
+        let words = shell::commands(&shell::from_native(editor)).into_iter().next();
+        let words = Vec::from_iter(words.into_iter().flat_map(|it| it.words).map(|it| it.text));
+        let program = words.first().map_or(editor, String::as_str);
+        let name = Path::new(program).file_stem().unwrap_or_default();
         // An absolute path cannot be taken for an option.
         let mut file = named_path(&self.file).into_os_string();
-        // As for git, the variable holds a command line.
-        let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+        // As for git, the variable holds a command line. On Windows `code` is a `.cmd` file.
+        let mut command = match cfg!(windows) {
+            true => Command::new(which::which(program).unwrap_or(program.into())),
+            false => Command::new("sh"),
+        };
         match cfg!(windows) {
-            true => command.arg("/C").args(editor.split_whitespace()),
+            true => command.args(words.iter().skip(1)),
             false => command.args(["-c", &format!("{editor} \"$@\""), "sh"]),
         };
         if let Some((_, options)) = BY_COLON.iter().find(|it| name == it.0) {

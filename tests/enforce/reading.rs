@@ -237,6 +237,8 @@ fn what_a_rule_leaves_open_is_not_denied() {
         ("Never edit files in `src/` that are generated.", ""),
         ("İİİİİİİİİİİİ, never edit files in `src/` that are generated.", ""),
         ("Never run `deploy --prod`.", "deny run deploy --prod"),
+        (r"Never edit `src\gen\`.", "deny edit src/gen/**"),
+        (r"Never run `.\ops\ship.ps1`.", "deny run ^ ./ops/ship.ps1"),
         ("Do not just run `eslint`.", ""),
         ("Never run `npm install <package>`.", ""),
         ("- Never edit `lib/`.\n- You may edit `lib/local.js`.", ""),

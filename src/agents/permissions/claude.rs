@@ -59,7 +59,8 @@ impl Permissions for ClaudePermissions {
     }
 
     fn caveat(&self) -> &'static str {
-        "a session that starts in a subfolder does not read .claude/settings.json; the hook covers it"
+        "a session that starts in a subfolder does not read .claude/settings.json, and the entries are \
+         not for its PowerShell tool; the hook covers both"
     }
 }
 

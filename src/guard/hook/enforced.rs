@@ -5,8 +5,8 @@ use std::path::Path;
 use super::policy::{Permission, Request};
 use crate::agents::{CLIENTS, Folder, ToolCall, deciding};
 use crate::arrival::Disk;
-use crate::document::{read_text, real_path, under};
-use crate::guard::restart::located;
+use crate::document::{read_text, real_path};
+use crate::guard::restart::{file_of, located};
 use crate::ledger::{Ledger, Reader};
 use crate::lints::secret::masked;
 use crate::permission::{Call, Limit, Restriction, Tool};
@@ -97,13 +97,13 @@ fn steps_of(request: &Request, project: &Project) -> Vec<Step> {
         let mut invocations = Invocation::all_of(&command);
         let resolved = |name: &str| match (name.strip_prefix("~/"), &request.user.home) {
             (Some(rest), Some(home)) => real_path(home).join(rest),
-            _ => under(&folder, name.as_ref()),
+            _ => file_of(&folder, name),
         };
         let read = files_read(&command, &invocations[0]).into_iter().map(|it| (Tool::Read, it));
         let edited = files_edited(&command, &invocations[0]).into_iter().map(|it| (Tool::Edit, it));
         let files =
             read.chain(edited).flat_map(|(tool, it)| call(tool, &resolved(it))).flatten().collect();
-        if command.program() == "git" {
+        if invocations[0].words[0] == "git" {
             let subcommand = invocations[0].words.get(1).map_or("", String::as_str);
             has_switched |= ["checkout", "switch"].contains(&subcommand);
             let moved = command.arguments().skip_while(|it| *it != "-C").nth(1).map(resolved);

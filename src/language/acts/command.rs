@@ -1,5 +1,7 @@
 //! Finds the actions that a shell command performs.
 
+use std::borrow::Cow;
+
 use super::act::{Act, Ruling};
 use crate::rules::{CommandPattern, Tables, Takes, ValueSource, spelling};
 use crate::shell::{Command, example_commands};
@@ -158,11 +160,16 @@ pub(super) fn is_known_subcommand(word: &str, tables: &Tables) -> bool {
     patterns.filter_map(|it| it.words.get(1)).any(|it| is_among(word, it))
 }
 
+/// A line that starts a script as Windows does, `.\ops\deploy.ps1`, with its offsets unchanged.
+pub(super) fn with_slashes(line: &str) -> Cow<'_, str> {
+    if line.trim_start().starts_with(".\\") { line.replace('\\', "/").into() } else { line.into() }
+}
+
 /// What a command line in a document says, if its context gives it `ruling`.
 ///
 /// To order a command is to order all that it does. To forbid one forbids no more than was written.
 pub(crate) fn acts_of_line(line: &str, ruling: Ruling, tables: &Tables) -> Vec<Act> {
-    let line = &line[..line.floor_char_boundary(MAX_LINE_BYTES)];
+    let line = &*with_slashes(&line[..line.floor_char_boundary(MAX_LINE_BYTES)]);
     let run = tables.actions.iter().position(|it| it.takes == Takes::Command);
     let mut acts = Vec::new();
     for mut command in example_commands(line).into_iter().take(MAX_COMMANDS) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::act::Ruling;
-use super::command::{is_known_program, is_known_subcommand};
+use super::command::{is_known_program, is_known_subcommand, with_slashes};
 use crate::language::matcher::{Match, matches_of};
 use crate::language::sentence::Sentence;
 use crate::language::shape::Shape;
@@ -100,7 +100,8 @@ pub(super) fn code_of(sentence: &Sentence, tokens: &Range<usize>) -> Option<Rang
 /// `export default` and `as any` are code, and no commands.
 fn is_command(sentence: &Sentence, tokens: &Range<usize>) -> bool {
     let Some(code) = code_of(sentence, tokens) else { return false };
-    let line = sentence.source[code].trim();
+    let line = with_slashes(sentence.source[code].trim());
+    let line = &*line;
     let first = line.split(' ').find(|it| *it != "$" && !it.contains('=')).unwrap_or("");
     let is_name = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "./-_".contains(c);
     if first.is_empty() || first.starts_with('-') || !first.chars().all(is_name) {

@@ -95,8 +95,9 @@ impl Position<'_> {
         let sentence = self.sentence();
         let paths_in = |range: Range<usize>| -> Vec<Value> {
             let named = cue_matches(sentence, Cue::FileName, range.clone());
-            let paths =
-                range.filter(|&at| self.is_path(at)).map(|at| (self.as_written(at), at..at + 1));
+            let paths = range
+                .filter(|&at| self.is_path(at))
+                .map(|at| (self.as_written(at).replace('\\', "/"), at..at + 1));
             paths
                 .chain(named.into_iter().flatten().map(|it| (sentence.written(it.clone()), it)))
                 .collect()
@@ -158,7 +159,8 @@ impl Position<'_> {
                 || (1..=5).contains(&extension.len()) && extension.starts_with(char::is_alphabetic)
         });
         self.is_one_code_word(at)
-            && (text.contains('/') || has_extension)
+            && (text.contains(['/', '\\']) || has_extension)
+            && !text.starts_with('\\')
             && !text.contains([':', '@'])
             && !matches!(text, "e.g" | "i.e")
             && !sentence.source[span.end..].starts_with('(')
