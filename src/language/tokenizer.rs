@@ -270,7 +270,8 @@ impl Tokenizer<'_> {
     /// A path, flag, address or identifier written without backticks.
     fn is_literal(&self, range: Range<usize>) -> bool {
         let has = |part: &[u8]| {
-            let is_at = |at| (at..).zip(part).all(|(at, &byte)| self.char_at(at) == byte.into());
+            let is_at =
+                |at| (at..).zip(part).all(|(at, &byte)| self.char_at(at) == char::from(byte));
             (range.start..(range.end + 1).saturating_sub(part.len())).any(is_at)
         };
         matches!(self.char_at(range.start), '/' | '-' | '@' | '#' | '~')
