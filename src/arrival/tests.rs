@@ -19,7 +19,7 @@ struct World {
 impl World {
     fn new(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let world = Self { root: folder.path().canonicalize().unwrap(), _folder: folder };
+        let world = Self { root: crate::document::real_path(folder.path()), _folder: folder };
         fs::create_dir_all(world.root.join("repo/.git")).unwrap();
         files.iter().for_each(|(name, text)| world.write(name, text));
         world
