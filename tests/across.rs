@@ -214,3 +214,27 @@ fn rules_moved_behind_a_link_are_not_added_and_links_that_multiply_are_cut_short
     }
     sandbox.run("audit").expect(2, "no further than 20000 names").expect(2, "shared/a.md");
 }
+
+#[test]
+fn a_copy_and_a_faint_likeness_in_another_file_are_no_conflict() {
+    for (own, other) in [
+        (
+            "- Image limits: 2MB soft warning, 8MB error\n",
+            "- **Image limits**: 2MB soft warning, 8MB error\n",
+        ),
+        (
+            "- Keep business logic OUT of page templates\n",
+            "- Keep business logic OUT of page templates\n",
+        ),
+        (
+            "## Intake\n\n- Read this before touching any folder.\n",
+            "- NEVER use Read, Write, or Edit tools on folders that may hold private notes\n",
+        ),
+    ] {
+        assert_eq!(
+            conflicts(&[("CLAUDE.md", own), (".claude/rules/a.md", other)]),
+            [""; 0],
+            "{own}"
+        );
+    }
+}

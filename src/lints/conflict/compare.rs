@@ -31,7 +31,8 @@ pub(super) struct Comparison {
 }
 
 /// Compares the clauses of the first file with each other and with those of the rest.
-pub(super) fn compare(files: &[SourceFile]) -> Comparison {
+/// `is_page` says that it is no memory file, but a page that one points to, or a skill.
+pub(super) fn compare(files: &[SourceFile], is_page: bool) -> Comparison {
     let laid_out: Vec<_> = files.iter().map(clause::laid_out).collect();
     let clauses = clause::all(files, &laid_out);
     let (compared, left_out) = clause::within_limit(&clauses);
@@ -52,6 +53,9 @@ pub(super) fn compare(files: &[SourceFile]) -> Comparison {
             };
             let sides = [pair.earlier.clause, pair.later.clause];
             let key = sides.map(|it| it.first_copy());
+            if (is_page || key[0].file != key[1].file) && score::is_marginal(&features) {
+                continue;
+            }
             let count = reported.entry(key[1]).or_default();
             if *count < MAX_PER_UNIT && !conflicts.contains_key(&key) {
                 *count += 1;

@@ -146,6 +146,9 @@ fn of_one_side(proposition: &Proposition, are_siblings: bool) -> [(Feature, f32)
 fn are_separate(one: &Proposition, other: &Proposition) -> bool {
     let clauses = [one.clause, other.clause];
     let [first, second] = clauses.map(Clause::first_copy);
+    if first != second && is_a_copy(one.clause.unit, other.clause.unit) {
+        return false;
+    }
     if one.is_statement && other.is_statement {
         // Facts about different things look alike, so they must be of exactly one thing.
         return first != second
@@ -187,6 +190,18 @@ fn are_separate(one: &Proposition, other: &Proposition) -> bool {
                 && earlier.parent == later.parent
                 && one.frame.orders.len().min(other.frame.orders.len()) > 0));
     !is_child && !are_steps
+}
+
+/// The clauses of "use X, not Y" oppose those of its copy, as they would each other.
+fn is_a_copy(one: &Unit, other: &Unit) -> bool {
+    fn words(unit: &Unit) -> impl Iterator<Item = char> {
+        unit.text.trim_end_matches(['.', '*']).chars().filter(|it| !"*_`".contains(*it))
+    }
+    let acts =
+        |unit: &Unit| Vec::from_iter(unit.reading.frames.iter().map(|it| (it.force, it.action)));
+    one.reading.topic == other.reading.topic
+        && words(one).eq(words(other))
+        && acts(one) == acts(other)
 }
 
 fn wording_needed(earlier: &Clause, later: &Clause) -> Wording {

@@ -22,7 +22,8 @@ pub(crate) fn check(context: &LintContext, sink: &mut Sink) {
         files.iter().all(|it| std::ptr::eq(it.rules, files[0].rules)),
         "terms would differ"
     );
-    let comparison = compare(&files);
+    let is_page = context.arrival.is_some_and(|it| it.is_only_referenced || it.is_definition);
+    let comparison = compare(&files, is_page);
     let judged = judged::beyond(&comparison.conflicts, context);
     for conflict in comparison.conflicts {
         let file = conflict.sides[1][0].file;
