@@ -8,9 +8,11 @@ use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use regex::{Captures, Regex};
 
+use super::privacy::is_ignored;
 use crate::audit::Audit;
 use crate::document::{real_path, under};
 use crate::ledger::{Ledger, Reader};
+use crate::project::Project;
 use crate::store::Marks;
 
 /// In both, the group that matches is the path, without any query or anchor.
@@ -43,7 +45,7 @@ impl Rebase {
         Self { from: self.to.clone(), to: self.from.clone() }
     }
 
-    /// Only a link to something that exists is changed, and each line keeps its number.
+    /// Only a link to something that exists, or that git ignores, is changed, and each line keeps its number.
     pub fn text(&self, text: &str) -> String {
         self.text_after(text, 0)
     }
@@ -76,7 +78,9 @@ impl Rebase {
         let unescaped = written.replace('\\', "");
         let decoded = percent_decode_str(&unescaped).decode_utf8().ok()?;
         let file = under(&self.from, Path::new(&*decoded));
-        if Path::new(&*decoded).has_root() || !file.exists() {
+        // A file that git ignores is in some checkouts only, and each must give the same text.
+        let is_real = || file.exists() || is_ignored(&file, &Project::containing(&self.from));
+        if Path::new(&*decoded).has_root() || decoded.contains(':') || !is_real() {
             return None;
         }
         let (up, shared) = self.to.ancestors().enumerate().find(|it| file.starts_with(it.1))?;

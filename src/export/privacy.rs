@@ -40,7 +40,7 @@ pub(crate) fn why_personal(
     }
 }
 
-fn is_ignored(real: &Path, project: &Project) -> bool {
+pub(super) fn is_ignored(real: &Path, project: &Project) -> bool {
     // Before `git init` the patterns already say what is not to be committed.
     project::git_ignores(real).unwrap_or_else(|| {
         let name = project.name_of(real);

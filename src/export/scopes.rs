@@ -61,6 +61,9 @@ pub(super) fn scope_of(path: &Path, text: &str, agents: &Agents) -> Scope {
 /// The same, as it is said in `folder`: a file for a folder below that applies only there.
 pub(crate) fn scope_in(folder: &Path, path: &Path, text: &str, agents: &Agents) -> Scope {
     let base = agents.base_of(path, &Disk::default()).unwrap_or(folder);
+    // Nobody works in `.ai/`. A file there is the master for the folder above.
+    let is_hidden = base.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    let base = base.parent().filter(|_| is_hidden && base != folder).unwrap_or(base);
     rebased(scope_of(path, text, agents), base, folder)
 }
 

@@ -144,7 +144,9 @@ fn after_thinking(reply: &str) -> Result<&str, JudgeError> {
     let is_unquoted = |rest: &&str| rest.matches(['"', '{', '\n']).next() != Some("\"");
     match ends.find(is_unquoted) {
         Some(rest) => Ok(rest),
-        None if reply.trim_start().starts_with("<think>") => Err(JudgeError::CutOff),
+        None if reply.trim_start().starts_with("<think>") => {
+            reply.split_once("</think>").map(|it| it.1).ok_or(JudgeError::CutOff)
+        }
         None => Ok(reply),
     }
 }
@@ -176,6 +178,7 @@ mod tests {
             format!("Here it is: ```json {EMPTY}```"),
             r#"Here it is: {"request": "12ab", "conflicts": []}"#.into(),
             format!("<think>{ONE}</think>{EMPTY}"),
+            format!("<think>{ONE}</think>The \"Rules\" agree.\n{EMPTY}"),
             format!("{ONE}\nNo, both can hold.\n</think>\n\n{EMPTY}"),
         ] {
             assert_eq!(conflicts(&reply), Ok(0), "{reply}");

@@ -239,6 +239,8 @@ fn what_a_rule_leaves_open_is_not_denied() {
         ("Never run `deploy --prod`.", "deny run deploy --prod"),
         (r"Never edit `src\gen\`.", "deny edit src/gen/**"),
         (r"Never run `.\ops\ship.ps1`.", "deny run ^ ./ops/ship.ps1"),
+        (r"Never edit `App\Models\User`.", ""),
+        ("Never delete a branch with `git branch -D`.", "deny run git branch -D"),
         ("Do not just run `eslint`.", ""),
         ("Never run `npm install <package>`.", ""),
         ("- Never edit `lib/`.\n- You may edit `lib/local.js`.", ""),

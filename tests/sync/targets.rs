@@ -125,3 +125,18 @@ fn another_agents_file_gets_the_imports_with_their_links_and_marks() {
         assert_eq!(sandbox.read(target).trim_end(), text);
     }
 }
+
+#[test]
+fn a_master_in_a_hidden_folder_is_for_the_project_and_gives_one_text_in_every_checkout() {
+    let config = "[[sync]]\nsource = \".ai/AGENTS.md\"\nto = [\"gemini\"]\n";
+    let sandbox = project(&[
+        ("memcard.toml", config),
+        (".ai/AGENTS.md", "- Take the port from [the settings](../.env).\n"),
+        (".gitignore", ".env\n"),
+        (".env", ""),
+    ]);
+    sandbox.run("sync").expect(0, "GEMINI.md");
+    assert!(sandbox.read("GEMINI.md").contains("(.env)"));
+    std::fs::remove_file(sandbox.path(".env")).unwrap();
+    sandbox.run("sync --check").expect(0, "");
+}

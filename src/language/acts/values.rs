@@ -159,7 +159,7 @@ impl Position<'_> {
                 || (1..=5).contains(&extension.len()) && extension.starts_with(char::is_alphabetic)
         });
         self.is_one_code_word(at)
-            && (text.contains(['/', '\\']) || has_extension)
+            && (text.contains('/') || text.ends_with('\\') || has_extension)
             && !text.starts_with('\\')
             && !text.contains([':', '@'])
             && !matches!(text, "e.g" | "i.e")

@@ -80,12 +80,15 @@ pub(super) fn code_spans(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether code that is the same in words differs in its symbols or case, as `-d` and `-D` do.
 pub(super) fn respells_code(text: &str, other: &str) -> bool {
+    static PLACEHOLDER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[\[{]([a-z][a-z -]*)[\]}]").expect("it is tested"));
     // `./src/` is `src`, and each agent has its own sign for an import or a skill.
     let bare = |code: &str| {
         let name = code.trim_start_matches("./").trim_start_matches(['@', '/', '$']);
-        let name = name.trim_end_matches("()").trim_end_matches('/');
+        let name = name.trim_end_matches("()").trim_end_matches("/**").trim_end_matches('/');
         let is_name = name.ends_with(char::is_alphanumeric);
-        if is_name { name } else { code }.replace(' ', "").replace('"', "'")
+        let code = PLACEHOLDER.replace_all(if is_name { name } else { code }, "<$1>");
+        code.replace(' ', "").replace('"', "'")
     };
     let [one, other] = [text, other].map(|it| BTreeSet::from_iter(code_spans(it).map(bare)));
     let own = BTreeSet::from_iter(one.difference(&other).map(|it| plain_words(it)));
@@ -98,7 +101,7 @@ pub(super) fn signs(text: &str) -> Vec<String> {
         Regex::new(r"[<>]=? ?[0-9]|[=!]==?|[A-Za-z0-9][+#]+[ .,;:)]| -[A-Za-z]+|~/")
             .expect("it is tested")
     });
-    let text = text.replace(['`', '*'], "").replace("->", " ").replace("=>", " ") + " ";
+    let text = text.replace(['`', '*', '_'], "").replace("->", " ").replace("=>", " ") + " ";
     let text = text.replace('≤', "<=").replace('≥', ">=");
     SIGN.find_iter(&text)
         .map(|it| it.as_str().replace([' ', '.', ',', ';', ':', ')'], ""))

@@ -7,7 +7,7 @@ use crate::shell::example_commands;
 
 /// The first value of `other` that `rule` names. A rule that names none takes in any.
 pub(super) fn shared<'a>(rule: &Claim, other: &Claim<'a>) -> Option<&'a str> {
-    if !is_for_the_same_program(rule, other) {
+    if !is_for_the_same_program(rule, other) || is_the_milder_form(rule, other) {
         return None;
     } else if rule.act.values.is_empty() {
         return Some("");
@@ -66,6 +66,19 @@ fn is_for_the_same_program(rule: &Claim, other: &Claim) -> bool {
     lists.peek().is_none() || theirs.is_empty() || lists.any(|it| is_listed(&theirs, it))
 }
 
+/// A capital option is the forcing form of a small one, so a ban on `git branch -D` leaves `-d`.
+fn is_the_milder_form(rule: &Claim, other: &Claim) -> bool {
+    let [mine, theirs] =
+        [rule, other].map(|it| Vec::from_iter(it.act.lines.iter().flat_map(|it| it.split(' '))));
+    let is_forced = theirs.iter().any(|it| ["-f", "--force"].contains(it));
+    let is_lowered = |option: &&str| {
+        option.starts_with('-')
+            && !theirs.contains(option)
+            && theirs.contains(&&*option.to_lowercase())
+    };
+    !is_forced && mine.iter().any(is_lowered)
+}
+
 /// A ban on a short command is mostly on its bare form: `cargo test` runs everything, and
 /// `cargo test -p core` does not. A longer one holds whatever is added.
 fn command_takes_in(mine: &str, theirs: &str) -> bool {
@@ -92,6 +105,7 @@ mod tests {
         for (banned, run, conflicts) in [
             ("git branch -D", "git branch -D topic", true),
             ("git branch -D", "git branch -d topic", false),
+            ("git branch -D", "git branch -d -f topic", true),
             ("terraform apply", "tofu apply", true),
             ("terraform apply", "kubectl apply -f dev.yaml", false),
             ("terraform apply", "terraform apply --help", false),
