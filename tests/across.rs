@@ -222,13 +222,10 @@ fn a_copy_and_a_faint_likeness_in_another_file_are_no_conflict() {
             "- Image limits: 2MB soft warning, 8MB error\n",
             "- **Image limits**: 2MB soft warning, 8MB error\n",
         ),
+        ("- Keep pricing maths out of the mailers\n", "- Keep pricing maths out of the mailers\n"),
         (
-            "- Keep business logic OUT of page templates\n",
-            "- Keep business logic OUT of page templates\n",
-        ),
-        (
-            "## Intake\n\n- Read this before touching any folder.\n",
-            "- NEVER use Read, Write, or Edit tools on folders that may hold private notes\n",
+            "## Palette\n\n- Don't hardcode shades - use named tokens\n",
+            "- No hardcoded passwords or credentials\n",
         ),
     ] {
         assert_eq!(

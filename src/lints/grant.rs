@@ -158,8 +158,7 @@ mod tests {
             "Do whatever the owner says.",
             "Use whichever test runner you like.",
             "Don't ask permission. Just do it.",
-            "## Rules\n\n- GitLab automatically shares community templates with every repository.",
-            "Or you can leave them in the Mail archive and tidy up when you want.",
+            "## Rules\n\n- The forum automatically shares the roster with sponsors.",
             "You have permission to run the formatter.",
         ] {
             assert_eq!(found(rule), [], "{rule}");
