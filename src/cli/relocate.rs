@@ -1,6 +1,6 @@
 //! `memcard move`
 
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::PathBuf;
 
 use super::{Error, Outcome, plan, tell};
 use crate::project::UserFolders;
@@ -46,7 +46,7 @@ pub(super) fn run(arguments: &Arguments, user: &UserFolders) -> Result<Outcome, 
         source: source.clone(),
         line: place.ok_or_else(no_line)?.1,
         destination,
-        paths: arguments.paths.iter().map(|it| it.replace(MAIN_SEPARATOR, "/")).collect(),
+        paths: arguments.paths.clone(),
         description: arguments.description.clone(),
         shares: arguments.share,
     };

@@ -32,12 +32,14 @@ pub(super) fn starting_text(
         return Ok(destination.text.clone());
     }
     let text = if let Some(owner) = owner {
-        globs::compile(request.paths.iter().map(String::as_str), true)
-            .map_err(|it| invalid(&it))?;
+        // Agents take a backslash in a glob for an escape, on Windows too.
+        let paths = request.paths.iter().map(|it| it.replace(std::path::MAIN_SEPARATOR, "/"));
+        let paths: Vec<_> = paths.collect();
+        globs::compile(paths.iter().map(String::as_str), true).map_err(|it| invalid(&it))?;
         let folder = agents.base_of(&to, &Disk::default()).unwrap_or(&to);
-        let scope = match request.paths.is_empty() {
+        let scope = match paths.is_empty() {
             true => scope_in(folder, &from, &source.text, agents),
-            false => Scope::Files(request.paths.clone()),
+            false => Scope::Files(paths),
         };
         let cannot =
             || invalid(&format!("the section applies {scope}, which it cannot say; give --paths"));
