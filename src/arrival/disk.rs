@@ -11,7 +11,7 @@ use super::mentions::{Reference, mentions};
 use super::references;
 use super::strip::Stripped;
 use crate::agents::Environment;
-use crate::document::{self, Encoding, real_path};
+use crate::document::{self, real_path};
 use crate::memo::Memo;
 use crate::project::{Repository, Snapshot, UserFolders, shown_path};
 use crate::rules::agents::Files;
@@ -36,10 +36,11 @@ pub(crate) struct Content {
 impl Content {
     pub fn new(bytes: Vec<u8>) -> Self {
         let body = bytes.strip_prefix(b"\xEF\xBB\xBF");
-        let utf16 =
-            bytes.contains(&0).then(|| document::decode(&bytes).ok()).flatten().filter(
-                |(_, format)| matches!(format.encoding, Encoding::Utf16Le | Encoding::Utf16Be),
-            );
+        let utf16 = bytes
+            .contains(&0)
+            .then(|| document::decode(&bytes).ok())
+            .flatten()
+            .filter(|(_, format)| format.encoding.is_utf16());
         let is_utf16 = utf16.is_some() || matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
         let text: Arc<str> = match utf16 {
             Some((text, _)) => text.into(),

@@ -206,7 +206,7 @@ fn dismiss(
 ) -> Result<Outcome, Error> {
     let workspace = Workspace::open(&Project::containing(path), user, AuditOptions::default())?;
     let audit = workspace.audit(path, None)?.audit;
-    let units = audit.ledger.entry(line - 1).map_or(0..0, |it| it.units.clone());
+    let units = audit.ledger.units_on(line - 1);
     let (verb, place) = (if is_dismissed { "dismissed" } else { "restored" }, path.display());
     let what = judge::dismiss(path, &audit, units, is_dismissed)?.in_words();
     let none = || Error::Other(format!("{place}:{line}: no verdict of a judge here can be {verb}"));

@@ -37,6 +37,10 @@ pub(crate) enum DecodeError {
 }
 
 impl Encoding {
+    pub fn is_utf16(self) -> bool {
+        matches!(self, Self::Utf16Le | Self::Utf16Be)
+    }
+
     fn codec(self) -> &'static encoding_rs::Encoding {
         match self {
             Self::Utf8 => UTF_8,

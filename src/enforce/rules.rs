@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::error::EnforceError;
-use crate::document::{Document, Encoding};
+use crate::document::Document;
 use crate::lints::enforcement::{Ban, Enforcement};
 use crate::lints::secret::masked;
 use crate::project::{Project, UserFolders};
@@ -53,9 +53,7 @@ pub(super) fn of_project(
     }
     let audits = batch.audits.iter().filter(|it| is_own(it.0.as_ref()));
     for (path, _) in audits.clone().filter(|it| !it.1.enforcement.is_empty()) {
-        if let Encoding::Utf16Le | Encoding::Utf16Be =
-            Document::open(path.as_ref())?.format.encoding
-        {
+        if Document::open(path.as_ref())?.format.encoding.is_utf16() {
             return Err(EnforceError::Unread(format!("{path}: agents cannot read UTF-16")));
         }
     }

@@ -53,6 +53,11 @@ impl Ledger {
         found.ok().map(|index| &self.entries[index])
     }
 
+    /// Those that touch `line`, from 0. A blank line has none.
+    pub fn units_on(&self, line: usize) -> Range<usize> {
+        self.entry(line).map_or(0..0, |it| it.units.clone())
+    }
+
     pub fn first_line(&self, unit: usize) -> usize {
         self.lines.line_at(self.units[unit].span.start)
     }

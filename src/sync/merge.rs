@@ -40,7 +40,7 @@ pub(super) fn merged(
     let mut edits = edits::edits(&lines, None, &edits::lines(card));
     // A line that was only wrapped or placed otherwise is in the card already.
     let is_new = |at: &usize| {
-        let units = theirs.ledger.entry(lines[*at].number).map_or(0..0, |it| it.units.clone());
+        let units = theirs.ledger.units_on(lines[*at].number);
         units.is_empty() || units.into_iter().any(|it| new.binary_search(&it).is_ok())
     };
     edits.retain(|it| it.added.iter().any(is_new));

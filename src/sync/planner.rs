@@ -231,8 +231,7 @@ impl Planner<'_> {
         if !edits.is_empty() && !self.rejections.is_empty() {
             let reviewed = Audit::unchecked(present.clone(), &self.rejections, &mut self.reader);
             let verdicts = |at: usize| {
-                let units =
-                    reviewed.ledger.entry(lines[at].number).map_or(0..0, |it| it.units.clone());
+                let units = reviewed.ledger.units_on(lines[at].number);
                 [true, false]
                     .map(|wanted| units.clone().any(|it| reviewed.is_rejected(it) == wanted))
             };

@@ -45,14 +45,14 @@ impl ExternalEdit {
         // An absolute path cannot be taken for an option.
         let mut file = named_path(&self.file).into_os_string();
         // As for git, the variable holds a command line. On Windows `code` is a `.cmd` file.
-        let mut command = match cfg!(windows) {
-            true => Command::new(which::which(program).unwrap_or(program.into())),
-            false => Command::new("sh"),
-        };
-        match cfg!(windows) {
-            true => command.args(words.iter().skip(1)),
-            false => command.args(["-c", &format!("{editor} \"$@\""), "sh"]),
-        };
+        let mut command;
+        if cfg!(windows) {
+            command = Command::new(which::which(program).unwrap_or(program.into()));
+            command.args(words.iter().skip(1));
+        } else {
+            command = Command::new("sh");
+            command.args(["-c", &format!("{editor} \"$@\""), "sh"]);
+        }
         if let Some((_, options)) = BY_COLON.iter().find(|it| name == it.0) {
             command.args(*options);
             file.push(format!(":{}", self.line));

@@ -47,7 +47,7 @@ pub(super) fn check(request: &Request) -> Result<Permission, ProjectError> {
         return Ok(Permission::Allow);
     };
     let quote = quote(rule, request, &project);
-    Ok(match (restriction.limit, restriction.examples().first()) {
+    Ok(match (restriction.limit, restriction.plainest_example()) {
         (Limit::Deny, _) => Permission::Deny(format!("this breaks a rule. {quote}")),
         (Limit::Ask, Some(plain)) if !request.can_ask => Permission::Ask(format!(
             "this needs approval, and the user cannot be asked about it as it is written. Run it by \
@@ -70,7 +70,7 @@ fn evades_question(
     };
     let rules = client.permissions().read(Folder { path: &project.root, disk: &Disk::default() });
     let is_asked = |call: &Call| deciding(&rules, call).is_some_and(|it| it.limit.is_some());
-    restriction.examples().first().is_some_and(is_asked)
+    restriction.plainest_example().is_some_and(|it| is_asked(&it))
         && !step.plain.clone().is_some_and(|text| is_asked(&Call { tool: Tool::Run, text }))
 }
 

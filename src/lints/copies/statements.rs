@@ -66,7 +66,7 @@ impl<'a> Statement<'a> {
 
     pub fn above(&self) -> impl Iterator<Item = usize> + use<'a> {
         // A hostile file nests thousands deep.
-        self.file.ledger.ancestors(self.index).take(12)
+        self.file.ledger.near_ancestors(self.index)
     }
 
     /// The nearest heading above it.

@@ -182,7 +182,7 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    fn total(self) -> usize {
+    pub fn total(self) -> usize {
         self.enforced + self.enforceable + self.advice_only
     }
 

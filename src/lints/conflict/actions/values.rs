@@ -7,9 +7,13 @@ use crate::shell::example_commands;
 
 /// The first value of `other` that `rule` names. A rule that names none takes in any.
 pub(super) fn shared<'a>(rule: &Claim, other: &Claim<'a>) -> Option<&'a str> {
-    if !is_for_the_same_program(rule, other) || is_the_milder_form(rule, other) {
-        return None;
-    } else if rule.act.values.is_empty() {
+    // These parse command lines, so they come last.
+    value_in_both(rule, other)
+        .filter(|_| is_for_the_same_program(rule, other) && !is_the_milder_form(rule, other))
+}
+
+fn value_in_both<'a>(rule: &Claim, other: &Claim<'a>) -> Option<&'a str> {
+    if rule.act.values.is_empty() {
         return Some("");
     }
     let takes_in = match rule.row().takes {

@@ -147,10 +147,10 @@ pub(super) fn agent(agent: &AgentSummary, name_width: usize, width: usize) -> Ri
 }
 
 pub(super) fn enforcement(
-    Counts { enforced, enforceable, advice_only }: Counts,
+    counts @ Counts { enforced, enforceable, .. }: Counts,
     width: usize,
 ) -> Rich {
-    let total = enforced + enforceable + advice_only;
+    let total = counts.total();
     if total == 0 {
         return Rich::of(ThemeRole::Muted, "no BLOCK rule to enforce");
     }
